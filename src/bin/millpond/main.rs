@@ -1,0 +1,3 @@
+//! The `millpond` tool.
+
+fn main() {}

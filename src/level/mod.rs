@@ -1,0 +1,1 @@
+//! Scene files, Tiled maps and LDtk projects.
