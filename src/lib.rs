@@ -1,6 +1,85 @@
-//! Deterministic 2D liquid for games.
+//! Deterministic 2D liquid for games: ripples, waves, buoyancy, triggers, currents and flooding.
+//!
+//! ```
+//! use millpond::{EntityDef, PoolDef, World, WorldDef};
+//!
+//! let mut world = World::new(WorldDef::default())?;
+//! world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+//! let barrel = world.spawn(EntityDef::circle([300.0, 20.0], 16.0).density(0.5))?;
+//!
+//! for _ in 0..600 {
+//!     world.step();
+//!     for event in world.events() {
+//!         println!("{event:?}");
+//!     }
+//! }
+//! assert!((world.entity(barrel)?.immersion() - 0.5).abs() < 0.01);
+//! # Ok::<(), millpond::Error>(())
+//! ```
+//!
+//! Units are pixels and seconds, y points down, and water has density 1. Start at [`World`].
+//!
+//! The same calls give the same bits on every thread count, instruction set and platform, within
+//! one [`SIM_VERSION`]. A call that returns an [`Error`] has changed nothing.
 
 #![forbid(unsafe_code)]
+#![warn(clippy::disallowed_methods)]
 
+#[macro_use]
+mod macros;
+
+mod batch;
+mod buffer;
+mod codec;
+mod entity;
+mod error;
+mod event;
+mod flow;
+mod footprint;
+mod frame;
+mod grid;
+mod hydraulics;
+mod id;
 #[cfg(feature = "level")]
 pub mod level;
+pub mod limits;
+mod liquid;
+mod math;
+mod names;
+mod parallel;
+mod pool;
+mod ripple;
+mod save;
+mod simd;
+#[cfg(feature = "level")]
+pub mod stress;
+mod swell;
+mod terrain;
+mod tracked;
+mod world;
+
+pub use batch::Batch;
+pub use entity::{
+    EntityDef, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
+};
+pub use error::{Error, Result};
+pub use event::{DamageSource, Event, EventKind, SwimState};
+pub use footprint::{Footprint, FootprintShape};
+pub use frame::Frame;
+pub use hydraulics::{
+    ForceDef, ForceKind, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
+};
+pub use id::{EntityId, ForceId, LinkId, PoolId, RegionId, RoomId, SolidId, SourceId, WaveMakerId};
+pub use liquid::{LiquidDef, LiquidId};
+pub use pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};
+pub use ripple::{Columns, RippleDef};
+pub use simd::Simd;
+pub use swell::Swell;
+pub use terrain::SolidDef;
+pub use world::{
+    Advance, Counts, EntityEdit, EntityRef, EntityState, Hashes, HostedForce, LiquidPoint, PoolRef,
+    Pose, Snapshot, SurfacePoint, World, WorldDef,
+};
+
+/// Changes whenever a release changes any result. Peers that share a world must agree on it.
+pub const SIM_VERSION: u32 = 1;

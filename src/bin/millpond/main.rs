@@ -1,3 +1,56 @@
-//! The `millpond` tool.
+//! The `millpond` tool. Each subcommand has a file of its own.
 
-fn main() {}
+mod engine;
+mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  millpond stress                            time a generated level full of entities
+  millpond stress world.ldtk --budget-ms 2   find what costs most in your own level
+  millpond run scene.toml --ticks 600        step a scene and report on it
+  millpond render --ticks 240 --out pond.gif draw the showcase
+  millpond view map.tmx --entities 200       look at a level in a window";
+
+/// Simulates 2D liquid for games: ripples, buoyancy, triggers, currents and flooding.
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Completions { shell } => print_completions(shell),
+    };
+    outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "millpond", &mut script);
+    output::print(&String::from_utf8(script)?)
+}
+
+fn fail(error: &anyhow::Error) -> ExitCode {
+    // Whoever closed the pipe has read all that they want.
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    output::note(&format!("error: {error:#}"));
+    ExitCode::FAILURE
+}

@@ -1,0 +1,188 @@
+//! How an entity is described.
+
+use std::f32::consts::TAU;
+
+use super::{Part, SwimmerDef};
+use crate::error::{each_within, ensure, in_range, in_world};
+use crate::{Result, limits};
+
+/// The shortest side of an entity, in px.
+pub(super) const LEAST_SIZE: f32 = 1.0 / 16.0;
+/// The fastest spin, in radians a second.
+pub(crate) const MOST_SPIN: f32 = 100.0;
+
+/// An entity's outline.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum EntityShape {
+    /// A rectangle around its position.
+    #[non_exhaustive]
+    Box {
+        /// Its width and height, in px.
+        size: [f32; 2],
+    },
+    /// A disc around its position. Unless it rotates, solids stop it at the square around it.
+    #[non_exhaustive]
+    Circle {
+        /// In px.
+        radius: f32,
+    },
+    /// Several parts, each lifted by the liquid where it is.
+    #[non_exhaustive]
+    Hull {
+        /// Where parts overlap, both count.
+        parts: Vec<Part>,
+    },
+}
+
+/// Something that falls, floats or sinks.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct EntityDef {
+    /// Unique among a world's entities.
+    pub name: Option<String>,
+    /// Its outline.
+    pub shape: EntityShape,
+    /// Its centre, or the point from which a hull's parts are placed, in px.
+    pub position: [f32; 2],
+    /// In px/s.
+    pub velocity: [f32; 2],
+    /// Water is 1. In water, 0.25 floats with a quarter of it under.
+    pub density: f32,
+    /// About how many times a second the liquid brings it to the liquid's own speed.
+    pub drag: f32,
+    /// Multiplies the liquid's hold on it. At 0 it falls as if through air, but still Enters.
+    pub buoyancy: f32,
+    /// Only pools that share one of these bits affect it.
+    pub layers: u32,
+    /// Whether harmful liquids give it [`Damage`](crate::EventKind::Damage) events.
+    pub takes_damage: bool,
+    /// Whether it turns. A hull does by default.
+    pub rotates: bool,
+    /// In radians, from +x towards +y: clockwise on screen.
+    pub angle: f32,
+    /// In radians a second.
+    pub spin: f32,
+    /// Like `drag`, for turning.
+    pub angular_drag: f32,
+    /// A hull or hosted entity that cuts the surface faster than this many px/s makes a wake.
+    pub wake_speed: f32,
+    /// A hull or hosted entity that enters faster than this many px/s splashes. Others do at 30.
+    pub splash_speed: f32,
+    /// Whether the game's own physics moves it. See [`World::set_poses`](crate::World::set_poses).
+    pub hosted: bool,
+    /// Makes it a character that wades, swims and breathes.
+    pub swimmer: Option<SwimmerDef>,
+    /// Yours to use.
+    pub user_data: u64,
+}
+
+impl EntityDef {
+    fn new(position: [f32; 2], shape: EntityShape) -> Self {
+        Self {
+            name: None,
+            rotates: matches!(shape, EntityShape::Hull { .. }),
+            shape,
+            position,
+            velocity: [0.0; 2],
+            density: 0.5,
+            drag: 2.0,
+            buoyancy: 1.0,
+            layers: u32::MAX,
+            takes_damage: true,
+            angle: 0.0,
+            spin: 0.0,
+            angular_drag: 1.0,
+            wake_speed: 60.0,
+            splash_speed: super::triggers::SPLASH_SPEED,
+            hosted: false,
+            swimmer: None,
+            user_data: 0,
+        }
+    }
+
+    /// An upright box of this width and height, of density 0.5.
+    pub fn rect(center: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
+        Self::new(center.into(), EntityShape::Box { size: size.into() })
+    }
+
+    /// A disc, of density 0.5.
+    pub fn circle(center: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self::new(center.into(), EntityShape::Circle { radius })
+    }
+
+    /// A rotating body of several parts, of density 0.5.
+    pub fn hull(position: impl Into<[f32; 2]>, parts: impl IntoIterator<Item = Part>) -> Self {
+        Self::new(position.into(), EntityShape::Hull { parts: parts.into_iter().collect() })
+    }
+
+    /// Sets [`name`](#structfield.name).
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    setters!(
+        position: impl Into<[f32; 2]>, velocity: impl Into<[f32; 2]>, density: f32, drag: f32,
+        buoyancy: f32, layers: u32, takes_damage: bool, rotates: bool, angle: f32, spin: f32,
+        angular_drag: f32, wake_speed: f32, splash_speed: f32, hosted: bool,
+        swimmer: impl Into<Option<SwimmerDef>>, user_data: u64,
+    );
+
+    /// Whether it needs more than an upright box or circle can do.
+    pub(super) fn is_hull(&self) -> bool {
+        self.rotates
+            || self.hosted
+            || self.angle != 0.0
+            || matches!(self.shape, EntityShape::Hull { .. })
+    }
+
+    /// All but the parts of a hull, which are checked as it is built.
+    pub(super) fn check(&self) -> Result<()> {
+        in_world("position", self.position)?;
+        each_within("velocity", self.velocity, limits::SPEED)?;
+        match self.shape {
+            EntityShape::Box { size } => check_size(size)?,
+            EntityShape::Circle { radius } => check_radius(radius)?,
+            EntityShape::Hull { .. } => {}
+        }
+        check_material(self.density, self.drag, self.buoyancy)?;
+        check_turning(self.angle, self.spin)?;
+        check_handling(self.angular_drag, self.wake_speed, self.splash_speed)?;
+        self.swimmer.as_ref().map_or(Ok(()), SwimmerDef::check)?;
+        ensure(
+            self.swimmer.is_none() || self.hosted || !self.is_hull(),
+            "a swimmer must be an upright box or circle, unless it is hosted",
+        )
+    }
+}
+
+pub(super) fn check_size([width, height]: [f32; 2]) -> Result<()> {
+    in_range("width", width, LEAST_SIZE, limits::ENTITY_SIZE)?;
+    in_range("height", height, LEAST_SIZE, limits::ENTITY_SIZE)
+}
+
+pub(super) fn check_radius(radius: f32) -> Result<()> {
+    in_range("radius", radius, LEAST_SIZE / 2.0, limits::ENTITY_SIZE / 2.0)
+}
+
+pub(super) fn check_density(density: f32) -> Result<()> {
+    in_range("density", density, 1e-4, 1e4)
+}
+
+pub(crate) fn check_material(density: f32, drag: f32, buoyancy: f32) -> Result<()> {
+    check_density(density)?;
+    in_range("drag", drag, 0.0, 1000.0)?;
+    in_range("buoyancy", buoyancy, if buoyancy == 0.0 { 0.0 } else { 1e-3 }, 1000.0)
+}
+
+pub(crate) fn check_turning(angle: f32, spin: f32) -> Result<()> {
+    in_range("angle", angle, -1e5 * TAU, 1e5 * TAU)?;
+    in_range("spin", spin, -MOST_SPIN, MOST_SPIN)
+}
+
+pub(super) fn check_handling(angular_drag: f32, wake_speed: f32, splash_speed: f32) -> Result<()> {
+    in_range("angular drag", angular_drag, 0.0, 1000.0)?;
+    in_range("wake speed", wake_speed, 1.0, 2.0 * limits::SPEED)?;
+    in_range("splash speed", splash_speed, 1.0, 2.0 * limits::SPEED)
+}

@@ -1,0 +1,121 @@
+//! One tick of all entities: move them in parallel, then apply their reports in id order.
+
+use super::report::{Conditions, Outcome, Report, Scratch, Tally};
+use super::{Actor, Body, Entities, hull};
+use crate::parallel::Workers;
+use crate::pool::{Kick, Waters};
+use crate::{DamageSource, Event, EventKind, LiquidId};
+
+const ACTORS_A_TASK: usize = 256;
+
+/// Scratch for every task of a step.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Tasks {
+    scratch: Vec<Scratch>,
+    reports: Vec<Report>,
+    pub tally: Tally,
+}
+
+impl Entities {
+    /// Immersion, forces, motion and triggers.
+    pub fn advance(&mut self, conditions: &Conditions<'_>, workers: &Workers, tasks: &mut Tasks) {
+        tasks.tally = Tally::default();
+        if self.awake() > 0 {
+            let count = self.buckets.len() + self.actors.len().div_ceil(ACTORS_A_TASK);
+            tasks.scratch.resize_with(tasks.scratch.len().max(count), Scratch::default);
+            let (for_rows, for_actors) = tasks.scratch.split_at_mut(self.buckets.len());
+            workers.for_each_chunk(&mut self.buckets, 1, for_rows, &|buckets, scratch| {
+                buckets[0].step(&self.outdated, conditions, scratch);
+            });
+            workers.for_each_chunk(
+                &mut self.actors,
+                ACTORS_A_TASK,
+                for_actors,
+                &|actors, scratch| {
+                    hull::step_all(actors, conditions, scratch);
+                    actors.iter_mut().for_each(|actor| step_swimmer(actor, conditions, scratch));
+                },
+            );
+            for scratch in &mut tasks.scratch {
+                tasks.reports.append(&mut scratch.reports.0);
+                tasks.tally.add(std::mem::take(&mut scratch.tally));
+            }
+        }
+        self.outdated.clear();
+    }
+
+    /// Turns reports into events, kicks for the columns, and moves between places.
+    pub fn commit(
+        &mut self,
+        conditions: &Conditions<'_>,
+        tasks: &mut Tasks,
+        events: &mut Vec<Event>,
+        kicks: &mut Vec<Kick>,
+    ) {
+        let waters = &conditions.waters;
+        tasks.reports.sort_unstable_by_key(|report| report.key);
+        for Report { key: (index, _), outcome } in tasks.reports.drain(..) {
+            match outcome {
+                Outcome::Event { kind, pool, liquid, position } => {
+                    let entity = Some(self.id_at(index));
+                    events.push(Event { tick: waters.tick, kind, entity, pool, liquid, position });
+                    match kind {
+                        EventKind::Damage { amount, .. } => self.harm.add(index, amount.into()),
+                        EventKind::Enter | EventKind::Exit
+                            if waters.liquid(liquid).damage > 0.0 =>
+                        {
+                            self.note_burning(&self.body(index), waters);
+                        }
+                        _ => {}
+                    }
+                }
+                Outcome::Kick(kick) => kicks.push(kick),
+                Outcome::Sleep => self.put_to_sleep(index),
+                Outcome::Rehome => self.rehome(index),
+            }
+        }
+        self.burn(conditions, events);
+    }
+
+    pub(super) fn note_burning(&mut self, body: &Body, waters: &Waters<'_>) {
+        let harmful =
+            LiquidId::each_in(body.traits.inside).any(|liquid| waters.liquid(liquid).damage > 0.0);
+        self.harm.set_burning(body.traits.index, harmful && body.traits.takes_damage);
+    }
+
+    /// Damage needs no motion, so an entity can sleep in lava and still be harmed.
+    fn burn(&mut self, conditions: &Conditions<'_>, events: &mut Vec<Event>) {
+        let waters = &conditions.waters;
+        for turn in 0..self.harm.burning().len() {
+            let index = self.harm.burning()[turn];
+            let (body, entity) = (self.body(index), Some(self.id_at(index)));
+            for liquid in LiquidId::each_in(body.traits.inside) {
+                let amount =
+                    f64::from(waters.liquid(liquid).damage) / f64::from(conditions.tick_rate);
+                if amount > 0.0 {
+                    self.harm.add(index, amount);
+                    let kind =
+                        EventKind::Damage { amount: amount as f32, source: DamageSource::Liquid };
+                    events.push(Event {
+                        tick: waters.tick,
+                        kind,
+                        entity,
+                        pool: body.traits.pool,
+                        liquid,
+                        position: body.centre(),
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn step_swimmer(actor: &mut Actor, conditions: &Conditions<'_>, scratch: &mut Scratch) {
+    match (&mut actor.swimmer, &actor.hull) {
+        (None, _) => {}
+        (Some(swimmer), None) => swimmer.step(&mut actor.body, conditions, scratch),
+        (Some(swimmer), Some(hull)) => {
+            swimmer.observe(&hull.upright_box(&actor.body), conditions, scratch)
+        }
+    }
+}

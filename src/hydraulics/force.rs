@@ -1,0 +1,177 @@
+//! Forces: currents, jets and whirlpools.
+
+use glam::Vec2;
+
+use super::Works;
+use super::feature::{Feature, FeatureDef, Features, Placement};
+use crate::error::{each_within, in_range};
+use crate::flow::Pattern;
+use crate::math::to_units;
+use crate::pool::Disturber;
+use crate::simd::Lanes;
+use crate::{ForceId, Result, limits};
+
+/// The deepest that a vortex draws the surface down, in px.
+const DEEPEST_DIP: f32 = 40.0;
+/// The share of the way to that dip that the surface moves in a substep.
+const DIP_PULL: f32 = 0.25;
+
+/// Which way a force pushes. Accelerations are in px/s².
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum ForceKind {
+    /// One way everywhere.
+    #[non_exhaustive]
+    Directional { acceleration: [f32; 2] },
+    /// Away from the footprint's centre, or towards it if negative.
+    #[non_exhaustive]
+    Radial { acceleration: f32 },
+    /// Around the footprint's centre, anticlockwise on screen if positive. It dips the surface.
+    #[non_exhaustive]
+    Vortex { acceleration: f32 },
+    /// Towards this velocity, in px/s, whatever the liquid was doing: a current zone.
+    #[non_exhaustive]
+    TargetVelocity { velocity: [f32; 2] },
+}
+codec!(enum ForceKind {
+    0 => Directional { acceleration }, 1 => Radial { acceleration }, 2 => Vortex { acceleration },
+    3 => TargetVelocity { velocity },
+});
+
+/// Something that sets liquid moving, and so carries what is in it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct ForceDef {
+    /// Where and when.
+    pub placement: Placement,
+    /// Which way and how hard.
+    pub kind: ForceKind,
+    /// About how many times a second the liquid gets up to speed, and slows again afterwards. An
+    /// acceleration settles at a speed of `acceleration / response`.
+    pub response: f32,
+}
+codec!(ForceDef { placement, kind, response });
+
+impl ForceDef {
+    fn new(placement: Placement, kind: ForceKind) -> Self {
+        Self { placement, kind, response: 2.0 }
+    }
+
+    /// See [`ForceKind::Directional`].
+    pub fn directional(placement: Placement, acceleration: impl Into<[f32; 2]>) -> Self {
+        Self::new(placement, ForceKind::Directional { acceleration: acceleration.into() })
+    }
+
+    /// See [`ForceKind::Radial`].
+    pub fn radial(placement: Placement, acceleration: f32) -> Self {
+        Self::new(placement, ForceKind::Radial { acceleration })
+    }
+
+    /// See [`ForceKind::Vortex`].
+    pub fn vortex(placement: Placement, acceleration: f32) -> Self {
+        Self::new(placement, ForceKind::Vortex { acceleration })
+    }
+
+    /// See [`ForceKind::TargetVelocity`].
+    pub fn current(placement: Placement, velocity: impl Into<[f32; 2]>) -> Self {
+        Self::new(placement, ForceKind::TargetVelocity { velocity: velocity.into() })
+    }
+
+    setters!(placement: Placement, response: f32);
+
+    fn pattern(&self, gain: f32) -> Pattern {
+        let speed = |acceleration: f32| {
+            (gain * acceleration / self.response).within(-limits::SPEED, limits::SPEED)
+        };
+        match self.kind {
+            ForceKind::Directional { acceleration } => {
+                Pattern::Drift { velocity: Vec2::from(acceleration).map(speed) }
+            }
+            ForceKind::Radial { acceleration } => Pattern::Outward { speed: speed(acceleration) },
+            ForceKind::Vortex { acceleration } => Pattern::Swirl { speed: speed(acceleration) },
+            ForceKind::TargetVelocity { velocity } => {
+                Pattern::Towards { target: velocity.into(), share: gain }
+            }
+        }
+    }
+}
+
+impl FeatureDef for ForceDef {
+    type Id = ForceId;
+    const RANK: u8 = 2;
+
+    fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    fn check_own(&self) -> Result<()> {
+        in_range("response", self.response, 0.01, 1000.0)?;
+        let most = limits::SPEED * self.response;
+        match self.kind {
+            ForceKind::Directional { acceleration } => {
+                each_within("acceleration", acceleration, most)
+            }
+            ForceKind::Radial { acceleration } | ForceKind::Vortex { acceleration } => {
+                in_range("acceleration", acceleration, -most, most)
+            }
+            ForceKind::TargetVelocity { velocity } => {
+                each_within("velocity", velocity, limits::SPEED)
+            }
+        }
+    }
+}
+
+impl Feature<ForceDef> {
+    fn is_on(&self, tick_rate: u32) -> bool {
+        self.def.placement.enabled && self.has_time_left(tick_rate)
+    }
+}
+
+impl Features<ForceDef> {
+    pub(super) fn act(&mut self, works: &mut Works<'_>) {
+        self.busy.sort_unstable_by_key(|&index| (self.table[index].def.placement.priority, index));
+        for &index in &self.busy {
+            let force = &mut self.table[index];
+            let acts = force.is_on(works.tick_rate) && !works.pools.is_dry(force.pool.index());
+            let (target, response) = (f32::from(acts), force.def.response);
+            let gain =
+                force.gain + (target - force.gain) * response / (works.tick_rate as f32 + response);
+            // Near enough is there, so that the flow stops changing and entities can sleep.
+            let arrived = (gain - target).abs() < 1e-3 || gain == force.gain;
+            force.gain = if arrived { target } else { gain };
+            force.acted += u64::from(acts);
+            let stir = force
+                .stir(index, works.pools, force.def.pattern(force.gain))
+                .filter(|_| force.gain > 0.0);
+            works.stir(&mut force.stir, stir);
+        }
+        self.busy.retain(|&index| {
+            self.table[index].is_on(works.tick_rate) || self.table[index].gain > 0.0
+        });
+    }
+
+    /// Draws the surface down over each vortex, by the head of its speed.
+    pub(super) fn dip(&self, disturber: &mut Disturber<'_>, gravity: f32) {
+        for force in
+            self.busy.iter().map(|&index| &self.table[index]).filter(|force| force.gain > 0.0)
+        {
+            let Pattern::Swirl { speed } = force.def.pattern(force.gain) else { continue };
+            let (footprint, pool) = (&force.def.placement.footprint, force.pool.index());
+            let reach = match footprint.is_whole_pool() {
+                true => Vec2::from(disturber.pools.table[pool].shape.bounds.size()) * 0.5,
+                false => footprint.reach(),
+            };
+            let cover = footprint.center[1] - reach.y - disturber.pools.fill(pool).level as f32;
+            let felt = (1.0 - cover / reach.y).within(0.0, 1.0);
+            let depth = felt * (speed * speed / (2.0 * gravity.at_least(1.0))).at_most(DEEPEST_DIP);
+            if depth > 0.0 {
+                disturber.disturb(pool, to_units(footprint.center[0]), reach.x, |x, heights| {
+                    let near = 1.0 - x.abs() / reach.x;
+                    heights
+                        .map(|height| height + (depth * near * near - height) * (DIP_PULL * near))
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Sources: liquid added, removed, or held at a level.
+
+use std::cmp::Reverse;
+
+use glam::Vec2;
+
+use super::feature::{Feature, FeatureDef, Features, Placement};
+use super::network::Network;
+use super::{Ledger, Works};
+use crate::error::{each_within, in_range};
+use crate::flow::Pattern;
+use crate::math::{UNITS, VOLUME_UNITS};
+use crate::{Result, SourceId, limits};
+
+/// What a source does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum SourceMode {
+    /// A spring or a pipe. It stops when there is no room.
+    Add,
+    /// A drain. It takes what lies above the bottom of its footprint.
+    Remove,
+    /// Adds or removes to hold a level.
+    Relax,
+}
+codec!(enum SourceMode { 0 => Add, 1 => Remove, 2 => Relax });
+
+/// Something that changes a pool's volume.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct SourceDef {
+    /// Where and when.
+    pub placement: Placement,
+    /// What it does.
+    pub mode: SourceMode,
+    /// In px² a second. For `Relax`, the most that it may move.
+    pub rate: f32,
+    /// It ends once it has moved exactly this many px².
+    pub total: Option<f64>,
+    /// The velocity of what it adds, in px/s, which the liquid takes on within its footprint.
+    pub velocity: [f32; 2],
+    /// For `Relax`: it holds the level this many px below the pool's rest surface.
+    pub offset: f32,
+    /// For `Relax`: about how many times a second it closes the gap.
+    pub response: f32,
+}
+codec!(SourceDef { placement, mode, rate, total, velocity, offset, response });
+
+impl SourceDef {
+    /// Adds `rate` px² a second.
+    pub fn add(placement: Placement, rate: f32) -> Self {
+        Self {
+            placement,
+            mode: SourceMode::Add,
+            rate,
+            total: None,
+            velocity: [0.0; 2],
+            offset: 0.0,
+            response: 2.0,
+        }
+    }
+
+    /// Removes `rate` px² a second.
+    pub fn remove(placement: Placement, rate: f32) -> Self {
+        Self { mode: SourceMode::Remove, ..Self::add(placement, rate) }
+    }
+
+    /// Holds the level `offset` px below the rest surface, or above it if negative.
+    pub fn relax(placement: Placement, offset: f32) -> Self {
+        Self { mode: SourceMode::Relax, offset, ..Self::add(placement, 1e9) }
+    }
+
+    setters!(placement: Placement, rate: f32, total: impl Into<Option<f64>>, velocity: impl Into<[f32; 2]>, offset: f32, response: f32);
+}
+
+impl FeatureDef for SourceDef {
+    type Id = SourceId;
+    const RANK: u8 = 1;
+
+    fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    fn check_own(&self) -> Result<()> {
+        in_range("rate", self.rate, 0.0, 1e9)?;
+        self.total.map_or(Ok(()), |total| in_range("total", total as f32, 0.0, 1e13))?;
+        each_within("source velocity", self.velocity, limits::SPEED)?;
+        in_range("offset", self.offset, -limits::EXTENT, limits::EXTENT)?;
+        in_range("response", self.response, 0.01, 1000.0)
+    }
+}
+
+impl Feature<SourceDef> {
+    pub(crate) fn is_spent(&self, tick_rate: u32) -> bool {
+        !self.has_time_left(tick_rate) || self.allowance() == 0
+    }
+
+    fn allowance(&self) -> i64 {
+        self.def
+            .total
+            .map_or(i64::MAX, |total| ((total * VOLUME_UNITS).round() as i64 - self.moved).max(0))
+    }
+
+    /// The most that it may move on this tick. Rounding never accumulates.
+    fn due(&self, tick_rate: u32) -> i64 {
+        let per_second = (f64::from(self.def.rate) * VOLUME_UNITS).round() as i128;
+        let by = |ticks: u64| per_second * i128::from(ticks) / i128::from(tick_rate);
+        self.allowance().min((by(self.acted + 1) - by(self.acted)) as i64)
+    }
+
+    /// What it would add to `volume`, or take from it if negative, were it alone.
+    fn wish(&self, volume: i64, works: &Works<'_>) -> i64 {
+        let (shape, due) = (&works.pools.table[self.pool.index()].shape, self.due(works.tick_rate));
+        match self.def.mode {
+            SourceMode::Add => due,
+            SourceMode::Remove if self.stock(volume, works) == 0 => 0,
+            SourceMode::Remove => -due,
+            SourceMode::Relax => {
+                let gap = shape
+                    .volume_below(f64::from(shape.rest) + f64::from(self.def.offset * UNITS))
+                    - volume;
+                let share = f64::from(self.def.response)
+                    / (f64::from(works.tick_rate) + f64::from(self.def.response));
+                // The last hundredth of a px goes at once, so that the level is reached.
+                let least = 3 * i64::from(shape.widest);
+                gap.signum()
+                    * ((gap.abs() as f64 * share) as i64).max(least).min(gap.abs()).min(due)
+            }
+        }
+    }
+
+    /// The part of `volume` that a drain can reach.
+    fn stock(&self, volume: i64, works: &Works<'_>) -> i64 {
+        let (footprint, shape) =
+            (&self.def.placement.footprint, &works.pools.table[self.pool.index()].shape);
+        let bottom = f64::from(footprint.center[1] + footprint.reach().y) * f64::from(UNITS);
+        if footprint.is_whole_pool() {
+            volume
+        } else {
+            (volume - shape.volume_below(bottom)).max(0)
+        }
+    }
+
+    fn is_on(&self, tick_rate: u32) -> bool {
+        self.def.placement.enabled && !self.is_spent(tick_rate)
+    }
+}
+
+impl Features<SourceDef> {
+    /// Puts the busy sources in order, and names the pools that they are about to change.
+    pub(super) fn announce(&mut self, works: &Works<'_>, mut unsettle: impl FnMut(u32)) {
+        self.busy.sort_unstable_by_key(|&index| (turn_of(&self.table[index]), index));
+        for source in self
+            .busy
+            .iter()
+            .map(|&index| &self.table[index])
+            .filter(|source| source.is_on(works.tick_rate))
+        {
+            if source.wish(works.pools.fill(source.pool.index()).volume, works) != 0 {
+                unsettle(source.pool.index());
+            }
+        }
+    }
+
+    pub(super) fn act(
+        &mut self,
+        network: &mut Network,
+        ledger: &mut Ledger,
+        works: &mut Works<'_>,
+    ) {
+        let mut next = 0;
+        while let Some(&first) = self.busy.get(next) {
+            let turn = turn_of(&self.table[first]);
+            let count = self.busy[next..]
+                .iter()
+                .take_while(|&&index| turn_of(&self.table[index]) == turn)
+                .count();
+            self.take_turn(next..next + count, network, ledger, works);
+            next += count;
+        }
+        self.busy.retain(|&index| {
+            self.table[index].is_on(works.tick_rate) || self.table[index].stir.is_active()
+        });
+    }
+
+    /// Sources of one pool, priority and mode. They share what there is in proportion to their wishes.
+    fn take_turn(
+        &mut self,
+        group: std::ops::Range<usize>,
+        network: &mut Network,
+        ledger: &mut Ledger,
+        works: &mut Works<'_>,
+    ) {
+        let pool = self.table[self.busy[group.start]].pool.index();
+        let wish = |source: &Feature<SourceDef>, network: &Network, works: &Works<'_>| {
+            let volume = network.volume(pool).filter(|_| source.is_on(works.tick_rate));
+            volume.map_or(0, |volume| source.wish(volume, works))
+        };
+        let sources = self.busy[group.clone()].iter().map(|&index| &self.table[index]);
+        let mut wished: i128 =
+            sources.map(|source| i128::from(wish(source, network, works).abs())).sum();
+        for &index in &self.busy[group] {
+            let source = &mut self.table[index];
+            let own = wish(source, network, works);
+            let there = match (own > 0, source.def.mode) {
+                (true, _) => network.room(pool),
+                (false, SourceMode::Remove) => {
+                    source.stock(network.volume(pool).unwrap_or(0), works)
+                }
+                (false, _) => own.abs(),
+            };
+            let share =
+                i128::from(own.abs()) * i128::from(there) / wished.max(own.abs().into()).max(1);
+            let moved = own.signum() * share.min(own.abs().into()) as i64;
+            wished -= i128::from(own.abs());
+            if moved != 0 {
+                network.pour(pool, moved);
+                ledger.record(moved);
+                works.note_removal(pool, moved);
+            }
+            let on = source.is_on(works.tick_rate);
+            let acted = moved != 0
+                || source.def.mode == SourceMode::Relax
+                || source.due(works.tick_rate) == 0;
+            source.acted += u64::from(on && acted);
+            source.moved = source.moved.saturating_add(moved.abs());
+            let jet = Some(Vec2::from(source.def.velocity))
+                .filter(|&velocity| moved > 0 && velocity != Vec2::ZERO);
+            let stir = jet.and_then(|target| {
+                source.stir(index, works.pools, Pattern::Towards { target, share: 1.0 })
+            });
+            works.stir(&mut source.stir, stir);
+            if moved > 0 && !source.def.placement.footprint.is_whole_pool() {
+                works.pour_from(pool, source.def.placement.footprint.center, pool, moved);
+            }
+        }
+    }
+}
+
+fn turn_of(source: &Feature<SourceDef>) -> (u32, Reverse<i32>, SourceMode) {
+    (source.pool.index(), Reverse(source.def.placement.priority), source.def.mode)
+}

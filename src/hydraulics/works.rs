@@ -1,0 +1,126 @@
+//! What hydraulics acts on, and what it leaves for the world to see to.
+
+use super::spill::Drop;
+use crate::flow::{Flow, Stir, StirHandle};
+use crate::math::{Area, VOLUME_UNITS, random, to_units};
+use crate::pool::{Kick, Linked, Pools};
+use crate::ripple::{Ripples, SUBSTEP_RATE};
+use crate::simd::Lanes;
+use crate::terrain::Terrain;
+use crate::{Event, EventKind, LiquidId, PoolId};
+
+/// Liquid falling through the air during the last tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Waterfall {
+    /// The pool that it comes from, or that a source is filling.
+    pub pool: PoolId,
+    /// What falls.
+    pub liquid: LiquidId,
+    /// Of its middle, in px.
+    pub x: f32,
+    /// Where it starts, in px.
+    pub top: f32,
+    /// Where it lands, in px.
+    pub bottom: f32,
+    /// How wide to draw it, in px.
+    pub width: f32,
+    /// In px² a second.
+    pub rate: f32,
+}
+
+/// The effects of a change to the pools or the flow.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Changes {
+    /// Whatever sleeps here must wake.
+    pub disturbed: Vec<Area>,
+    /// Something new is here, or the pool with this index is different.
+    pub new_areas: Vec<Area>,
+    pub new_pools: Vec<u32>,
+    pub kicks: Vec<Kick>,
+    /// Pools that lost this share of their liquid to a drain, which takes their foam with it.
+    pub drained: Vec<(u32, f32)>,
+    pub waterfalls: Vec<Waterfall>,
+}
+
+pub(crate) struct Works<'a> {
+    pub pools: &'a mut Pools,
+    pub terrain: &'a mut Terrain,
+    pub ripples: &'a mut Ripples,
+    pub flow: &'a mut Flow,
+    pub changes: &'a mut Changes,
+    pub events: &'a mut Vec<Event>,
+    /// The tick that events belong to.
+    pub tick: u64,
+    pub tick_rate: u32,
+    pub gravity: f32,
+}
+
+impl Works<'_> {
+    pub fn stir(&mut self, handle: &mut StirHandle, stir: Option<Stir>) {
+        self.flow.set(handle, stir, |area, is_new| {
+            self.changes.disturbed.push(area);
+            self.changes.new_areas.extend(is_new.then_some(area));
+        });
+    }
+
+    pub(super) fn set_volume(&mut self, pool: u32, volume: i64) {
+        let (before, level) = (self.pools.reach(pool), self.pools.fill(pool).level);
+        if self.pools.set_volume(
+            pool,
+            volume,
+            Linked { terrain: self.terrain, ripples: self.ripples },
+        ) {
+            self.changes.new_areas.push(self.pools.indexed(pool));
+        }
+        if self.pools.fill(pool).level != level {
+            self.changes.disturbed.push(before.union(self.pools.reach(pool)));
+            self.changes.new_pools.push(pool);
+        }
+    }
+
+    pub(super) fn announce(&mut self, pool: u32, kind: EventKind) {
+        let (record, fill) = (&self.pools.table[pool], self.pools.fill(pool));
+        let span = record.shape.spans[fill.span as usize].area;
+        let position = [span.top_left()[0] + 0.5 * span.size()[0], fill.level as f32];
+        let (pool, liquid) = (self.pools.table.id_at(pool), record.settings.liquid);
+        self.events.push(Event { tick: self.tick, kind, entity: None, pool, liquid, position });
+    }
+
+    pub(super) fn note_removal(&mut self, pool: u32, change: i64) {
+        if change < 0 {
+            self.changes.drained.push((
+                pool,
+                (-change as f32 / self.pools.fill(pool).volume.max(1) as f32).at_most(1.0),
+            ));
+        }
+    }
+
+    /// Shows `units` of the liquid of `from` falling from `spout` into `into`, if that is lower.
+    pub(super) fn pour_from(&mut self, from: u32, spout: [f32; 2], into: u32, units: i64) {
+        let drop = Drop { x: spout[0], top: spout[1], bottom: self.pools.fill(into).level as f32 };
+        if drop.bottom > drop.top + 1.0 {
+            self.show_drop(from, drop, Some(into), units);
+        }
+    }
+
+    pub(super) fn show_drop(
+        &mut self,
+        from: u32,
+        Drop { x, top, bottom }: Drop,
+        into: Option<u32>,
+        units: i64,
+    ) {
+        let rate = (units as f64 / VOLUME_UNITS) as f32 * self.tick_rate as f32;
+        let width = (0.3 * rate.sqrt()).within(1.0, 48.0);
+        let (pool, liquid) = (self.pools.table.id_at(from), self.pools.table[from].settings.liquid);
+        self.changes.waterfalls.push(Waterfall { pool, liquid, x, top, bottom, width, rate });
+        if let Some(pool) = into {
+            // It churns the surface without pushing it either way on average.
+            let churn = (0.01 * width * (bottom - top).sqrt()).at_most(1.0)
+                * (SUBSTEP_RATE as f32 / self.tick_rate as f32).sqrt();
+            let speed = churn * (random(pool.into(), self.tick) - 0.5);
+            self.changes.kicks.push(Kick { pool, x: to_units(x), radius: width + 8.0, speed });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Field-by-field boilerplate. Each macro names every field, so a new one cannot be forgotten.
+
+/// Builder methods, one per named public field.
+macro_rules! setters {
+    ($($field:ident: $kind:ty),* $(,)?) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+/// `Clone` whose `clone_from` reuses each field's buffers, which the derived one does not.
+macro_rules! reusing_clone {
+    ($name:ident $(<$param:ident>)? { $($field:ident),* $(,)? }) => {
+        impl$(<$param: Clone>)? Clone for $name$(<$param>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+/// The saved and hashed form of a struct (its fields in order) or an enum (a tag, then its fields).
+macro_rules! codec {
+    ($name:ident { $($field:ident),* $(,)? }) => {
+        impl $crate::codec::Codec for $name {
+            fn put(&self, out: &mut Vec<u8>) {
+                $($crate::codec::Codec::put(&self.$field, out);)*
+            }
+
+            fn take(input: &mut &[u8]) -> $crate::Result<Self> {
+                Ok(Self { $($field: $crate::codec::Codec::take(input)?),* })
+            }
+        }
+    };
+    (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? }) => {
+        impl $crate::codec::Codec for $name {
+            fn put(&self, out: &mut Vec<u8>) {
+                match self {$(
+                    Self::$variant $({ $($field),* })? => {
+                        out.push($tag);
+                        $($($crate::codec::Codec::put($field, out);)*)?
+                    }
+                )*}
+            }
+
+            fn take(input: &mut &[u8]) -> $crate::Result<Self> {
+                match <u8 as $crate::codec::Codec>::take(input)? {
+                    $($tag => Ok(Self::$variant $({ $($field: $crate::codec::Codec::take(input)?),* })?),)*
+                    _ => Err($crate::codec::damaged(concat!("an unknown ", stringify!($name)))),
+                }
+            }
+        }
+    };
+}

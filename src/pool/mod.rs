@@ -1,0 +1,306 @@
+//! Pools: their shapes, their levels, and their one surface.
+
+mod bands;
+mod def;
+mod disturb;
+mod nearby;
+mod region;
+mod shape;
+mod split;
+mod surface;
+
+use std::sync::Arc;
+
+pub use def::{PoolDef, PoolSettings};
+pub(crate) use disturb::{CosmeticRipples, Disturber, Kick};
+pub(crate) use nearby::{Nearby, Piece};
+pub(crate) use region::{Draft, Opening, Plan};
+pub use region::{RegionDef, RegionVolumes};
+pub(crate) use shape::Shape;
+pub(crate) use surface::{Surface, Waters};
+
+use crate::codec::{Codec, require};
+use crate::error::at_most;
+use crate::grid::Entries;
+use crate::id::Table;
+use crate::math::{Area, UNITS, to_units};
+use crate::names::Names;
+use crate::ripple::{Extent, Ripples, Run};
+use crate::swell::{Clock, Sea};
+use crate::terrain::{Occupant, Terrain};
+use crate::tracked::Tracked;
+use crate::{PoolId, Result, limits};
+
+/// When a pool outgrows its place in the grid, it takes this much more, in shape units.
+const INDEX_SLACK: i32 = 512 * UNITS as i32;
+
+/// What a pool is. Snapshots and clones share it.
+#[derive(Debug, Clone)]
+pub(crate) struct Pool {
+    pub settings: PoolSettings,
+    pub sea: Option<Box<Sea>>,
+    /// Pools that were cut from one connected liquid share the id of the first.
+    pub body: PoolId,
+    pub shape: Shape,
+    entries: Entries,
+    /// The grid holds the pool from this y down, which is above any crest at its level.
+    indexed_top: i32,
+}
+
+impl Pool {
+    /// The farthest that its surface can be from its level, in px.
+    pub fn crest(&self) -> f32 {
+        limits::RIPPLE_HEIGHT + self.sea.as_ref().map_or(0.0, |sea| sea.crest())
+    }
+
+    /// A y that no crest reaches, in shape units.
+    fn above_crests(&self, level: f64) -> i32 {
+        (level * f64::from(UNITS)) as i32 - to_units(self.crest() + 1.0)
+    }
+
+    pub fn extent(&self, span: u32) -> Extent {
+        self.shape.extent(span as usize)
+    }
+
+    fn add_run(&self, index: u32, span: u32, ripples: &mut Ripples) -> Run {
+        match self.settings.ripples.cosmetic {
+            true => Run::default(),
+            false => ripples.add(index, self.extent(span), &self.settings.ripples),
+        }
+    }
+}
+
+impl Shape {
+    pub fn extent(&self, span: usize) -> Extent {
+        Extent { span: self.spans[span].area, widest: self.widest, endless: self.endless }
+    }
+
+    /// The columns that a pool of this shape needs.
+    pub fn columns(&self, settings: &PoolSettings) -> usize {
+        self.extent(0).capacity(&settings.ripples) as usize
+    }
+}
+
+/// How full a pool is.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Fill {
+    /// The y of the rest surface in px, which follows from the volume.
+    pub level: f64,
+    pub run: Run,
+    /// The span that holds the surface.
+    pub span: u32,
+    /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
+    pub volume: i64,
+}
+
+/// What must change along with a pool.
+pub(crate) struct Linked<'a> {
+    pub terrain: &'a mut Terrain,
+    pub ripples: &'a mut Ripples,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pools {
+    pub table: Arc<Table<PoolId, Pool>>,
+    pub names: Arc<Names>,
+    /// By index.
+    pub fills: Tracked<Vec<Fill>>,
+    /// Cosmetic ones included.
+    pub columns: usize,
+}
+reusing_clone!(Pools { table, names, fills, columns });
+
+impl Pools {
+    pub fn fill(&self, index: u32) -> &Fill {
+        &self.fills[index as usize]
+    }
+
+    pub fn is_dry(&self, index: u32) -> bool {
+        self.fill(index).level * f64::from(UNITS) >= self.table[index].shape.bounds.bottom.into()
+    }
+
+    pub fn has_surface(&self, index: u32) -> bool {
+        let shape = &self.table[index].shape;
+        !self.is_dry(index) && (!shape.is_sealed() || self.fill(index).volume < shape.capacity())
+    }
+
+    /// All that the pool's liquid and walls can touch at its present level.
+    pub fn reach(&self, index: u32) -> Area {
+        let pool = &self.table[index];
+        let wet = Area { top: pool.above_crests(self.fill(index).level), ..pool.shape.bounds };
+        pool.shape.walls().fold(wet, Area::union)
+    }
+
+    /// All that the grid holds for the pool.
+    pub fn indexed(&self, index: u32) -> Area {
+        let reach = self.reach(index);
+        Area { top: reach.top.min(self.table[index].indexed_top), ..reach }
+    }
+
+    pub fn insert(
+        &mut self,
+        draft: Draft,
+        body: PoolId,
+        clock: Clock,
+        linked: Linked<'_>,
+    ) -> PoolId {
+        let Draft { name, settings, shape, volume, .. } = draft;
+        let sea = settings.swell.map(|swell| Box::new(Sea::steady(Some(swell), clock)));
+        let pool = Pool { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 };
+        let id = Arc::make_mut(&mut self.table).insert(pool);
+        if let Some(name) = name {
+            Arc::make_mut(&mut self.names).insert(id.index(), name);
+        }
+        self.install(id.index(), volume, linked);
+        id
+    }
+
+    /// Gives a pool that is in the table its level, its columns and its place in the grid.
+    fn install(&mut self, index: u32, volume: i64, linked: Linked<'_>) {
+        let pool = &self.table[index];
+        let (span, level) = pool.shape.level_of(volume);
+        let run = pool.add_run(index, span, linked.ripples);
+        self.columns += pool.shape.columns(&pool.settings);
+        self.fills.resize(self.table.slots(), Fill::default());
+        self.fills[index as usize] = Fill { level, run, span, volume };
+        self.index(index, 0, linked.terrain);
+    }
+
+    fn index(&mut self, index: u32, slack: i32, terrain: &mut Terrain) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        terrain.vacate(&mut pool.entries);
+        let headroom = to_units(pool.crest() + 1.0);
+        let (needed, all) =
+            (pool.above_crests(self.fills[index as usize].level), pool.shape.top().top - headroom);
+        // Only a tall rectangle is held in part, so no floor or ledge is ever left out.
+        let top = if pool.shape.spans.len() > 1 || needed - all < INDEX_SLACK {
+            all
+        } else {
+            needed - slack
+        };
+        pool.indexed_top = top;
+        pool.shape.slabs(headroom, |slab| {
+            if slab.bottom > top {
+                let slab = Area { top: slab.top.max(top), ..slab };
+                terrain.occupy(slab, Occupant::Pool(index), &mut pool.entries);
+            }
+        });
+        pool.shape
+            .walls()
+            .for_each(|wall| terrain.occupy(wall, Occupant::Solid, &mut pool.entries));
+    }
+
+    pub fn remove(&mut self, id: PoolId, linked: Linked<'_>) -> Result<()> {
+        let mut pool = Arc::make_mut(&mut self.table).remove(id)?;
+        if self.names.name(id.index()).is_some() {
+            Arc::make_mut(&mut self.names).remove(id.index());
+        }
+        linked.terrain.vacate(&mut pool.entries);
+        linked.ripples.remove(std::mem::take(&mut self.fills[id.index() as usize]).run);
+        self.columns -= pool.shape.columns(&pool.settings);
+        Ok(())
+    }
+
+    /// Gives a pool a new shape or new columns, keeping its ripples, which move by `shift`.
+    pub fn rebuild(
+        &mut self,
+        index: u32,
+        (volume, shift): (i64, i32),
+        linked: Linked<'_>,
+        edit: impl FnOnce(&mut Pool),
+    ) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        self.columns -= pool.shape.columns(&pool.settings);
+        edit(pool);
+        let old = self.fill(index).run;
+        self.install(index, volume, Linked { terrain: linked.terrain, ripples: linked.ripples });
+        linked.ripples.resample(&old, &self.fill(index).run, shift);
+        linked.ripples.remove(old);
+    }
+
+    /// Changes settings that leave the columns where they are.
+    pub fn retune(&mut self, index: u32, linked: Linked<'_>, edit: impl FnOnce(&mut Pool)) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        let before = (pool.crest(), pool.settings.ripples);
+        edit(pool);
+        if before.1 != pool.settings.ripples {
+            linked.ripples.retune(self.fills[index as usize].run, &pool.settings.ripples);
+        }
+        if before.0 != pool.crest() {
+            self.index(index, 0, linked.terrain);
+        }
+    }
+
+    /// Sets a pool's volume. Returns whether it took more room in the grid.
+    pub fn set_volume(&mut self, index: u32, volume: i64, linked: Linked<'_>) -> bool {
+        let (pool, fill) = (&self.table[index], &mut self.fills[index as usize]);
+        let (span, level) = pool.shape.level_of(volume);
+        (fill.volume, fill.level) = (volume, level);
+        if std::mem::replace(&mut fill.span, span) != span && fill.run.columns > 0 {
+            linked.ripples.place(&mut fill.run, pool.extent(fill.span), &pool.settings.ripples);
+        }
+        let outgrown = pool.above_crests(fill.level) < pool.indexed_top;
+        if outgrown {
+            self.index(index, INDEX_SLACK, linked.terrain);
+        }
+        outgrown
+    }
+
+    /// Moves the columns together, if removed pools have left enough gaps. Returns whether it did.
+    pub fn compact(&mut self, ripples: &mut Ripples) -> bool {
+        let wasteful = ripples.is_wasteful();
+        if wasteful {
+            let old = ripples.take_all();
+            for (id, pool) in self.table.iter() {
+                let fill = &mut self.fills[id.index() as usize];
+                let run = pool.add_run(id.index(), fill.span, ripples);
+                ripples.copy_run(&old, &fill.run, &run);
+                fill.run = run;
+            }
+        }
+        wasteful
+    }
+
+    pub fn put(&self, out: &mut Vec<u8>) {
+        self.table.put_with(out, |index, pool, out| {
+            pool.shape.put(out);
+            (pool.settings, (pool.body, self.fill(index).volume)).put(out);
+            pool.sea.is_some().put(out);
+            pool.sea.iter().for_each(|sea| sea.put(out));
+        });
+        self.names.put(out);
+    }
+
+    pub fn take(
+        input: &mut &[u8],
+        liquids: usize,
+        clock: Clock,
+        linked: Linked<'_>,
+    ) -> Result<Self> {
+        let (mut volumes, mut columns) = (Vec::new(), 0);
+        let table = Table::take_with(input, |id: PoolId, input| {
+            let shape = Shape::take(input)?;
+            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::take(input)?;
+            let sea =
+                bool::take(input)?.then(|| Sea::take(input, clock).map(Box::new)).transpose()?;
+            settings.check(liquids)?;
+            require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
+            columns += shape.columns(&settings) as u64;
+            at_most("columns", columns, limits::COLUMNS)?;
+            volumes.push((id.index(), volume));
+            Ok(Pool { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 })
+        })?;
+        let names = Names::take(input)?;
+        require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;
+        let mut pools = Self { table: Arc::new(table), names: Arc::new(names), ..Self::default() };
+        pools.fills.resize(pools.table.slots(), Fill::default());
+        for (index, volume) in volumes {
+            pools.install(
+                index,
+                volume,
+                Linked { terrain: linked.terrain, ripples: linked.ripples },
+            );
+        }
+        Ok(pools)
+    }
+}

@@ -1,0 +1,175 @@
+//! The liquid and solids around a place, as rectangles. No two rectangles of liquid overlap.
+
+use std::cmp::Ordering;
+
+use glam::Vec2;
+
+use super::Waters;
+use crate::LiquidId;
+use crate::limits::RIPPLE_HEIGHT;
+use crate::math::{Origin, Rect};
+use crate::simd::Lanes;
+use crate::terrain::Occupant;
+
+/// A rectangle of one pool's liquid, from its surface or a ceiling down to a floor.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Piece {
+    pub rect: Rect,
+    pub pool: u32,
+    pub liquid: LiquidId,
+    /// Whether its top is the pool's surface, and so moves.
+    pub free: bool,
+    pub buoyancy: bool,
+    pub triggers: bool,
+    /// The pool's level.
+    pub level: f32,
+    /// A crest stops here.
+    pub ceiling: f32,
+    /// The swell's velocity at the surface, once [`Nearby::flatten`] has run.
+    pub orbit: Vec2,
+}
+
+impl Piece {
+    /// Its top where the pool's surface is at `y`.
+    pub fn top_at(&self, y: f32) -> f32 {
+        if self.free { y.at_least(self.ceiling).at_most(self.rect.bottom) } else { self.rect.top }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Nearby {
+    pub origin: Origin,
+    /// Ordered by left edge.
+    pub pieces: Vec<Piece>,
+    /// In no set order.
+    pub solids: Vec<Rect>,
+    rivals: Vec<[u32; 2]>,
+    unresolved: Vec<Piece>,
+}
+
+impl Nearby {
+    /// Finds the solids that touch `reach`, and the liquid on `layers` that can. Surfaces are left
+    /// at their pools' levels.
+    pub fn gather(&mut self, waters: &Waters<'_>, origin: Origin, reach: Rect, layers: u32) {
+        self.origin = origin;
+        self.pieces.clear();
+        self.solids.clear();
+        // Liquid that lies on a surface above flattens it, so look as far up as a trough can come from.
+        let (close, mut area) = (origin.cover(reach), origin.cover(reach));
+        area.top -= crate::math::to_units(RIPPLE_HEIGHT);
+        waters.terrain.query(area, |area, occupant| match occupant {
+            Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
+            Occupant::Pool(pool) => {
+                let (settings, room) = (&waters.pools.table[pool].settings, origin.rect(area));
+                let level = origin.level(waters.pools.fill(pool).level);
+                if settings.layers & layers != 0 && level < room.bottom {
+                    self.pieces.push(Piece {
+                        rect: Rect { top: room.top.at_least(level), ..room },
+                        pool,
+                        liquid: settings.liquid,
+                        free: room.top < level,
+                        buoyancy: settings.buoyancy,
+                        triggers: settings.triggers,
+                        level,
+                        ceiling: room.top,
+                        orbit: Vec2::ZERO,
+                    });
+                }
+            }
+        });
+        if self.pieces.len() > 1 {
+            self.pieces.sort_unstable_by(by_position);
+            self.resolve_overlaps(waters);
+        }
+    }
+
+    /// Moves each surface to where an upright body at `x` feels it.
+    pub fn flatten(&mut self, waters: &Waters<'_>, x: f32, half_width: f32) {
+        let mut last = (u32::MAX, (0.0, Vec2::ZERO));
+        for piece in self.pieces.iter_mut().filter(|piece| piece.free) {
+            if last.0 != piece.pool {
+                let surface = waters.surface(piece.pool, self.origin);
+                last =
+                    (piece.pool, surface.under(waters.waves(piece.pool).as_ref(), x, half_width));
+            }
+            (piece.rect.top, piece.orbit) = (piece.top_at(last.1.0), last.1.1);
+        }
+        self.pieces.retain(|piece| piece.rect.top < piece.rect.bottom);
+    }
+
+    fn resolve_overlaps(&mut self, waters: &Waters<'_>) {
+        self.rivals.clear();
+        for (first, a) in self.pieces.iter().enumerate() {
+            let later = self.pieces.iter().enumerate().skip(first + 1);
+            for (second, b) in later.take_while(|(_, b)| b.rect.left < a.rect.right) {
+                let meet = a.rect.top <= b.rect.bottom && b.rect.top <= a.rect.bottom;
+                if meet && a.pool != b.pool {
+                    self.rivals
+                        .extend([[first as u32, second as u32], [second as u32, first as u32]]);
+                }
+            }
+        }
+        if self.rivals.is_empty() {
+            return;
+        }
+        self.rivals.sort_unstable();
+        std::mem::swap(&mut self.pieces, &mut self.unresolved);
+        self.pieces.clear();
+        let mut rivals = self.rivals.iter().peekable();
+        for (piece, index) in self.unresolved.iter().zip(0..) {
+            let first = self.pieces.len();
+            self.pieces.push(*piece);
+            while let Some(&[_, rival]) = rivals.next_if(|pair| pair[0] == index) {
+                let rival = &self.unresolved[rival as usize];
+                let yields = outranks(waters, rival, piece);
+                for part in (first..self.pieces.len()).rev() {
+                    let part = self.pieces.swap_remove(part);
+                    divide(part, rival.rect, yields, &mut self.pieces);
+                }
+            }
+        }
+        self.pieces.sort_unstable_by(by_position);
+    }
+}
+
+fn by_position(a: &Piece, b: &Piece) -> Ordering {
+    let across = a.rect.left.total_cmp(&b.rect.left);
+    across.then(a.rect.top.total_cmp(&b.rect.top)).then(a.pool.cmp(&b.pool))
+}
+
+/// Where pools overlap, the more harmful liquid wins, then the denser, then the pool with the
+/// higher surface, then the one farther left. Creation order decides only between twins.
+fn outranks(waters: &Waters<'_>, a: &Piece, b: &Piece) -> bool {
+    let rank = |piece: &Piece| {
+        let (liquid, pool) = (waters.liquid(piece.liquid), &waters.pools.table[piece.pool]);
+        let bounds = pool.shape.bounds;
+        let place = (piece.level, bounds.left, bounds.right, bounds.bottom);
+        (-liquid.damage, -liquid.density, piece.liquid, place, pool.settings.flow, piece.pool)
+    };
+    rank(a) < rank(b)
+}
+
+/// Adds what is left of `piece` beside `rival`: flat where it is covered, gone where it yields.
+fn divide(piece: Piece, rival: Rect, yields: bool, out: &mut Vec<Piece>) {
+    let own = piece.rect;
+    let beside = own.right <= rival.left || rival.right <= own.left;
+    let covered = piece.free && rival.top < own.top && own.top <= rival.bottom;
+    if beside || !(covered || yields && own.overlaps(rival)) {
+        return out.push(piece);
+    }
+    let mut keep = |rect: Rect, free: bool| {
+        if rect.left < rect.right && rect.top < rect.bottom {
+            out.push(Piece { rect, free, ..piece });
+        }
+    };
+    keep(Rect { right: rival.left, ..own }, piece.free);
+    keep(Rect { left: rival.right, ..own }, piece.free);
+    let shared =
+        Rect { left: own.left.at_least(rival.left), right: own.right.at_most(rival.right), ..own };
+    if yields {
+        keep(Rect { bottom: rival.top, ..shared }, piece.free);
+        keep(Rect { top: rival.bottom, ..shared }, false);
+    } else {
+        keep(shared, false);
+    }
+}

@@ -1,0 +1,344 @@
+//! Liquid of any shape with its solids, described as a whole and turned into pools.
+
+use std::collections::BTreeMap;
+
+use super::bands::{Bands, Material, SOLID};
+use super::split::{Stack, split};
+use super::{PoolDef, PoolSettings, Shape};
+use crate::error::{at_most, ensure, in_range, in_world, invalid};
+use crate::grid::{Entries, Grid};
+use crate::math::{Area, to_units};
+use crate::{Result, SolidDef, limits};
+
+/// Solids and liquid that enter and leave a world together: a cave, a scene or a whole level.
+///
+/// The solids are cut out of the liquid, and what is left becomes pools with one surface each.
+/// Where those touch, an opening joins them. Liquid stays where it was painted until a source, a
+/// link or a change of level first disturbs that connected liquid.
+///
+/// ```
+/// use millpond::{PoolSettings, RegionDef, World, WorldDef};
+///
+/// let rows = ["#....#", "#~~#~#", "#~~~~#", "######"];
+/// let cave = RegionDef::new().cells("cave", [0.0, 0.0], 16.0, &rows, PoolSettings::default())?;
+/// let mut world = World::new(WorldDef::default())?;
+/// world.add_region(&cave)?;
+/// assert_eq!(world.pools().map(|pool| pool.volume()).sum::<f64>(), 7.0 * 16.0 * 16.0);
+/// assert!(world.find_pool("cave/0").is_some());
+/// # Ok::<(), millpond::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct RegionDef {
+    solids: Vec<SolidDef>,
+    paints: Vec<Paint>,
+    pools: Vec<PoolDef>,
+    offset: [f32; 2],
+    volumes: Option<RegionVolumes>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Paint {
+    name: String,
+    settings: PoolSettings,
+    rects: Vec<([f32; 2], [f32; 2])>,
+}
+
+/// What a removed region's pools held, exactly. See [`RegionDef::volumes`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RegionVolumes {
+    /// Each pool's volume, and whether its liquid was still on the move.
+    pub(crate) pools: Vec<(i64, bool)>,
+}
+
+/// A pool that has passed its checks and is ready to add.
+#[derive(Debug)]
+pub(crate) struct Draft {
+    pub name: Option<String>,
+    pub settings: PoolSettings,
+    pub shape: Shape,
+    pub volume: i64,
+    pub unsettled: bool,
+}
+
+/// Where two pools touch: a gap of no height in a floor, or of no width in a wall.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Opening {
+    pub pools: [u32; 2],
+    pub gap: Area,
+}
+
+/// A region that has passed its checks. Openings name pools by their place in `drafts`.
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    pub solids: Vec<Area>,
+    pub drafts: Vec<Draft>,
+    pub openings: Vec<Opening>,
+}
+
+impl Draft {
+    fn new(name: Option<String>, settings: PoolSettings, shape: Shape, level: i32) -> Self {
+        let volume = shape.volume_below(level.into());
+        Self { name, settings, shape, volume, unsettled: false }
+    }
+
+    pub fn from_def(def: &PoolDef, liquids: usize) -> Result<Self> {
+        def.settings.check(liquids)?;
+        let (shape, level) = def.shape()?;
+        Ok(Self::new(def.name.clone(), def.settings, shape, level))
+    }
+}
+
+impl RegionDef {
+    /// An empty region.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds solids.
+    #[must_use]
+    pub fn solids(mut self, solids: impl IntoIterator<Item = SolidDef>) -> Self {
+        self.solids.extend(solids);
+        self
+    }
+
+    /// Paints rectangles of liquid, each a top left corner and a size, over any painted before.
+    ///
+    /// Paint with equal settings runs together, whatever its name. Pools are called `name/0`,
+    /// `name/1` and so on from the top down, after the paint at their top left.
+    #[must_use]
+    pub fn paint(
+        mut self,
+        name: impl Into<String>,
+        settings: PoolSettings,
+        rects: impl IntoIterator<Item = ([f32; 2], [f32; 2])>,
+    ) -> Self {
+        self.paints.push(Paint { name: name.into(), settings, rects: rects.into_iter().collect() });
+        self
+    }
+
+    /// Adds square cells drawn as text: `#` is solid, `~` liquid, and `.` or a space air.
+    ///
+    /// # Errors
+    /// If a row holds any other character, or `cell` is not a size.
+    pub fn cells(
+        mut self,
+        name: impl Into<String>,
+        top_left: impl Into<[f32; 2]>,
+        cell: f32,
+        rows: &[impl AsRef<str>],
+        settings: PoolSettings,
+    ) -> Result<Self> {
+        in_range("cell", cell, 1.0 / 16.0, limits::EXTENT)?;
+        // Whole shape units, so that neighbours meet exactly.
+        let snap = |px: f32| crate::math::to_px(to_units(px));
+        let top_left = top_left.into();
+        in_world("position", top_left)?;
+        let (cell, [x, y], mut liquid) = (snap(cell), top_left.map(snap), Vec::new());
+        for (row, text) in rows.iter().enumerate() {
+            let (marks, mut column) = (text.as_ref().chars().collect::<Vec<_>>(), 0);
+            for run in marks.chunk_by(|a, b| a == b) {
+                let corner = [x + column as f32 * cell, y + row as f32 * cell];
+                let size = [run.len() as f32 * cell, cell];
+                match run[0] {
+                    '#' => self.solids.push(SolidDef::rect(corner, size)),
+                    '~' => liquid.push((corner, size)),
+                    '.' | ' ' => {}
+                    other => {
+                        let place = format!("row {}, column {}", row + 1, column + 1);
+                        return Err(invalid(format!(
+                            "{place} is {other:?}: use # for solid, ~ for liquid or . for air"
+                        )));
+                    }
+                }
+                column += run.len();
+            }
+        }
+        Ok(self.paint(name, settings, liquid))
+    }
+
+    /// Adds a rectangular pool. If solids cut it into several, the topmost keeps its name, and
+    /// the rest are `name/1`, `name/2` and so on.
+    #[must_use]
+    pub fn pool(mut self, pool: PoolDef) -> Self {
+        self.pools.push(pool);
+        self
+    }
+
+    /// Moves everything in the region by this many px.
+    #[must_use]
+    pub fn offset(self, offset: impl Into<[f32; 2]>) -> Self {
+        Self { offset: offset.into(), ..self }
+    }
+
+    /// Starts the pools with what they held when this same region was removed.
+    #[must_use]
+    pub fn volumes(self, volumes: RegionVolumes) -> Self {
+        Self { volumes: Some(volumes), ..self }
+    }
+
+    pub(crate) fn plan(&self, liquids: usize) -> Result<Plan> {
+        at_most("pools", self.pools.len(), limits::POOLS)?;
+        let solids = self.solids.iter().map(SolidDef::area).collect::<Result<_>>()?;
+        let mut plan = Plan { solids: merge_downwards(solids), ..Plan::default() };
+        let whole = self.pools.iter().map(|def| Draft::from_def(def, liquids));
+        let whole = whole.collect::<Result<Vec<_>>>()?;
+        let walls = whole.iter().flat_map(|draft| draft.shape.walls());
+        let cutters: Vec<_> = plan.solids.iter().copied().chain(walls).collect();
+        if !whole.is_empty() {
+            let mut grid = Grid::default();
+            cutters.iter().for_each(|&area| grid.insert(area, 0, &mut Entries::default()));
+            whole.into_iter().try_for_each(|draft| plan.add_cut(draft, &grid))?;
+        }
+        self.add_paint(&mut plan, cutters, liquids)?;
+        plan.shift(self.offset)?;
+        self.volumes.as_ref().map_or(Ok(()), |volumes| plan.refill(volumes))?;
+        Ok(plan)
+    }
+
+    fn add_paint(&self, plan: &mut Plan, solids: Vec<Area>, liquids: usize) -> Result<()> {
+        if self.paints.is_empty() {
+            return Ok(());
+        }
+        let mut rects: Vec<_> = solids.into_iter().map(|area| (area, SOLID)).collect();
+        for (paint, material) in self.paints.iter().zip(0..) {
+            paint.settings.check(liquids)?;
+            for &(corner, size) in &paint.rects {
+                rects.push((Area::checked(corner, size)?, material));
+            }
+        }
+        let settings =
+            |material: Material| self.paints.get(material as usize).map(|paint| &paint.settings);
+        let alike = |a, b| a == b || settings(a) == settings(b);
+        let bands = Bands::new(rects, alike)?;
+        let (stacks, mut openings) = split(&bands, alike)?;
+        let liquid =
+            |pool: u32| settings(stacks[pool as usize].material).map(|settings| settings.liquid);
+        openings.retain(|opening| liquid(opening.pools[0]) == liquid(opening.pools[1]));
+        plan.add_openings(openings);
+        let mut counts = BTreeMap::new();
+        for mut stack in stacks {
+            let (paint, rest) = (&self.paints[stack.material as usize], stack.areas[0].top);
+            let count = counts.entry(&paint.name).or_insert(0);
+            let name = format!("{}/{count}", paint.name);
+            *count += 1;
+            stack.add_headroom(&bands);
+            let vents = stack.vents(&bands);
+            plan.drafts.push(Draft::new(
+                Some(name),
+                paint.settings,
+                Shape::new(stack.areas, vents, rest),
+                rest,
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    /// For each pool, the first of those that openings connect it to.
+    pub fn bodies(&self) -> Vec<u32> {
+        let mut bodies: Vec<u32> = (0..self.drafts.len() as u32).collect();
+        for opening in &self.openings {
+            let [a, b] = opening.pools.map(|mut pool| {
+                while bodies[pool as usize] != pool {
+                    bodies[pool as usize] = bodies[bodies[pool as usize] as usize];
+                    pool = bodies[pool as usize];
+                }
+                pool
+            });
+            bodies[a.max(b) as usize] = a.min(b);
+        }
+        // Each points to an earlier pool, which is already resolved.
+        (0..bodies.len()).for_each(|pool| bodies[pool] = bodies[bodies[pool] as usize]);
+        bodies
+    }
+
+    /// For pools that are about to be added, numbered from the first of them.
+    fn add_openings(&mut self, openings: Vec<Opening>) {
+        let first = self.drafts.len() as u32;
+        let renumber =
+            |opening: Opening| Opening { pools: opening.pools.map(|pool| first + pool), ..opening };
+        self.openings.extend(openings.into_iter().map(renumber));
+    }
+
+    /// Adds a rectangular pool, less the solids that stand in its liquid.
+    fn add_cut(&mut self, whole: Draft, solids: &Grid) -> Result<()> {
+        let (room, rest) = (whole.shape.top(), whole.shape.rest);
+        let level = whole.shape.surface_of(whole.volume).1 as i32;
+        let liquid = Area { top: rest.min(level), ..room };
+        let mut rects = vec![(liquid, 0)];
+        solids.query(liquid, |solid, _| rects.push((solid.intersection(liquid), SOLID)));
+        // An ocean's islands only block entities: cutting it would give it ends.
+        if rects.len() == 1 || whole.shape.endless {
+            self.drafts.push(whole);
+            return Ok(());
+        }
+        self.solids.extend(whole.shape.walls());
+        let (stacks, openings) = split(&Bands::new(rects, |a, b| a == b)?, |_, _| true)?;
+        let named = whole.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
+        ensure(!stacks.is_empty(), &format!("solids cover all of the pool{named}"))?;
+        self.add_openings(openings);
+        for (number, Stack { mut areas, .. }) in stacks.into_iter().enumerate() {
+            let (top, mut vents) = (areas[0], Vec::new());
+            if top.top == liquid.top {
+                areas[0].top = room.top;
+                vents.extend((!whole.shape.is_sealed()).then_some([top.left, top.right]));
+            }
+            let name = whole.name.as_ref().map(|name| match number {
+                0 => name.clone(),
+                _ => format!("{name}/{number}"),
+            });
+            let own_rest = rest.clamp(top.top, areas[areas.len() - 1].bottom - 1);
+            self.drafts.push(Draft::new(
+                name,
+                whole.settings,
+                Shape::new(areas, vents, own_rest),
+                level,
+            ));
+        }
+        Ok(())
+    }
+
+    fn shift(&mut self, offset: [f32; 2]) -> Result<()> {
+        in_world("offset", offset)?;
+        let offset = offset.map(to_units);
+        if offset == [0; 2] {
+            return Ok(());
+        }
+        let outside = || invalid("the offset moves the region out of the world");
+        for solid in &mut self.solids {
+            *solid =
+                Some(solid.shifted(offset)).filter(|area| area.is_sound()).ok_or_else(outside)?;
+        }
+        for draft in &mut self.drafts {
+            draft.shape = draft.shape.shifted(offset).ok_or_else(outside)?;
+            draft.volume = draft.volume.min(draft.shape.capacity());
+        }
+        self.openings.iter_mut().for_each(|opening| opening.gap = opening.gap.shifted(offset));
+        Ok(())
+    }
+
+    fn refill(&mut self, volumes: &RegionVolumes) -> Result<()> {
+        const FOREIGN: &str = "the volumes are those of another region";
+        ensure(volumes.pools.len() == self.drafts.len(), FOREIGN)?;
+        for (draft, &(volume, unsettled)) in self.drafts.iter_mut().zip(&volumes.pools) {
+            ensure(volume <= draft.shape.most_volume(), FOREIGN)?;
+            (draft.volume, draft.unsettled) = (volume, unsettled);
+        }
+        Ok(())
+    }
+}
+
+/// Joins solids of one width that stand on each other, as the rows of a tile map do.
+fn merge_downwards(mut solids: Vec<Area>) -> Vec<Area> {
+    solids.sort_unstable_by_key(|area| (area.left, area.right, area.top, area.bottom));
+    solids.dedup_by(|lower, upper| {
+        let joins =
+            (lower.left, lower.right) == (upper.left, upper.right) && lower.top <= upper.bottom;
+        if joins {
+            *upper = upper.union(*lower);
+        }
+        joins
+    });
+    solids
+}

@@ -1,0 +1,158 @@
+//! How a pool ripples, and which settings are stable.
+
+use crate::error::{at_most, ensure, in_range};
+use crate::{Error, Result, limits};
+
+/// The most passes, and so the farthest that a column feels in one substep.
+pub(super) const MAX_PASSES: usize = 8;
+
+/// How finely a pool's surface is divided. Cost follows the number of columns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Columns {
+    /// As near to this many px wide as fills the surface evenly.
+    #[non_exhaustive]
+    #[allow(missing_docs)]
+    Width { px: f32 },
+    /// This many across the widest part of the pool.
+    #[non_exhaustive]
+    #[allow(missing_docs)]
+    Count { count: u32 },
+}
+codec!(enum Columns { 0 => Width { px }, 1 => Count { count } });
+
+/// The springs that make a surface ripple. They advance 60 times a second at any tick rate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct RippleDef {
+    /// How hard a column is pulled back to rest.
+    pub tension: f32,
+    /// The share of its speed that a column loses each substep.
+    pub dampening: f32,
+    /// How hard neighbours pull on each other. See [`max_spread`](Self::max_spread).
+    pub spread: f32,
+    /// How many times a substep they do so, from 1 to 8.
+    pub passes: u32,
+    /// How finely the surface is divided.
+    pub columns: Columns,
+    /// Cosmetic ripples are drawn, but stay out of buoyancy, queries, the hash and rollback.
+    pub cosmetic: bool,
+}
+codec!(RippleDef { tension, dampening, spread, passes, columns, cosmetic });
+
+impl Default for RippleDef {
+    fn default() -> Self {
+        Self::tuned(0.025, 0.025, 0.25, 6.0)
+    }
+}
+
+impl RippleDef {
+    /// Slow, and soon still.
+    pub const CALM_LAKE: Self = Self::tuned(0.020, 0.030, 0.20, 6.0);
+    /// Quick and lasting.
+    pub const RIVER: Self = Self::tuned(0.025, 0.020, 0.30, 5.0);
+    /// Thick and heavy.
+    pub const LAVA: Self = Self::tuned(0.015, 0.040, 0.15, 8.0);
+    /// Tight and lively.
+    pub const ACID: Self = Self::tuned(0.030, 0.020, 0.25, 5.0);
+
+    const fn tuned(tension: f32, dampening: f32, spread: f32, px: f32) -> Self {
+        let columns = Columns::Width { px };
+        Self { tension, dampening, spread, passes: 2, columns, cosmetic: false }
+    }
+
+    setters!(tension: f32, dampening: f32, spread: f32, passes: u32, cosmetic: bool);
+
+    /// Makes columns about `px` wide.
+    #[must_use]
+    pub fn column_width(self, px: f32) -> Self {
+        Self { columns: Columns::Width { px }, ..self }
+    }
+
+    /// Makes `count` columns, however wide the pool.
+    #[must_use]
+    pub fn column_count(self, count: u32) -> Self {
+        Self { columns: Columns::Count { count }, ..self }
+    }
+
+    /// The largest spread that is stable with the other settings, to three decimals.
+    pub fn max_spread(&self) -> f32 {
+        // A saw-tooth is the first shape to grow. Each substep multiplies it by `gain`, and its
+        // recurrence decays only while that lies between these bounds.
+        let (keep, tension) = (1.0 - f64::from(self.dampening), f64::from(self.tension));
+        let least = -1.0 / (1.0 + 2.0 * keep - keep * tension);
+        let most = (1.0 / keep).min(1.0 / (1.0 - keep * tension));
+        let decays = |thousandths: u32| {
+            let pass = 1.0 - 4.0 * (f64::from(thousandths) + 0.02) / 1000.0;
+            let gain = (0..self.passes.min(MAX_PASSES as u32)).fold(1.0, |gain, _| gain * pass);
+            least < gain && gain < most
+        };
+        let (mut stable, mut unstable) = (250, 1001);
+        while unstable - stable > 1 {
+            let middle = (stable + unstable) / 2;
+            *(if decays(middle) { &mut stable } else { &mut unstable }) = middle;
+        }
+        stable as f32 / 1000.0
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        in_range("tension", self.tension, 0.0001, 1.0)?;
+        in_range("dampening", self.dampening, 0.001, 0.9)?;
+        in_range("passes", self.passes as f32, 1.0, MAX_PASSES as f32)?;
+        let limit = self.max_spread();
+        if self.spread > limit {
+            return Err(Error::Unstable { spread: self.spread, passes: self.passes, limit });
+        }
+        in_range("spread", self.spread, 0.0, limit)?;
+        match self.columns {
+            Columns::Width { px } => in_range("column width", px, 1.0 / 64.0, limits::EXTENT),
+            Columns::Count { count } => {
+                ensure(count > 0, "a pool needs at least one column")?;
+                at_most("columns", count, limits::COLUMNS)
+            }
+        }
+    }
+}
+
+/// One substep of the classic spring model, folded into two formulas.
+///
+/// That model adds the same amount to a column's velocity as to its height, so the velocity is
+/// always `now - before` and need not be stored. The springs then give
+/// `sprung = now * of_now - before * of_before`, and all the passes together are one symmetric
+/// weighted sum of `sprung`, mirrored at the ends. A substep writes one array instead of two.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stencil {
+    pub of_now: f32,
+    pub of_before: f32,
+    /// By distance from the column.
+    pub weights: [f32; MAX_PASSES + 1],
+    pub radius: u8,
+}
+
+impl Stencil {
+    pub fn new(def: &RippleDef) -> Self {
+        let (keep, spread) = (1.0 - f64::from(def.dampening), f64::from(def.spread));
+        let mut weights = [0.0; MAX_PASSES + 2];
+        weights[0] = 1.0;
+        for _ in 0..def.passes {
+            let last = weights;
+            for distance in 0..=MAX_PASSES {
+                let beside = last[distance.abs_diff(1)] + last[distance + 1];
+                weights[distance] = (1.0 - 2.0 * spread) * last[distance] + spread * beside;
+            }
+        }
+        // A weight this small changes nothing, and its products could be subnormal.
+        let significant = |weight: f64| if weight.abs() < 1e-12 { 0.0 } else { weight as f32 };
+        Self {
+            of_now: (1.0 + keep - keep * f64::from(def.tension)) as f32,
+            of_before: keep as f32,
+            weights: std::array::from_fn(|distance| significant(weights[distance])),
+            radius: def.passes as u8,
+        }
+    }
+
+    #[inline(always)]
+    pub fn spring<L: crate::simd::Lanes>(&self, now: L, before: L) -> L {
+        now * self.of_now - before * self.of_before
+    }
+}

@@ -1,0 +1,66 @@
+//! A whole world as bytes. docs/saved-worlds.md describes the format.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::codec::{Codec, require};
+use crate::{Error, Result, SIM_VERSION, World};
+
+const MAGIC: &[u8; 8] = b"MILLPOND";
+const FORMAT_VERSION: u32 = 1;
+const LENGTH_AT: usize = 16;
+
+impl World {
+    /// All of the world, for a file or a late joiner. Particles and foam are left out.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        ([FORMAT_VERSION, SIM_VERSION], 0_u64).put(&mut bytes);
+        self.put(&mut bytes);
+        let length = (bytes.len() + size_of::<u64>()) as u64;
+        bytes[LENGTH_AT..][..size_of::<u64>()].copy_from_slice(&length.to_le_bytes());
+        xxh3_64(&bytes).put(&mut bytes);
+        bytes
+    }
+
+    /// Whether `bytes` begin as those from [`to_bytes`](Self::to_bytes) do.
+    pub fn is_saved(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
+    /// The world that gave these bytes. It goes on exactly as that one does, if both have the same
+    /// [`SIM_VERSION`].
+    ///
+    /// # Errors
+    /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut input = contents(bytes).map_err(|reason| Error::BadSave { reason })?;
+        let world = Self::take(&mut input).map_err(|error| match error {
+            Error::BadSave { .. } => error,
+            other => Error::BadSave { reason: other.to_string() },
+        })?;
+        require(input.is_empty(), "bytes past its end")?;
+        Ok(world)
+    }
+}
+
+/// What lies between a sound header and a matching checksum.
+fn contents(bytes: &[u8]) -> Result<&[u8], String> {
+    let mut input = bytes.strip_prefix(MAGIC).ok_or("it does not begin with MILLPOND")?;
+    let ([format, _sim], length) =
+        <([u32; 2], u64)>::take(&mut input).map_err(|_| "it is cut short")?;
+    if format != FORMAT_VERSION {
+        return Err(format!(
+            "it is in format {format}, and this release reads up to {FORMAT_VERSION}: use a newer millpond"
+        ));
+    }
+    if length != bytes.len() as u64 {
+        return Err(format!(
+            "it is {} bytes long but should be {length}: copy it again",
+            bytes.len()
+        ));
+    }
+    let (contents, checksum) = input.split_last_chunk().ok_or("it is cut short")?;
+    if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
+        return Err("its checksum does not match, so it is damaged: copy it again".into());
+    }
+    Ok(contents)
+}

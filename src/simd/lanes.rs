@@ -1,0 +1,86 @@
+//! The operations that kernels may use: only those that every instruction set rounds alike.
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+/// The widest vector. Buffers are padded to a multiple of it.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// A vector of `f32`, or a plain `f32`.
+pub(crate) trait Lanes:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    const COUNT: usize;
+    type Mask: Copy
+        + BitAnd<Output = Self::Mask>
+        + BitOr<Output = Self::Mask>
+        + Not<Output = Self::Mask>;
+    type Ints: IntLanes;
+
+    /// `value` in every lane. Here and in the loads, `self` only names the instruction set.
+    fn splat(self, value: f32) -> Self;
+    /// The first `COUNT` of `values`.
+    fn load(self, values: &[f32]) -> Self;
+    fn store(self, values: &mut [f32]);
+    fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn less(self, other: Self) -> Self::Mask;
+    fn less_eq(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// One bit a lane, the first lane lowest.
+    fn bits(mask: Self::Mask) -> u32;
+
+    fn splat_int(self, value: i32) -> Self::Ints;
+    fn load_ints(self, values: &[i32]) -> Self::Ints;
+    /// Rounds towards zero. The value must fit an `i32`.
+    fn truncate(self) -> Self::Ints;
+    fn from_ints(ints: Self::Ints) -> Self;
+    /// Lanes that have any of the bits of `flag` set.
+    fn has_flag(ints: Self::Ints, flag: i32) -> Self::Mask;
+
+    /// The lesser; `limit` when they compare equal, as zeros of either sign do.
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        Self::select(self.less(limit), self, limit)
+    }
+
+    /// The greater; `limit` when they compare equal.
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        Self::select(limit.less(self), self, limit)
+    }
+
+    #[inline(always)]
+    fn within(self, min: f32, max: f32) -> Self {
+        self.at_least(self.splat(min)).at_most(self.splat(max))
+    }
+
+    /// The nearest whole number, for values under 2²².
+    #[inline(always)]
+    fn nearest_whole(self) -> Self {
+        const NO_FRACTION: f32 = 12_582_912.0;
+        (self + NO_FRACTION) - NO_FRACTION
+    }
+
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    fn lane_numbers(self) -> Self {
+        const NUMBERS: [f32; MAX_LANES] =
+            [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+        self.load(&NUMBERS)
+    }
+}
+
+/// A vector of `i32` with wrapping arithmetic.
+pub(crate) trait IntLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    fn store(self, values: &mut [i32]);
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+}

@@ -1,0 +1,46 @@
+//! Four lanes through `wide`, which picks its instructions at build time.
+
+use bytemuck::cast;
+use wide::{f32x4, i32x4};
+
+use super::{IntLanes, Lanes};
+
+#[inline(always)]
+fn first_four<T: Copy>(values: &[T]) -> [T; 4] {
+    *values.first_chunk().expect("buffers are padded to whole vectors")
+}
+
+#[rustfmt::skip]
+impl Lanes for f32x4 {
+    const COUNT: usize = 4;
+    type Mask = Self;
+    type Ints = i32x4;
+
+    #[inline(always)] fn splat(self, value: f32) -> Self { f32x4::splat(value) }
+    #[inline(always)] fn load(self, values: &[f32]) -> Self { f32x4::from_array(first_four(values)) }
+    #[inline(always)] fn store(self, values: &mut [f32]) { values[..4].copy_from_slice(self.as_array()) }
+    #[inline(always)] fn abs(self) -> Self { f32x4::abs(self) }
+    #[inline(always)] fn sqrt(self) -> Self { f32x4::sqrt(self) }
+    #[inline(always)] fn less(self, other: Self) -> Self { self.simd_lt(other) }
+    #[inline(always)] fn less_eq(self, other: Self) -> Self { self.simd_le(other) }
+    #[inline(always)] fn select(mask: Self, yes: Self, no: Self) -> Self { mask.select(yes, no) }
+    #[inline(always)] fn bits(mask: Self) -> u32 { mask.to_bitmask() }
+    #[inline(always)] fn splat_int(self, value: i32) -> i32x4 { i32x4::splat(value) }
+    #[inline(always)] fn load_ints(self, values: &[i32]) -> i32x4 { i32x4::from_array(first_four(values)) }
+    #[inline(always)] fn truncate(self) -> i32x4 { self.fast_trunc_int() }
+    #[inline(always)] fn from_ints(ints: i32x4) -> Self { f32x4::from_i32x4(ints) }
+    #[inline(always)] fn has_flag(ints: i32x4, flag: i32) -> Self { cast(!(ints & i32x4::splat(flag)).simd_eq(i32x4::ZERO)) }
+
+    // Only x86's instructions treat signed zeros as the trait asks.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)] fn at_most(self, limit: Self) -> Self { self.fast_min(limit) }
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)] fn at_least(self, limit: Self) -> Self { self.fast_max(limit) }
+}
+
+#[rustfmt::skip]
+impl IntLanes for i32x4 {
+    #[inline(always)] fn store(self, values: &mut [i32]) { values[..4].copy_from_slice(self.as_array()) }
+    #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
+    #[inline(always)] fn times(self, other: Self) -> Self { self * other }
+}

@@ -1,0 +1,32 @@
+//! One lane: the reference, and the way that scalar code shares a kernel's arithmetic.
+
+use super::{IntLanes, Lanes};
+
+#[rustfmt::skip]
+impl Lanes for f32 {
+    const COUNT: usize = 1;
+    type Mask = bool;
+    type Ints = i32;
+
+    #[inline(always)] fn splat(self, value: f32) -> Self { value }
+    #[inline(always)] fn load(self, values: &[f32]) -> Self { values[0] }
+    #[inline(always)] fn store(self, values: &mut [f32]) { values[0] = self }
+    #[inline(always)] fn abs(self) -> Self { f32::abs(self) }
+    #[inline(always)] fn sqrt(self) -> Self { f32::sqrt(self) }
+    #[inline(always)] fn less(self, other: Self) -> bool { self < other }
+    #[inline(always)] fn less_eq(self, other: Self) -> bool { self <= other }
+    #[inline(always)] fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
+    #[inline(always)] fn bits(mask: bool) -> u32 { mask.into() }
+    #[inline(always)] fn splat_int(self, value: i32) -> i32 { value }
+    #[inline(always)] fn load_ints(self, values: &[i32]) -> i32 { values[0] }
+    #[inline(always)] fn truncate(self) -> i32 { self as i32 }
+    #[inline(always)] fn from_ints(ints: i32) -> Self { ints as f32 }
+    #[inline(always)] fn has_flag(ints: i32, flag: i32) -> bool { ints & flag != 0 }
+}
+
+#[rustfmt::skip]
+impl IntLanes for i32 {
+    #[inline(always)] fn store(self, values: &mut [i32]) { values[0] = self }
+    #[inline(always)] fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
+    #[inline(always)] fn times(self, other: Self) -> Self { self.wrapping_mul(other) }
+}

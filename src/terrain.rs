@@ -1,0 +1,122 @@
+//! Solids, and the grid that finds them and the pools.
+
+use std::sync::Arc;
+
+use crate::codec::{Codec, require};
+use crate::grid::{Entries, Grid};
+use crate::id::Table;
+use crate::math::Area;
+use crate::{Result, SolidId};
+
+/// A rectangle that stops entities.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct SolidDef {
+    /// Its top left corner, in px.
+    pub position: [f32; 2],
+    /// Its width and height, in px.
+    pub size: [f32; 2],
+}
+
+impl SolidDef {
+    /// A solid with its top left corner at `position`.
+    pub fn rect(position: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
+        Self { position: position.into(), size: size.into() }
+    }
+
+    pub(crate) fn area(&self) -> Result<Area> {
+        Area::checked(self.position, self.size)
+    }
+}
+
+/// What covers an area of the grid.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Occupant {
+    Solid,
+    /// Part of the room that the pool with this index can fill.
+    Pool(u32),
+}
+
+const SOLID: u32 = u32::MAX;
+
+#[derive(Debug, Clone, Copy)]
+struct Solid {
+    area: Area,
+    entries: Entries,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Terrain {
+    solids: Arc<Table<SolidId, Solid>>,
+    grid: Arc<Grid>,
+}
+
+impl Terrain {
+    pub fn solid_count(&self) -> usize {
+        self.solids.len()
+    }
+
+    pub fn solids(&self) -> impl Iterator<Item = (SolidId, Area)> {
+        self.solids.iter().map(|(id, solid)| (id, solid.area))
+    }
+
+    pub fn add_solid(&mut self, area: Area) -> SolidId {
+        let mut entries = Entries::default();
+        self.occupy(area, Occupant::Solid, &mut entries);
+        Arc::make_mut(&mut self.solids).insert(Solid { area, entries })
+    }
+
+    pub fn remove_solid(&mut self, id: SolidId) -> Result<Area> {
+        self.solids.get(id)?;
+        let mut solid = Arc::make_mut(&mut self.solids).remove(id)?;
+        self.vacate(&mut solid.entries);
+        Ok(solid.area)
+    }
+
+    pub fn occupy(&mut self, area: Area, occupant: Occupant, entries: &mut Entries) {
+        let item = match occupant {
+            Occupant::Solid => SOLID,
+            Occupant::Pool(index) => index,
+        };
+        Arc::make_mut(&mut self.grid).insert(area, item, entries);
+    }
+
+    pub fn vacate(&mut self, entries: &mut Entries) {
+        Arc::make_mut(&mut self.grid).remove(entries);
+    }
+
+    /// Visits everything that overlaps `area`, in no set order.
+    #[inline]
+    pub fn query(&self, area: Area, mut visit: impl FnMut(Area, Occupant)) {
+        self.grid.query(area, |area, item| {
+            visit(area, if item == SOLID { Occupant::Solid } else { Occupant::Pool(item) });
+        });
+    }
+
+    /// Visits the solids that overlap `area`, in no set order.
+    pub fn solids_in(&self, area: Area, mut visit: impl FnMut(Area)) {
+        self.query(area, |area, occupant| {
+            if occupant == Occupant::Solid {
+                visit(area);
+            }
+        });
+    }
+}
+
+impl Codec for Terrain {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.solids.put_with(out, |_, solid, out| solid.area.put(out));
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        let mut terrain = Self::default();
+        let solids = Table::take_with(input, |_, input| {
+            let area = Area::take(input)?;
+            require(area.is_sound(), "a solid outside the world")?;
+            let mut entries = Entries::default();
+            terrain.occupy(area, Occupant::Solid, &mut entries);
+            Ok(Solid { area, entries })
+        })?;
+        Ok(Self { solids: Arc::new(solids), ..terrain })
+    }
+}

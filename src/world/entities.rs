@@ -1,0 +1,172 @@
+//! Spawning, changing and despawning entities.
+
+use glam::Vec2;
+
+use super::{World, conditions};
+use crate::entity::{Body, MOST_SPIN, check_material, check_turning};
+use crate::error::{each_within, ensure, in_world};
+use crate::simd::Lanes;
+use crate::{
+    EntityDef, EntityId, Error, Event, EventKind, LiquidId, Result, SwimInput, SwimmerDef, limits,
+};
+
+/// One change to an entity. Each wakes it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum EntityEdit {
+    /// Moves it to this position without touching what lies between.
+    Teleport([f32; 2]),
+    /// Sets its velocity, in px/s.
+    Velocity([f32; 2]),
+    /// Adds momentum, in mass times px/s, where a px² of water has a mass of 1.
+    Impulse([f32; 2]),
+    /// An impulse, and the point of the world where it strikes, so that it turns a hull too.
+    ImpulseAt([f32; 2], [f32; 2]),
+    /// Sets a hull's angle and spin.
+    Turn(f32, f32),
+    /// Sets [`EntityDef::drag`].
+    Drag(f32),
+    /// Sets [`EntityDef::buoyancy`].
+    Buoyancy(f32),
+    /// Sets [`EntityDef::layers`].
+    Layers(u32),
+    /// Sets [`EntityDef::user_data`].
+    UserData(u64),
+    /// Steers a swimmer.
+    Steer(SwimInput),
+    /// Changes how a swimmer swims.
+    Swimmer(SwimmerDef),
+}
+
+impl World {
+    /// Adds an entity. If it is in liquid it Enters on the next step, and if it is in a solid it
+    /// is moved out.
+    ///
+    /// # Errors
+    /// If a value is out of range, a polygon is not convex, or the name is taken.
+    pub fn spawn(&mut self, def: EntityDef) -> Result<EntityId> {
+        self.state.entities.spawn(def, &conditions!(self), &mut self.buffers.edit)
+    }
+
+    /// Removes an entity. The next step delivers an Exit for each liquid that it was in.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn despawn(&mut self, id: EntityId) -> Result<()> {
+        let body = self.state.entities.despawn(id)?;
+        let (tick, pool, position) = (self.state.tick + 1, body.traits.pool, body.centre());
+        let exit = |liquid| Event {
+            tick,
+            kind: EventKind::Exit,
+            entity: Some(id),
+            pool,
+            liquid,
+            position,
+        };
+        self.state.pending.extend(LiquidId::each_in(body.traits.inside).map(exit));
+        Ok(())
+    }
+
+    /// Changes one entity.
+    ///
+    /// # Errors
+    /// If the id is stale, a value is out of range, or the edit is for another kind of entity.
+    pub fn edit(&mut self, id: EntityId, edit: EntityEdit) -> Result<()> {
+        self.check_edit(id, edit)?;
+        self.apply_edit(id.index(), edit);
+        Ok(())
+    }
+
+    /// Changes many entities in order, or none.
+    ///
+    /// # Errors
+    /// [`Error::Entity`], naming the first whose edit would be refused.
+    pub fn edit_all(&mut self, edits: &[(EntityId, EntityEdit)]) -> Result<()> {
+        edits.iter().try_for_each(|&(id, edit)| {
+            self.check_edit(id, edit).map_err(|cause| self.blame(id, cause))
+        })?;
+        edits.iter().for_each(|&(id, edit)| self.apply_edit(id.index(), edit));
+        Ok(())
+    }
+
+    pub(super) fn blame(&self, entity: EntityId, cause: Error) -> Error {
+        let name = self.entity(entity).ok().and_then(|entity| entity.name()).map(str::to_owned);
+        Error::Entity { entity, name, cause: Box::new(cause) }
+    }
+
+    fn check_edit(&self, id: EntityId, edit: EntityEdit) -> Result<()> {
+        let entity = self.entity(id)?;
+        let traits = entity.body.traits;
+        let pushed = |impulse: [f32; 2]| {
+            ensure(!entity.is_hosted(), "a hosted entity takes its impulses from the host")?;
+            each_within("impulse", impulse, 2.0 * limits::SPEED * entity.mass())
+        };
+        let swims = || ensure(entity.swim_state().is_some(), "the entity is not a swimmer");
+        match edit {
+            EntityEdit::Teleport(position) => in_world("position", position),
+            EntityEdit::Velocity(velocity) => each_within("velocity", velocity, limits::SPEED),
+            EntityEdit::Impulse(impulse) => pushed(impulse),
+            EntityEdit::ImpulseAt(impulse, point) => pushed(impulse).and(in_world("point", point)),
+            EntityEdit::Turn(angle, spin) => {
+                ensure(entity.hull.is_some(), "an upright entity cannot turn")
+                    .and(check_turning(angle, spin))
+            }
+            EntityEdit::Drag(drag) => check_material(traits.density, drag, traits.buoyancy),
+            EntityEdit::Buoyancy(buoyancy) => check_material(traits.density, traits.drag, buoyancy),
+            EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
+            EntityEdit::Steer(input) => swims().and(input.check()),
+            EntityEdit::Swimmer(def) => swims().and(def.check()),
+        }
+    }
+
+    fn apply_edit(&mut self, index: u32, edit: EntityEdit) {
+        let (mass, wait) = (self.entity_at(index).mass(), self.conditions().half_second());
+        let entities = &mut self.state.entities;
+        let centre = entities.body(index).centre();
+        let (mut hull, swimmer) = entities
+            .actor_mut(index)
+            .map_or((None, None), |actor| (actor.hull.as_mut(), actor.swimmer.as_mut()));
+        let offset = hull.as_ref().map_or(Vec2::ZERO, |hull| hull.centre_offset());
+        match (edit, &mut hull, swimmer) {
+            (EntityEdit::Teleport(_), Some(hull), _) => {
+                hull.hosting.iter_mut().for_each(|hosting| hosting.swept = Vec2::ZERO)
+            }
+            (EntityEdit::ImpulseAt(impulse, point), Some(hull), _) if hull.rotates => {
+                let turn = (Vec2::from(point) - Vec2::from(centre)).perp_dot(impulse.into());
+                hull.spin = (hull.spin + turn / hull.shape.inertia).within(-MOST_SPIN, MOST_SPIN);
+            }
+            (EntityEdit::Turn(angle, spin), Some(hull), _) => {
+                hull.turn_to(angle);
+                hull.spin = if hull.rotates { spin } else { 0.0 };
+            }
+            (EntityEdit::Steer(input), _, Some(swimmer)) => swimmer.input = input,
+            (EntityEdit::Swimmer(def), _, Some(swimmer)) => swimmer.def = def,
+            _ => {}
+        }
+        let swung = hull.map_or(Vec2::ZERO, |hull| hull.centre_offset() - offset);
+        if let EntityEdit::UserData(data) = edit {
+            entities.set_user_data(index, data);
+        }
+        entities.edit(index, &conditions!(self).waters, |body| match edit {
+            EntityEdit::Teleport(position) => teleport(body, position.into(), offset, wait),
+            EntityEdit::Velocity(velocity) => body.motion.velocity = velocity.into(),
+            EntityEdit::Impulse(impulse) | EntityEdit::ImpulseAt(impulse, _) => {
+                let velocity = body.motion.velocity + Vec2::from(impulse) / mass;
+                body.motion.velocity =
+                    velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED));
+            }
+            EntityEdit::Turn(..) => body.motion.position += swung,
+            EntityEdit::Drag(drag) => body.traits.drag = drag,
+            EntityEdit::Buoyancy(buoyancy) => body.traits.buoyancy = buoyancy,
+            EntityEdit::Layers(layers) => body.traits.layers = layers,
+            EntityEdit::UserData(_) | EntityEdit::Steer(_) | EntityEdit::Swimmer(_) => {}
+        });
+    }
+}
+
+/// A jump is no bob, so an Exit need not wait the usual half second.
+pub(super) fn teleport(body: &mut Body, position: Vec2, centre_offset: Vec2, half_second: u16) {
+    body.place_at(position);
+    body.motion.position += centre_offset;
+    body.traits.clear = if body.traits.inside == 0 { 0 } else { half_second };
+}

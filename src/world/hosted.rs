@@ -1,0 +1,194 @@
+//! Bodies and points that the game's own physics moves: poses in, forces out.
+
+use glam::Vec2;
+
+use super::entities::teleport;
+use super::query::with_nearby;
+use super::{World, conditions};
+use crate::entity::check_turning;
+use crate::error::{each_within, ensure, in_world, invalid};
+use crate::{EntityId, Frame, PointDef, Result, SwimState, limits};
+
+/// Where a hosted entity is and how it moves, in the host's units and axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// Whose it is.
+    pub entity: EntityId,
+    /// As [`EntityDef::position`](crate::EntityDef::position).
+    pub position: [f32; 2],
+    /// Of its centre of mass.
+    pub velocity: [f32; 2],
+    /// In radians, from +x towards +y.
+    pub angle: f32,
+    /// In radians a second.
+    pub spin: f32,
+    /// If not, it is swept from where it was, and Enters whatever lies between.
+    pub teleport: bool,
+}
+
+impl Pose {
+    /// Upright, and swept.
+    pub fn new(
+        entity: EntityId,
+        position: impl Into<[f32; 2]>,
+        velocity: impl Into<[f32; 2]>,
+    ) -> Self {
+        Self {
+            entity,
+            position: position.into(),
+            velocity: velocity.into(),
+            angle: 0.0,
+            spin: 0.0,
+            teleport: false,
+        }
+    }
+
+    setters!(angle: f32, spin: f32, teleport: bool);
+
+    fn to_world(self, frame: &Frame) -> Self {
+        let (position, velocity) = (frame.to_world(self.position), frame.to_world(self.velocity));
+        Self {
+            position,
+            velocity,
+            angle: frame.flip(self.angle),
+            spin: frame.flip(self.spin),
+            ..self
+        }
+    }
+}
+
+/// What the liquid did to a hosted entity on the last tick, in the host's units and axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct HostedForce {
+    /// Whose it is.
+    pub entity: EntityId,
+    /// As given at its spawn.
+    pub user_data: u64,
+    /// Buoyancy and drag, to apply at its centre of mass for one tick. Gravity is the host's.
+    pub force: [f32; 2],
+    /// About its centre of mass.
+    pub torque: f32,
+    /// From 0 to 1.
+    pub immersion: f32,
+    /// The mean over what is wet.
+    pub liquid_velocity: [f32; 2],
+    /// `Dry` for all but swimmers.
+    pub swim_state: SwimState,
+    /// The velocity that a swimming character is making for, with the current and floating in it.
+    pub swim_velocity: [f32; 2],
+    /// A swimmer's air, in seconds.
+    pub air: Option<f32>,
+    /// All that it has taken so far.
+    pub damage: f32,
+}
+
+impl World {
+    /// Tells the world where hosted entities are. Call it before each step, and
+    /// [`hosted_forces`](Self::hosted_forces) after.
+    ///
+    /// # Errors
+    /// [`Error::Entity`](crate::Error::Entity), naming the first that is stale, not hosted, or has
+    /// a value that is out of range or not finite. No pose is then taken.
+    pub fn set_poses(&mut self, frame: &Frame, poses: &[Pose]) -> Result<()> {
+        frame.check()?;
+        let poses = poses.iter().map(|pose| pose.to_world(frame));
+        poses.clone().try_for_each(|pose| {
+            self.check_pose(&pose).map_err(|cause| self.blame(pose.entity, cause))
+        })?;
+        let wait = self.conditions().half_second();
+        for pose in poses {
+            let Some(actor) = self.state.entities.actor_mut(pose.entity.index()) else { continue };
+            let (Some(hull), body) = (&mut actor.hull, &mut actor.body) else { continue };
+            let (was, clear) = (body.centre(), body.traits.clear);
+            hull.turn_to(pose.angle);
+            hull.spin = pose.spin;
+            teleport(body, pose.position.into(), hull.centre_offset(), wait);
+            body.motion.velocity = pose.velocity.into();
+            let hosting = hull.hosting.get_or_insert_default();
+            if pose.teleport {
+                hosting.swept = Vec2::ZERO;
+            } else {
+                hosting.swept += Vec2::from(body.centre()) - Vec2::from(was);
+                body.traits.clear = clear;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_pose(&self, pose: &Pose) -> Result<()> {
+        ensure(self.entity(pose.entity)?.is_hosted(), "it is not hosted")?;
+        in_world("position in px", pose.position)?;
+        each_within("velocity in px/s", pose.velocity, limits::SPEED)?;
+        check_turning(pose.angle, pose.spin)
+    }
+
+    /// Replaces the contents of `out` with the last tick's result for each hosted entity, in id order.
+    ///
+    /// # Errors
+    /// If the frame is out of range.
+    pub fn hosted_forces(&self, frame: &Frame, out: &mut Vec<HostedForce>) -> Result<()> {
+        frame.check()?;
+        out.clear();
+        out.extend(self.state.entities.actors().iter().filter_map(|actor| {
+            let (lift, entity) =
+                (actor.hull.as_ref()?.hosting?.lift, self.entity_at(actor.body.traits.index));
+            Some(HostedForce {
+                entity: entity.id(),
+                user_data: entity.user_data(),
+                force: frame.force_to_host(lift.force),
+                torque: frame.torque_to_host(lift.torque),
+                immersion: lift.immersion,
+                liquid_velocity: frame.to_host(lift.flow),
+                swim_state: entity.swim_state().unwrap_or_default(),
+                swim_velocity: frame
+                    .to_host(actor.swimmer.map_or(Vec2::ZERO, |swimmer| swimmer.stroke)),
+                air: entity.air(),
+                damage: entity.damage(),
+            })
+        }));
+        out.sort_unstable_by_key(|force| force.entity);
+        Ok(())
+    }
+
+    /// Works out buoyancy and drag for the points of a rope, cloth or jelly, as an acceleration
+    /// for each to hold for one tick, on top of the host's gravity. All is in the host's units.
+    ///
+    /// # Errors
+    /// If the slices differ in length, or a value is out of range. `accelerations` is then untouched.
+    pub fn float_points(
+        &self,
+        frame: &Frame,
+        def: &PointDef,
+        positions: &[[f32; 2]],
+        velocities: &[[f32; 2]],
+        accelerations: &mut [[f32; 2]],
+    ) -> Result<()> {
+        frame.check()?;
+        let mut body = def.stand_in()?;
+        let same_length =
+            positions.len() == velocities.len() && positions.len() == accelerations.len();
+        ensure(same_length, "positions, velocities and accelerations must be of one length")?;
+        let points = positions
+            .iter()
+            .zip(velocities)
+            .map(|(&at, &velocity)| (frame.to_world(at), frame.to_world(velocity)));
+        for (index, (position, velocity)) in points.clone().enumerate() {
+            let check = in_world("position in px", position).and(each_within(
+                "velocity in px/s",
+                velocity,
+                limits::SPEED,
+            ));
+            check.map_err(|cause| invalid(format!("point {index}: {cause}")))?;
+        }
+        with_nearby(|nearby| {
+            for ((position, velocity), out) in points.zip(accelerations) {
+                body.place_at(position);
+                body.motion.velocity = velocity.into();
+                *out = frame.to_host(body.acceleration(&conditions!(self), nearby));
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! The state as six runs of bytes, which are what is hashed and what is saved.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{World, WorldDef};
+use crate::codec::{Codec, require};
+use crate::entity::Entities;
+use crate::error::at_most;
+use crate::hydraulics::Hydraulics;
+use crate::pool::{Linked, Pools};
+use crate::terrain::Terrain;
+use crate::{Event, LiquidDef, Result, limits};
+
+/// A hash of each part of a world, to find where two peers diverged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Hashes {
+    /// The settings, the tick, the liquids, and events not yet delivered.
+    pub settings: u64,
+    /// The solids.
+    pub solids: u64,
+    /// The pools' shapes, settings, volumes and names.
+    pub pools: u64,
+    /// The physical ripples.
+    pub ripples: u64,
+    /// Sources, forces, wave makers, links and the ledger.
+    pub hydraulics: u64,
+    /// The entities.
+    pub entities: u64,
+}
+
+/// In the order in which they are saved.
+const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
+    |World { state, .. }, out| {
+        (state.def, state.tick).put(out);
+        state.liquids.put(out);
+        state.pending.put(out);
+    },
+    |world, out| world.state.terrain.put(out),
+    |World { state, .. }, out| {
+        state.pools.put(out);
+        state.regions.put(out);
+    },
+    |World { state, ripples, .. }, out| {
+        state
+            .pools
+            .table
+            .iter()
+            .for_each(|(id, _)| ripples.put(&state.pools.fill(id.index()).run, out));
+    },
+    |World { state, .. }, out| state.hydraulics.put(&state.pools, &state.flow, out),
+    |world, out| world.state.entities.put(out),
+];
+
+impl World {
+    /// A hash of all that decides the future. It reads the whole world, so it costs several steps.
+    pub fn hash(&self) -> u64 {
+        xxh3_64(self.hash_parts().map(u64::to_le_bytes).as_flattened())
+    }
+
+    /// The hashes that [`hash`](Self::hash) is made of.
+    pub fn hashes(&self) -> Hashes {
+        let [settings, solids, pools, ripples, hydraulics, entities] = self.hash_parts();
+        Hashes { settings, solids, pools, ripples, hydraulics, entities }
+    }
+
+    fn hash_parts(&self) -> [u64; PARTS.len()] {
+        let mut bytes = Vec::new();
+        PARTS.map(|put| {
+            bytes.clear();
+            put(self, &mut bytes);
+            xxh3_64(&bytes)
+        })
+    }
+
+    pub(crate) fn put(&self, out: &mut Vec<u8>) {
+        PARTS.iter().for_each(|put| put(self, out));
+    }
+
+    pub(crate) fn take(input: &mut &[u8]) -> Result<Self> {
+        let (def, tick) = <(WorldDef, u64)>::take(input)?;
+        let mut world = Self::new(def)?;
+        let (liquids, pending) = <(Vec<LiquidDef>, Vec<Event>)>::take(input)?;
+        require(
+            tick < 1 << 48 && liquids.len() >= world.state.liquids.len(),
+            "impossible settings",
+        )?;
+        at_most("liquids", liquids.len(), limits::LIQUIDS)?;
+        liquids.iter().try_for_each(LiquidDef::check)?;
+        let is_sound = |event: &Event| {
+            usize::from(event.liquid.index) < liquids.len()
+                && event.position.iter().all(|at| at.is_finite())
+        };
+        require(pending.iter().all(is_sound), "an impossible event")?;
+
+        let World { state, ripples, .. } = &mut world;
+        (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::take(input)?);
+        state.pools = Pools::take(
+            input,
+            liquids.len(),
+            def.clock(),
+            Linked { terrain: &mut state.terrain, ripples },
+        )?;
+        (state.liquids, state.regions) = (Arc::new(liquids), Codec::take(input)?);
+        state
+            .pools
+            .table
+            .iter()
+            .try_for_each(|(id, _)| ripples.take(&state.pools.fill(id.index()).run, input))?;
+        state.hydraulics = Hydraulics::take(input, &state.pools, &mut state.flow)?;
+        world.state.entities = Entities::take(input, &world.waters())?;
+        Ok(world)
+    }
+}

@@ -1,0 +1,57 @@
+//! Snapshots in memory, for rollback.
+
+use std::fmt;
+
+use super::{State, World};
+use crate::ripple::RippleSnapshot;
+
+/// A world at one tick. It shares the world's geometry, and holds only the columns that were awake.
+#[derive(Clone)]
+pub struct Snapshot {
+    state: State,
+    ripples: RippleSnapshot,
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}
+
+impl Snapshot {
+    /// The tick that it was taken at.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// The bytes of entities and columns that taking or restoring it copies.
+    pub fn bytes(&self) -> usize {
+        self.state.entities.bytes() + self.ripples.bytes()
+    }
+}
+
+impl World {
+    /// A new snapshot.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut snapshot =
+            Snapshot { state: self.state.clone(), ripples: RippleSnapshot::default() };
+        self.ripples.save(&mut snapshot.ripples);
+        snapshot
+    }
+
+    /// Overwrites a snapshot. That allocates nothing unless the world has outgrown it.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        snapshot.state.clone_from(&self.state);
+        self.ripples.save(&mut snapshot.ripples);
+    }
+
+    /// Goes back to a snapshot, undoing spawns and edits too. The same calls then give the same
+    /// ids, events and hashes as before. Particles and foam carry on, and replayed ticks add none.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.state.clone_from(&snapshot.state);
+        self.ripples.restore(&snapshot.ripples);
+        self.cosmetics.rewind(self.state.tick, self.state.def.tick_rate);
+        self.events.clear();
+        self.buffers.changes.waterfalls.clear();
+    }
+}

@@ -1,0 +1,155 @@
+//! The step, and feeding it from a frame clock.
+
+use std::time::{Duration, Instant};
+
+use super::{World, conditions};
+use crate::Result;
+use crate::error::in_range;
+use crate::ripple::SUBSTEP_RATE;
+
+/// With less work than this, counted in columns, a fork costs more than it saves.
+const PARALLEL_FROM: usize = 120_000;
+const COLUMNS_AN_ENTITY: usize = 20;
+/// Frame times are rounded, so a tick that is this share short of due is due.
+const NEARLY_DUE: f64 = 1e-3;
+
+const STAGES: [&str; 6] =
+    ["hydraulics", "ripples", "entities", "triggers", "splashes", "particles"];
+
+/// What [`World::advance`] did.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Advance {
+    /// The steps that it took.
+    pub ticks: u32,
+    /// How far to draw between the last two ticks, from 0 to 1.
+    pub fraction: f32,
+    /// The seconds that it gave up on, to stay within [`max_catch_up`](super::WorldDef::max_catch_up).
+    pub dropped: f32,
+}
+
+/// The time of each stage of the last step, if anyone asked.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Stopwatch {
+    last: Option<Instant>,
+    laps: [Duration; STAGES.len()],
+}
+
+impl Stopwatch {
+    fn restart(&mut self) -> Duration {
+        self.last.as_mut().map_or(Duration::ZERO, |last| {
+            let started = std::mem::replace(last, Instant::now());
+            *last - started
+        })
+    }
+}
+
+impl World {
+    /// Advances by one tick, and replaces [`events`](Self::events).
+    ///
+    /// A large world uses the rayon thread pool that it is called in, or else the global one.
+    pub fn step(&mut self) {
+        self.events.clear();
+        self.step_keeping_events();
+    }
+
+    /// Takes as many steps as `seconds` of frame time are worth, and keeps the events of all.
+    ///
+    /// # Errors
+    /// If `seconds` is negative or not finite.
+    pub fn advance(&mut self, seconds: f32) -> Result<Advance> {
+        in_range("seconds", seconds, 0.0, 1e9)?;
+        let (rate, most) =
+            (f64::from(self.state.def.tick_rate), f64::from(self.state.def.max_catch_up));
+        self.unspent += f64::from(seconds) * rate;
+        let due = (self.unspent + NEARLY_DUE).floor();
+        self.unspent -= due;
+        let ticks = due.min(most) as u32;
+        self.events.clear();
+        (0..ticks).for_each(|_| self.step_keeping_events());
+        Ok(Advance {
+            ticks,
+            fraction: self.unspent.max(0.0) as f32,
+            dropped: ((due - f64::from(ticks)) / rate) as f32,
+        })
+    }
+
+    /// Starts or stops timing each stage. It does nothing on wasm32, which has no clock.
+    pub fn set_timing(&mut self, on: bool) {
+        let last = (on && cfg!(not(target_arch = "wasm32"))).then(Instant::now);
+        self.stopwatch = Stopwatch { last, ..Stopwatch::default() };
+    }
+
+    /// Each stage of the last step with its time, which is zero unless
+    /// [`set_timing`](Self::set_timing) is on.
+    pub fn timings(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        STAGES.into_iter().zip(self.stopwatch.laps)
+    }
+
+    fn step_keeping_events(&mut self) {
+        let work = self.ripples.awake_columns() + COLUMNS_AN_ENTITY * self.state.entities.awake();
+        self.workers.parallel = work >= PARALLEL_FROM && rayon::current_num_threads() > 1;
+        if self.workers.parallel {
+            // Forks from inside the pool cost an eighth of those from outside, so enter it once.
+            rayon::scope(|_| self.run_stages());
+        } else {
+            self.run_stages();
+        }
+    }
+
+    fn run_stages(&mut self) {
+        let (first_event, shows) = (self.events.len(), self.cosmetics.shows(self.state.tick + 1));
+        self.stopwatch.restart();
+        let laps = [
+            self.timed(Self::move_liquid),
+            self.timed(|world| world.step_ripples(shows)),
+            self.timed(Self::move_entities),
+            self.timed(Self::deliver_triggers),
+            self.timed(|world| world.land_splashes(shows)),
+            self.timed(|world| shows.then(|| world.step_cosmetics(first_event))),
+        ];
+        self.stopwatch.laps = laps;
+    }
+
+    fn timed<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> Duration {
+        stage(self);
+        self.stopwatch.restart()
+    }
+
+    fn move_liquid(&mut self) {
+        self.buffers.changes.waterfalls.clear();
+        self.buffers.changes.drained.clear();
+        self.with_works(|hydraulics, network, works| hydraulics.step(network, works));
+        self.events.append(&mut self.state.pending);
+        self.state.tick += 1;
+    }
+
+    fn step_ripples(&mut self, shows: bool) {
+        let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
+        let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
+        for _ in substeps_by(self.state.tick - 1)..substeps_by(self.state.tick) {
+            let (mut disturber, hydraulics, _) = self.disturber(shows);
+            hydraulics.drive_surfaces(&mut disturber, gravity);
+            self.ripples.step(&self.workers);
+            if shows {
+                self.cosmetics.ripples.step(&self.workers);
+            }
+        }
+        self.wake_over_ripples();
+    }
+
+    fn move_entities(&mut self) {
+        self.state.entities.advance(&conditions!(self), &self.workers, &mut self.buffers.tasks);
+    }
+
+    fn deliver_triggers(&mut self) {
+        let (tasks, kicks) = (&mut self.buffers.tasks, &mut self.buffers.changes.kicks);
+        self.state.entities.commit(&conditions!(self), tasks, &mut self.events, kicks);
+    }
+
+    pub(super) fn land_splashes(&mut self, shows: bool) {
+        let (mut disturber, _, changes) = self.disturber(shows);
+        changes.kicks.drain(..).for_each(|kick| disturber.kick(kick));
+        self.wake_over_ripples();
+    }
+}
