@@ -15,7 +15,15 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(&serde_json::to_string_pretty(value)?)
+    // JSON escapes only the control characters that come before the space.
+    let escape =
+        |c: char| if c > ' ' && steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    print(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
+}
+
+/// Whether a character can move a terminal's cursor, or reorder its text.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Writes a line to standard error.
@@ -25,7 +33,7 @@ pub fn note(text: &str) {
 
 /// A name from a file, with control characters escaped so that a terminal shows it as text.
 pub fn printable(name: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let escape = |c: char| if steers(c) { c.escape_default().to_string() } else { c.into() };
     name.chars().map(escape).collect()
 }
 
