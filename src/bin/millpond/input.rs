@@ -1,0 +1,86 @@
+//! The options that choose a level, which every command shares.
+
+use std::path::Path;
+
+use millpond::World;
+use millpond::level::{Level, LevelError, LoadOptions, Selector};
+
+use crate::output;
+
+/// Which levels of a file to load, and what in them is liquid or solid.
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Tiled and LDtk")]
+pub struct LevelArgs {
+    /// Load only this level of an LDtk project
+    #[arg(id = "level_name", long = "level", value_name = "NAME")]
+    level: Option<String>,
+
+    /// Load the levels at this worldDepth [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    depth: Option<i32>,
+
+    /// Load this world of a multi-world project [default: the first]
+    #[arg(id = "world_name", long = "world", value_name = "NAME")]
+    world: Option<String>,
+
+    /// Take something as water, lava or acid, as in `lava=layer:Hazards`
+    ///
+    /// A SELECTOR is layer:NAME, class:NAME, name:NAME, prop:NAME[=VALUE], tile:ID, tile:IMAGE,
+    /// intgrid:[LAYER/]VALUE or entity:NAME.
+    #[arg(long, value_name = "KIND=SELECTOR", value_parser = liquid_override)]
+    liquid: Vec<(String, Selector)>,
+
+    /// Take something as solid, as in `intgrid:2`
+    #[arg(long, value_name = "SELECTOR")]
+    solid: Vec<Selector>,
+
+    /// Take something as neither liquid nor solid
+    #[arg(long, value_name = "SELECTOR")]
+    ignore: Vec<Selector>,
+
+    /// Flood what is open below this height, in px
+    #[arg(long, value_name = "Y", allow_negative_numbers = true)]
+    water_line: Option<f32>,
+}
+
+fn liquid_override(text: &str) -> Result<(String, Selector), String> {
+    let parts = text.split_once('=').filter(|(kind, _)| !kind.contains(':'));
+    let (kind, selector) =
+        parts.ok_or("write a liquid and a selector, such as `water=layer:Sea`")?;
+    Ok((kind.into(), selector.parse().map_err(|error: LevelError| error.to_string())?))
+}
+
+impl LevelArgs {
+    pub fn options(&self) -> LoadOptions {
+        let mut options = LoadOptions::default();
+        options = self.level.iter().fold(options, LoadOptions::level);
+        options = self.depth.into_iter().fold(options, LoadOptions::depth);
+        options = self.world.iter().fold(options, LoadOptions::world);
+        options = self.water_line.into_iter().fold(options, LoadOptions::water_line);
+        options = self.solid.iter().cloned().fold(options, LoadOptions::solid);
+        options = self.ignore.iter().cloned().fold(options, LoadOptions::ignore);
+        self.liquid
+            .iter()
+            .cloned()
+            .fold(options, |options, (kind, selector)| options.liquid(kind, selector))
+    }
+}
+
+/// Opens a scene, a Tiled map, an LDtk project or a saved world, and prints its warnings.
+pub fn open(path: impl AsRef<Path>, args: &LevelArgs) -> anyhow::Result<World> {
+    Ok(open_level(path.as_ref(), args)?.1)
+}
+
+/// As [`open`], for a command that needs the level as well.
+pub fn open_level(path: &Path, args: &LevelArgs) -> anyhow::Result<(Level, World)> {
+    let level = Level::open(path, &args.options())?;
+    warn(level.warnings());
+    let world = level.world()?;
+    Ok((level, world))
+}
+
+pub fn warn(warnings: &[LevelError]) {
+    for warning in warnings {
+        output::note(&format!("warning: {warning}"));
+    }
+}

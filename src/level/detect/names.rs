@@ -1,0 +1,149 @@
+//! What a name means.
+
+use crate::{LiquidId, PoolSettings, RippleDef};
+
+/// Words that say which part of something a name is for, not what it is.
+const FILLER: &[&str] = &[
+    "layer",
+    "tile",
+    "top",
+    "surface",
+    "body",
+    "area",
+    "zone",
+    "pool",
+    "deep",
+    "shallow",
+    "high",
+    "low",
+    "horizontal",
+    "vertical",
+    "left",
+    "right",
+];
+
+/// The words for liquids. `None` is a liquid of no stated kind.
+const LIQUIDS: [(&str, Option<Kind>); 7] = [
+    ("water", Some(Kind::Water)),
+    ("waterfall", Some(Kind::Water)),
+    ("lava", Some(Kind::Lava)),
+    ("magma", Some(Kind::Lava)),
+    ("acid", Some(Kind::Acid)),
+    ("liquid", None),
+    ("fluid", None),
+];
+
+/// Words that often stand for a liquid, but too often for something else to be taken.
+const WATERY: &[&str] = &["sea", "ocean", "lake", "river", "pond", "pool", "swim", "swamp", "moat"];
+const ACIDIC: &[&str] = &["slime", "poison", "toxic", "goo"];
+
+/// A liquid that an editor's file can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Water,
+    Lava,
+    Acid,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Water, Self::Lava, Self::Acid];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Water => "water",
+            Self::Lava => "lava",
+            Self::Acid => "acid",
+        }
+    }
+
+    pub fn settings(self) -> PoolSettings {
+        let (liquid, ripples) = match self {
+            Self::Water => (LiquidId::WATER, RippleDef::default()),
+            Self::Lava => (LiquidId::LAVA, RippleDef::LAVA),
+            Self::Acid => (LiquidId::ACID, RippleDef::ACID),
+        };
+        PoolSettings::default().liquid(liquid).ripples(ripples)
+    }
+}
+
+/// Whether two names are equal but for letter case and the space around them.
+pub fn same(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|name| name.trim().chars().flat_map(char::to_lowercase));
+    a.eq(b)
+}
+
+/// Splits at separators, digits and camelCase, after any `Namespace::`.
+fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.rsplit("::").next().unwrap_or(name).chars().collect();
+    let mut words = Vec::new();
+    for part in letters.split(|c| !c.is_alphabetic()) {
+        let mut start = 0;
+        for end in 1..=part.len() {
+            let capital = |index: usize| part.get(index).map(|c| c.is_uppercase());
+            let hump = capital(end) == Some(true)
+                && (capital(end - 1) == Some(false) || capital(end + 1) == Some(false));
+            if hump || end == part.len() {
+                words.push(part[start..end].iter().flat_map(|c| c.to_lowercase()).collect());
+                start = end;
+            }
+        }
+    }
+    words
+}
+
+fn is_form_of(word: &str, singular: &str) -> bool {
+    match word.strip_prefix(singular) {
+        Some(ending) => matches!(ending, "" | "s"),
+        None => (word, singular) == ("bodies", "body"),
+    }
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|singular| is_form_of(word, singular))
+}
+
+/// What is left of a name without its filler, joined so that `WaterFall` is one word.
+fn essence(name: &str) -> String {
+    words(name).into_iter().filter(|word| !is_among(word, FILLER)).collect()
+}
+
+/// Whether a name is exactly one of these words, filler aside.
+pub fn means(name: &str, list: &[&str]) -> bool {
+    is_among(&essence(name), list)
+}
+
+/// Whether one of a name's words is among these.
+pub fn mentions(name: &str, list: &[&str]) -> bool {
+    words(name).iter().any(|word| is_among(word, list))
+}
+
+/// The liquid that a name means; `Some(None)` for a plain "liquid".
+pub fn liquid_named(name: &str) -> Option<Option<Kind>> {
+    let essence = essence(name);
+    LIQUIDS.iter().find(|(word, _)| is_form_of(&essence, word)).map(|&(_, kind)| kind)
+}
+
+/// The liquid whose own word is somewhere in a name, as in `lava_bubbles`.
+pub fn liquid_mentioned(name: &str) -> Option<Kind> {
+    LIQUIDS.iter().find_map(|&(word, kind)| kind.filter(|_| mentions(name, &[word])))
+}
+
+/// The liquid that a name might mean.
+pub fn liquid_hinted(name: &str) -> Option<Kind> {
+    let lower = name.to_lowercase();
+    let inside = LIQUIDS.iter().find(|(word, _)| lower.contains(word));
+    (inside.map(|(_, kind)| kind.unwrap_or(Kind::Water)))
+        .or_else(|| mentions(name, ACIDIC).then_some(Kind::Acid))
+        .or_else(|| mentions(name, WATERY).then_some(Kind::Water))
+}
+
+/// A file's name without its folders.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A file's name without its folders or extension.
+pub fn file_stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

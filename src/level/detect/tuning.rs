@@ -1,0 +1,65 @@
+//! The properties in an editor's file that tune a liquid, as the scene keys of the same names do.
+
+use super::names::Kind;
+use super::thing::Property;
+use crate::level::error::{LevelError, quoted};
+use crate::level::terrain::PRESETS;
+use crate::{PoolSettings, RippleDef};
+
+/// The settings of a liquid with these properties, still unchecked.
+///
+/// A value of the wrong type is probably meant for the game, so it only adds to `warnings`.
+pub fn tune(kind: Kind, properties: &[&Property], warnings: &mut Vec<LevelError>) -> PoolSettings {
+    let mut settings = kind.settings();
+    let (presets, others): (Vec<&Property>, Vec<_>) =
+        properties.iter().partition(|property| key(&property.name) == "preset");
+    for Property { name, value } in presets.into_iter().chain(others) {
+        if !value.is_empty() && set(&mut settings, &key(name), value).is_none() {
+            let cause =
+                format!("property {} is passed over, since it is {}", quoted(name), quoted(value));
+            warnings.push(LevelError::new(
+                cause,
+                "write it as a scene would, with `.` before decimals",
+            ));
+        }
+    }
+    settings
+}
+
+fn key(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-', ' '], "")
+}
+
+fn set(settings: &mut PoolSettings, name: &str, value: &str) -> Option<()> {
+    let ripples: &mut RippleDef = &mut settings.ripples;
+    match name {
+        "preset" => *ripples = PRESETS.iter().find(|(preset, _)| key(preset) == key(value))?.1,
+        "tension" => ripples.tension = number(value)?,
+        "dampening" | "damping" => ripples.dampening = number(value)?,
+        "spread" => ripples.spread = number(value)?,
+        "passes" => ripples.passes = number(value).filter(|n| n.fract() == 0.0)? as u32,
+        "columnwidth" => *ripples = ripples.column_width(number(value)?),
+        "flow" => settings.flow = vector(value)?,
+        "flowx" => settings.flow[0] = number(value)?,
+        "flowy" => settings.flow[1] = number(value)?,
+        _ => {}
+    }
+    Some(())
+}
+
+fn number(text: &str) -> Option<f32> {
+    // Adding zero turns -0 into 0, which is equal to it but would hash differently.
+    text.parse::<f32>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0)
+}
+
+/// Reads `40`, `40, 0`, `40 0` or `[40, 0]`.
+fn vector(text: &str) -> Option<[f32; 2]> {
+    let parts = text
+        .split([',', ' ', '\t', '\r', '\n', '[', ']', '(', ')'])
+        .filter(|part| !part.is_empty());
+    match parts.map(number).collect::<Option<Vec<_>>>()?[..] {
+        [x] => Some([x, 0.0]),
+        [x, y] => Some([x, y]),
+        _ => None,
+    }
+}

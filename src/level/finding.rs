@@ -1,0 +1,73 @@
+//! One decision about what is liquid or solid, as `inspect` shows it.
+
+use super::detect::{Kind, Reason, Role, Tier};
+
+/// What a tile, an object or an IntGrid value was taken as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is liquid.
+    Liquid,
+    /// It is solid.
+    Solid,
+    /// An override said to leave it out.
+    Ignored,
+    /// It is not liquid, but looks as if it might be meant to be.
+    NearlyLiquid,
+    /// It is not solid, but looks as if it might be meant to be.
+    NearlySolid,
+}
+
+/// One decision about the cells or objects of one layer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What they were taken as.
+    pub outcome: Outcome,
+    /// The liquid that they are, or nearly are.
+    pub liquid: Option<&'static str>,
+    /// The layer that they are in.
+    pub layer: String,
+    /// How many cells and objects there are.
+    pub count: u64,
+    /// The reason, in words.
+    pub rule: String,
+    /// The command-line option that would reverse the decision, unless an option made it.
+    pub flag: Option<String>,
+}
+
+impl Finding {
+    /// `best` is the tier of solids that the level uses.
+    pub(super) fn new(layer: String, reason: Reason, count: u64, best: Tier) -> Self {
+        let Reason { role, mut rule, selector } = reason;
+        let (outcome, liquid) = match role {
+            Role::Liquid(kind) => (Outcome::Liquid, Some(kind.unwrap_or(Kind::Water).name())),
+            Role::NearlyLiquid(kind) => (Outcome::NearlyLiquid, Some(kind.name())),
+            Role::Solid(tier) if tier <= best => (Outcome::Solid, None),
+            Role::Solid(_) => {
+                rule += ", but an earlier rule found solids";
+                (Outcome::NearlySolid, None)
+            }
+            Role::NearlySolid => (Outcome::NearlySolid, None),
+            Role::Ignored => (Outcome::Ignored, None),
+        };
+        let flag = selector.and_then(|selector| match outcome {
+            Outcome::Liquid | Outcome::Solid => Some(selector.flag("ignore", None)),
+            Outcome::NearlyLiquid => Some(selector.flag("liquid", liquid)),
+            Outcome::NearlySolid => Some(selector.flag("solid", None)),
+            Outcome::Ignored => None,
+        });
+        Self { outcome, liquid, layer, count, rule, flag }
+    }
+
+    pub(super) fn water_line(y: f32) -> Self {
+        Self {
+            outcome: Outcome::Liquid,
+            liquid: Some(Kind::Water.name()),
+            layer: String::new(),
+            count: 1,
+            rule: format!("the water line at {y}"),
+            flag: None,
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Tells the kinds of file apart by their content. Names and extensions are never trusted.
+
+use std::path::Path;
+
+use super::error::{LevelError, Result, quoted};
+use super::import::Import;
+use super::ldtk::{self, Scope};
+use super::scene::Scene;
+use super::sheet::Sheet;
+use super::text::{Node, Source};
+use super::{Contents, tiled};
+use crate::World;
+
+/// What to call the level of a file that holds only one.
+pub fn level_name(path: Option<&Path>) -> String {
+    path.and_then(Path::file_stem)
+        .map_or("level".into(), |stem| stem.to_string_lossy().into_owned())
+}
+
+pub fn read(
+    file: Option<&Path>,
+    bytes: Vec<u8>,
+    scope: Scope,
+    import: &mut Import,
+) -> Result<Contents> {
+    if World::is_saved(&bytes) {
+        import.options.insist_on_no_editor(&level_name(file))?;
+        return Ok(Contents::Saved(Box::new(World::from_bytes(&bytes)?)));
+    }
+    let source = Source::decode(file, bytes)?;
+    match source.text.trim_start().chars().next() {
+        None => Err(LevelError::new("the file is empty", "restore it, or save it again")),
+        Some('<' | '{') => Ok(Contents::Editor(read_sheets(&source, scope, import)?)),
+        Some(_) => {
+            import.options.insist_on_no_editor(&level_name(file))?;
+            Ok(Contents::Scene(Box::new(Scene::read(source)?)))
+        }
+    }
+}
+
+fn read_sheets(source: &Source, scope: Scope, import: &mut Import) -> Result<Vec<Sheet>> {
+    let root = Node::root(source)?;
+    let refuse =
+        |what: &str, fix| Err(source.blame(LevelError::new(format!("this is {what}"), fix)));
+    let is_map = root.has("layers")
+        && ["orientation", "tilewidth", "tilesets"].iter().any(|key| root.has(key));
+    match root.kind().to_lowercase().as_str() {
+        kind if kind == "map" || is_map => {
+            let name = level_name(source.path.as_deref());
+            import.options.insist_on_one_level(&name)?;
+            Ok(vec![tiled::read(&root, name, import)?])
+        }
+        _ if root.has("jsonVersion") || root.has("defs") => ldtk::read(&root, scope, import),
+        _ if root.has("layerInstances") => {
+            refuse("one level of an LDtk project", "open the project's .ldtk file, with --level")
+        }
+        "tileset" => refuse("a Tiled tileset", "open a map that uses it"),
+        "template" => refuse("a Tiled template", "open a map that uses it"),
+        "world" => refuse("a Tiled world", "open one of its maps"),
+        tag if root.is_xml() => {
+            refuse(&format!("XML for {}, not a Tiled map", quoted(tag)), "open a .tmx file")
+        }
+        _ => refuse("JSON, but not a Tiled map or an LDtk project", "open a .tmj or .ldtk file"),
+    }
+}

@@ -1,0 +1,82 @@
+//! What the reading of one file shares: its options, its budgets and its warnings.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::detect::{Kind, Thing, liquid_named};
+use super::error::{LevelError, Result, quoted, suggest};
+use super::limits::{self, Budget};
+use super::options::{LoadOptions, Selector};
+use super::text::{Node, Source, file};
+
+pub struct Import<'a> {
+    pub options: &'a LoadOptions,
+    pub records: Budget,
+    pub cells: Budget,
+    pub runs: Budget,
+    referenced_bytes: Budget,
+    unused_selectors: BTreeSet<&'a Selector>,
+    warnings: Vec<LevelError>,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(options: &'a LoadOptions) -> Result<Self> {
+        if let Some((kind, _)) =
+            options.liquids.iter().find(|(kind, _)| liquid_named(kind).is_none())
+        {
+            let cause = format!("{} is not a liquid that an override can name", quoted(kind));
+            return Err(LevelError::new(cause, suggest(kind, Kind::ALL.map(Kind::name))));
+        }
+        Ok(Self {
+            options,
+            records: Budget::new(limits::RECORDS),
+            cells: Budget::new(limits::CELLS),
+            runs: Budget::new(limits::RUNS),
+            referenced_bytes: Budget::new(limits::TOTAL_BYTES),
+            unused_selectors: options.selectors().collect(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Counts a record that will be kept or worked on.
+    pub fn count(&mut self, node: &Node) -> Result<()> {
+        node.placed(self.records.spend(1))
+    }
+
+    /// Keeps a warning about `node`, unless the same was said of another.
+    pub fn warn(&mut self, node: &Node, warning: LevelError) {
+        let is_new = self.warnings.iter().all(|other| other.cause() != warning.cause());
+        if is_new && self.warnings.len() < limits::WARNINGS {
+            self.warnings.push(node.blame(warning));
+        }
+    }
+
+    /// Notes which overrides have found something to act on.
+    pub fn saw(&mut self, thing: &Thing) {
+        self.unused_selectors.retain(|selector| !thing.matches(selector));
+    }
+
+    /// The file that a field of `node` names, if it exists. A level in memory has none.
+    pub fn locate(node: &Node, key: &str) -> Result<Option<PathBuf>> {
+        let reference = node.name(key)?;
+        Ok(node.source.path.as_deref().and_then(|from| file::resolve(from, reference)))
+    }
+
+    /// Reads a file that `node` refers to.
+    pub fn read(&mut self, node: &Node, path: &Path) -> Result<Source> {
+        let bytes = file::read(path, limits::REFERENCED_BYTES).map_err(|error| {
+            let reference = quoted(&path.to_string_lossy());
+            node.error(format!("{reference}: {}", error.cause()), error.fix())
+        })?;
+        node.placed(self.referenced_bytes.spend(bytes.len()))?;
+        Source::decode(Some(path), bytes)
+    }
+
+    pub fn into_warnings(mut self, file: Option<&Path>) -> Vec<LevelError> {
+        self.warnings.extend(self.unused_selectors.iter().map(|selector| {
+            let fix = "check its spelling against the editor, or against `millpond inspect`";
+            LevelError::new(format!("`{selector}` selects nothing"), fix).located(file, None)
+        }));
+        self.warnings
+    }
+}

@@ -1,0 +1,55 @@
+//! `[[entity]]`.
+
+use super::table::Table;
+use super::value::Layers;
+use crate::level::error::Result;
+use crate::{EntityDef, Part, SwimmerDef, World};
+
+pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
+    let mut def = outline(table)?;
+    set!(table, def: name, velocity, density, drag, buoyancy, takes_damage, hosted, user_data);
+    set!(table, def: rotates, angular_drag, wake_speed, splash_speed);
+    table.set_angle("angle", &mut def.angle)?;
+    def.spin = table.get("spin")?.map_or(def.spin, f32::to_radians);
+    def.swimmer = table.table("swimmer", swimmer)?;
+    if let Some(Layers(bits)) = table.get("layers")? {
+        def.layers = bits;
+    }
+    table.finish()?;
+    world.spawn(def)?;
+    Ok(())
+}
+
+fn outline(table: &Table) -> Result<EntityDef> {
+    let center = table.pair("x", "y")?;
+    table.one_of(&[&["width", "height"], &["radius"], &["parts"]])?;
+    Ok(match table.get("radius")? {
+        Some(radius) => EntityDef::circle(center, radius),
+        None if table.has("parts") => EntityDef::hull(center, table.tables("parts", part)?),
+        None => EntityDef::rect(center, table.pair("width", "height")?),
+    })
+}
+
+fn part(table: &Table) -> Result<Part> {
+    let offset = [table.get("x")?.unwrap_or(0.0), table.get("y")?.unwrap_or(0.0)];
+    table.one_of(&[&["width", "height"], &["radius"], &["pontoon"], &["corners"]])?;
+    let mut part = match (table.get("radius")?, table.get("pontoon")?) {
+        (Some(radius), _) => Part::circle(offset, radius),
+        (_, Some(radius)) => Part::pontoon(offset, radius),
+        _ if table.has("corners") => {
+            Part::polygon(table.list::<[f32; 2], _>("corners", Ok)?).offset(offset)
+        }
+        _ => Part::rect(offset, table.pair("width", "height")?),
+    };
+    set!(table, part: density);
+    table.set_angle("angle", &mut part.angle)?;
+    Ok(part)
+}
+
+fn swimmer(table: &Table) -> Result<SwimmerDef> {
+    let mut def = SwimmerDef::default();
+    set!(table, def: air, drowning_damage, swim_speed, walk_speed, jump_speed);
+    set!(table, def: swim_depth, gravity_scale, can_swim, floats);
+    def.check()?;
+    Ok(def)
+}

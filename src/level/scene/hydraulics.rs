@@ -1,0 +1,105 @@
+//! `[[source]]`, `[[force]]`, `[[wave_maker]]` and `[[link]]`.
+
+use super::table::Table;
+use crate::level::error::Result;
+use crate::{
+    Footprint, FootprintShape, ForceDef, LinkDef, Placement, PoolId, SourceDef, SourceMode,
+    WaveMakerDef, World,
+};
+
+pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
+    const MODES: [(&str, SourceMode); 3] =
+        [("add", SourceMode::Add), ("remove", SourceMode::Remove), ("relax", SourceMode::Relax)];
+    let placement = placement(table, world)?;
+    let mut def = match table.choice("mode", &MODES)?.unwrap_or(SourceMode::Add) {
+        SourceMode::Add => SourceDef::add(placement, table.need("rate")?),
+        SourceMode::Remove => SourceDef::remove(placement, table.need("rate")?),
+        SourceMode::Relax => SourceDef::relax(placement, 0.0),
+    };
+    set!(table, def: rate, total, velocity, offset, response);
+    table.finish()?;
+    world.add_source(def)?;
+    Ok(())
+}
+
+pub fn add_force(table: &Table, world: &mut World) -> Result<()> {
+    type Read = fn(&Table, Placement) -> Result<ForceDef>;
+    let directional: Read = |table, placement| {
+        Ok(ForceDef::directional(placement, table.need::<[f32; 2]>("acceleration")?))
+    };
+    let modes: [(&str, Read); 4] = [
+        ("directional", directional),
+        ("radial", |table, placement| Ok(ForceDef::radial(placement, table.need("acceleration")?))),
+        ("vortex", |table, placement| Ok(ForceDef::vortex(placement, table.need("acceleration")?))),
+        ("current", |table, placement| {
+            Ok(ForceDef::current(placement, table.need::<[f32; 2]>("velocity")?))
+        }),
+    ];
+    let read = table.choice("mode", &modes)?.unwrap_or(directional);
+    let mut def = read(table, placement(table, world)?)?;
+    set!(table, def: response);
+    table.finish()?;
+    world.add_force(def)?;
+    Ok(())
+}
+
+pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
+    let mut def = WaveMakerDef::new(
+        placement(table, world)?,
+        table.need("amplitude")?,
+        table.need("wavelength")?,
+    );
+    set!(table, def: frequency, direction, response, one_shot);
+    table.set_angle("phase", &mut def.phase)?;
+    table.finish()?;
+    world.add_wave_maker(def)?;
+    Ok(())
+}
+
+pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
+    table.allow(&["from", "to", "y", "size", "x", "hatch", "open"]);
+    let (Some(from), Some(to)) = (pool(table, "from", world)?, pool(table, "to", world)?) else {
+        table.require("from");
+        table.require("to");
+        return table.finish();
+    };
+    let mut def = LinkDef::new(from, to, table.need("y")?, table.need("size")?);
+    set!(table, def: x, hatch, open);
+    table.finish()?;
+    world.add_link(def)?;
+    Ok(())
+}
+
+fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId>> {
+    let known = || world.pools().filter_map(|pool| pool.name());
+    let find = |name| world.find_pool(name).ok_or_else(|| table.unknown(key, name, known()));
+    table.get(key)?.map(find).transpose()
+}
+
+fn placement(table: &Table, world: &World) -> Result<Placement> {
+    let mut placement = Placement::at(footprint(table)?).pool(pool(table, "pool", world)?);
+    if placement.footprint.shape == FootprintShape::WholePool && !table.has("x") {
+        table.require("pool");
+    }
+    set!(table, placement: priority, duration, enabled);
+    Ok(placement)
+}
+
+fn footprint(table: &Table) -> Result<Footprint> {
+    const SHAPES: [(&str, FootprintShape); 2] =
+        [("box", FootprintShape::Box), ("ellipse", FootprintShape::Ellipse)];
+    table.one_of(&[&["width", "height", "shape"], &["radius"]])?;
+    let any = |keys: &[&'static str]| keys.iter().filter(|key| table.has(key)).count() > 0;
+    let mut footprint = match table.get::<f32>("radius")? {
+        Some(radius) => Footprint::ellipse(table.pair("x", "y")?, [2.0 * radius; 2]),
+        None if any(&["width", "height", "shape", "feather", "angle"]) => Footprint {
+            shape: table.choice("shape", &SHAPES)?.unwrap_or(FootprintShape::Box),
+            ..Footprint::rect(table.pair("x", "y")?, table.pair("width", "height")?)
+        },
+        None if any(&["x", "y"]) => Footprint::whole_pool().center(table.pair("x", "y")?),
+        None => Footprint::whole_pool(),
+    };
+    set!(table, footprint: feather);
+    table.set_angle("angle", &mut footprint.angle)?;
+    Ok(footprint)
+}

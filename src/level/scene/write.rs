@@ -1,0 +1,60 @@
+//! Writes what was imported from an editor as a scene that builds the same world.
+
+use std::fmt::{self, Write};
+
+use crate::level::error::Result;
+use crate::level::shape::Placed;
+use crate::level::terrain::{PRESETS, Patch, Terrain};
+use crate::{Columns, PoolSettings, RippleDef};
+
+/// Refuses to write a scene that would be too large to read.
+pub fn write(terrain: &Terrain) -> Result<String> {
+    let mut text = String::new();
+    write_terrain(terrain, &mut text).expect("a string takes any text");
+    super::size::check(&text)?;
+    Ok(text)
+}
+
+fn write_terrain(terrain: &Terrain, out: &mut String) -> fmt::Result {
+    writeln!(out, "# Each of `rects` is [x, y, width, height], in px with y down.\nversion = 1")?;
+    for Patch { name, settings, rects } in &terrain.patches {
+        writeln!(out, "\n[[region]]\nname = {}", toml::Value::from(name.as_str()))?;
+        writeln!(out, "liquid = \"{}\"", terrain.liquids[settings.liquid.index() as usize])?;
+        write_settings(settings, out)?;
+        write_rects(rects, out)?;
+    }
+    if !terrain.solids.is_empty() {
+        writeln!(out, "\n[[solid]]")?;
+        write_rects(&terrain.solids, out)?;
+    }
+    Ok(())
+}
+
+/// Writes those settings that an editor's properties can change, where they are not the default.
+fn write_settings(settings: &PoolSettings, out: &mut String) -> fmt::Result {
+    let RippleDef { tension, dampening, spread, passes, columns, .. } = settings.ripples;
+    if let Some((preset, _)) = PRESETS.iter().find(|(_, preset)| *preset == settings.ripples) {
+        writeln!(out, "preset = \"{preset}\"")?;
+    } else if settings.ripples != RippleDef::default() {
+        writeln!(
+            out,
+            "tension = {tension}\ndampening = {dampening}\nspread = {spread}\npasses = {passes}"
+        )?;
+        match columns {
+            Columns::Width { px } => writeln!(out, "column_width = {px}")?,
+            Columns::Count { count } => writeln!(out, "columns = {count}")?,
+        }
+    }
+    match settings.flow {
+        [0.0, 0.0] => Ok(()),
+        [x, y] => writeln!(out, "flow = [{x}, {y}]"),
+    }
+}
+
+fn write_rects(rects: &[Placed], out: &mut String) -> fmt::Result {
+    writeln!(out, "rects = [")?;
+    for ([x, y], [width, height]) in rects {
+        writeln!(out, "  [{x}, {y}, {width}, {height}],")?;
+    }
+    writeln!(out, "]")
+}

@@ -1,0 +1,221 @@
+//! One level of an editor's file, reduced to rectangles: where the Tiled and LDtk readers end.
+
+use std::collections::BTreeMap;
+
+use super::detect::{self, Kind, Reason, Role, Thing, Tier};
+use super::error::{LevelError, Result};
+use super::finding::Finding;
+use super::import::Import;
+use super::limits;
+use super::shape::{self, Outline, Rect};
+use super::text::Node;
+use crate::PoolSettings;
+
+/// A level's liquid and solids, at its place in the editor's world.
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    pub name: String,
+    /// Its world, in an LDtk project that has several.
+    pub world: Option<String>,
+    pub depth: i32,
+    pub bounds: Rect,
+    pub paints: Vec<Paint>,
+    pub solids: Vec<Rect>,
+    pub findings: Vec<Finding>,
+    /// The names of its first layers, as advice for when none of them holds liquid.
+    pub layers: Vec<String>,
+}
+
+/// Rectangles of one liquid with one tuning. They may overlap.
+#[derive(Clone, Debug)]
+pub struct Paint {
+    pub settings: PoolSettings,
+    pub rects: Vec<Rect>,
+}
+
+/// What the cells or the outline of a thing become.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    /// `None` if it is neither liquid nor solid.
+    pub brush: Option<u32>,
+    tallies: [Option<u32>; 2],
+}
+
+#[derive(Debug)]
+enum Brush {
+    Liquid(PoolSettings),
+    Solid(Tier),
+}
+
+/// A sheet that is still being read.
+pub struct Canvas<'a, 'options> {
+    pub import: &'a mut Import<'options>,
+    pub sheet: Sheet,
+    brushes: Vec<(Brush, Vec<Rect>)>,
+    /// Indices into `brushes`, by the brush's debug text, since floats have no order.
+    brush_ids: BTreeMap<String, u32>,
+    /// Indices into `tallies`, by layer name and reason.
+    tally_ids: BTreeMap<(String, Reason), u32>,
+    /// How many cells or objects each reason applied to.
+    tallies: Vec<u64>,
+}
+
+impl<'a, 'options> Canvas<'a, 'options> {
+    pub fn new(import: &'a mut Import<'options>, sheet: Sheet) -> Self {
+        Self {
+            import,
+            sheet,
+            brushes: Vec::new(),
+            brush_ids: BTreeMap::new(),
+            tally_ids: BTreeMap::new(),
+            tallies: Vec::new(),
+        }
+    }
+
+    /// Decides what `thing` is. Warnings and errors point at `node`.
+    pub fn mark(&mut self, thing: &Thing, node: &Node) -> Result<Mark> {
+        node.placed(self.import.records.spend(1 + thing.properties.len()))?;
+        self.import.saw(thing);
+        let reasons = detect::judge(thing, self.import.options);
+        let brush = match &reasons[0] {
+            Some(Reason { role: Role::Solid(tier), .. }) => Some(Brush::Solid(*tier)),
+            Some(Reason { role: Role::Liquid(kind), rule, selector }) => {
+                let mut warnings = Vec::new();
+                let settings =
+                    detect::tune(kind.unwrap_or(Kind::Water), &thing.properties, &mut warnings);
+                settings
+                    .check(Kind::ALL.len())
+                    .map_err(|error| node.error(error, "correct or rename that property"))?;
+                if let (None, Some(selector)) = (kind, selector) {
+                    let fix = format!(
+                        "for another, name it or pass {}",
+                        selector.flag("liquid", Some("lava"))
+                    );
+                    warnings.push(LevelError::new(
+                        format!("{rule} names no kind of liquid, so it is water"),
+                        fix,
+                    ));
+                }
+                for warning in warnings {
+                    self.import.warn(node, warning);
+                }
+                Some(Brush::Liquid(settings))
+            }
+            _ => None,
+        };
+        let brush = brush.map(|brush| self.brush_id(brush));
+        node.placed(limits::TUNINGS.check(self.brushes.len()))?;
+        Ok(Mark {
+            brush,
+            tallies: reasons.map(|reason| self.tally_id(thing.layer_name(), reason?)),
+        })
+    }
+
+    fn brush_id(&mut self, brush: Brush) -> u32 {
+        *self.brush_ids.entry(format!("{brush:?}")).or_insert_with(|| {
+            self.brushes.push((brush, Vec::new()));
+            self.brushes.len() as u32 - 1
+        })
+    }
+
+    fn tally_id(&mut self, layer: &str, reason: Reason) -> Option<u32> {
+        let key = (layer.to_owned(), reason);
+        if self.tallies.len() >= limits::FINDINGS {
+            return self.tally_ids.get(&key).copied();
+        }
+        Some(*self.tally_ids.entry(key).or_insert_with(|| {
+            self.tallies.push(0);
+            self.tallies.len() as u32 - 1
+        }))
+    }
+
+    /// Counts cells or objects towards the findings that `mark` stands for.
+    pub fn tally(&mut self, mark: Mark, count: u64) {
+        for id in mark.tallies.into_iter().flatten() {
+            self.tallies[id as usize] += count;
+        }
+    }
+
+    pub fn fill(&mut self, brush: u32, rect: Rect) {
+        if !rect.is_empty() {
+            self.brushes[brush as usize].1.push(rect);
+        }
+    }
+
+    /// Adds an object or an entity.
+    pub fn draw(&mut self, thing: &Thing, node: &Node, outline: &Outline) -> Result<()> {
+        let mark = self.mark(thing, node)?;
+        self.tally(mark, 1);
+        if let Some(brush) = mark.brush {
+            for rect in node.placed(outline.rects(&mut self.import.runs))? {
+                self.fill(brush, rect);
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the best tier of solids, and floods what the water line asks for.
+    pub fn finish(self) -> Result<Sheet> {
+        let mut sheet = self.sheet;
+        let brushes =
+            Vec::from_iter(self.brushes.into_iter().filter(|(_, rects)| !rects.is_empty()));
+        let tiers = brushes.iter().filter_map(|(brush, _)| match brush {
+            Brush::Solid(tier) if *tier != Tier::Override => Some(*tier),
+            _ => None,
+        });
+        let best = tiers.min().unwrap_or(Tier::Override);
+        for (brush, mut rects) in brushes {
+            rects.sort_unstable();
+            match brush {
+                Brush::Liquid(settings) => sheet.paints.push(Paint { settings, rects }),
+                Brush::Solid(tier) if tier <= best => sheet.solids.append(&mut rects),
+                Brush::Solid(_) => {}
+            }
+        }
+        sheet.solids.sort_unstable();
+        sheet.solids.dedup();
+
+        let tallied = self.tally_ids.into_iter().map(|(key, id)| (key, self.tallies[id as usize]));
+        let findings = tallied.filter(|&(_, count)| count > 0);
+        sheet.findings = findings
+            .map(|((layer, reason), count)| Finding::new(layer, reason, count, best))
+            .collect();
+        if let Some(y) = self.import.options.water_line {
+            sheet.flood(y)?;
+        }
+        sheet.findings.sort_by_key(|finding| finding.outcome);
+        Ok(sheet)
+    }
+}
+
+impl Sheet {
+    pub fn note_layer(&mut self, name: &str) {
+        if self.layers.len() < 12
+            && !name.is_empty()
+            && !self.layers.iter().any(|other| other == name)
+        {
+            self.layers.push(name.into());
+        }
+    }
+
+    fn flood(&mut self, y: f32) -> Result<()> {
+        let top = shape::snap(y.into()).map_err(|_| {
+            LevelError::new(
+                format!("the water line cannot be {y}"),
+                "give a height within the level",
+            )
+        })?;
+        // An infinite map of objects alone has no size but theirs.
+        let bounds = match self.bounds.is_empty() {
+            true => self.solids.iter().copied().fold(self.bounds, Rect::including),
+            false => self.bounds,
+        };
+        let flooded = Rect { top: top.max(bounds.top), ..bounds };
+        if !flooded.is_empty() {
+            // Beneath the other paint, so that marked liquid stays what it is.
+            self.paints.insert(0, Paint { settings: Kind::Water.settings(), rects: vec![flooded] });
+            self.findings.push(Finding::water_line(y));
+        }
+        Ok(())
+    }
+}

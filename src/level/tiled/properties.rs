@@ -1,0 +1,53 @@
+//! Custom properties, in each of the ways that Tiled has written them.
+
+use crate::level::detect::Property;
+use crate::level::error::Result;
+use crate::level::import::Import;
+use crate::level::text::Node;
+
+/// The properties of a layer, tileset, tile or object.
+pub fn read(owner: &Node, import: &mut Import) -> Result<Vec<Property>> {
+    let is_list = owner.text("properties").is_some_and(|text| text.starts_with('['));
+    let list = if is_list {
+        owner.list("properties")
+    } else {
+        match owner.child("properties")? {
+            Some(properties) if properties.is_xml() => properties.children(&["property"], ""),
+            Some(properties) => return from_map(&properties, import),
+            None => return Ok(Vec::new()),
+        }
+    };
+    list.map(|node| {
+        let node = node?;
+        import.count(&node)?;
+        Ok(Property::new(node.text("name").unwrap_or_default(), &value(&node)?))
+    })
+    .collect()
+}
+
+/// Properties as JSON had them before Tiled 1.2: an object of names and values.
+pub fn from_map(map: &Node, import: &mut Import) -> Result<Vec<Property>> {
+    let property = |name| {
+        import.count(map)?;
+        Ok(Property::new(name, map.text(name).unwrap_or_default()))
+    };
+    map.keys().map(property).collect()
+}
+
+/// A property's value as text. Of a class, only the members `x` and `y` are read, as a vector.
+fn value(property: &Node) -> Result<String> {
+    if property.text("type") != Some("class") {
+        return Ok(property.text("value").map_or_else(|| property.content().into(), Into::into));
+    }
+    let Some(members) = property.child(if property.is_xml() { "properties" } else { "value" })?
+    else {
+        return Ok(String::new());
+    };
+    let member = |name| {
+        let mut elements = members.children(&["property"], "").flatten();
+        let element = elements.find(|element| element.text("name") == Some(name));
+        let text = element.as_ref().map_or(members.text(name), |element| element.text("value"));
+        text.unwrap_or("0").to_owned()
+    };
+    Ok(["x", "y"].map(member).join(", "))
+}
