@@ -1,6 +1,9 @@
 //! The `millpond` tool. Each subcommand has a file of its own.
 
+mod convert;
 mod engine;
+mod input;
+mod inspect;
 mod output;
 
 use std::io;
@@ -26,6 +29,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Inspect(inspect::Args),
+    Convert(convert::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -35,6 +40,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
