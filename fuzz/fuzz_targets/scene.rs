@@ -1,0 +1,9 @@
+//! Scene files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if !matches!(bytes.first(), Some(b'<' | b'{')) {
+        millpond_fuzz::read(bytes);
+    }
+});
