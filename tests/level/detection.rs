@@ -180,7 +180,9 @@ fn every_selector_selects() {
             let report =
                 report(file, &LoadOptions::default().liquid("Acid", selector.parse().unwrap()));
             assert_eq!(report.levels[0].marked_area.get("acid").copied(), area, "{selector}");
-            assert_eq!(report.warnings.len(), usize::from(area.is_none()), "{selector}");
+            let is_idle =
+                report.warnings.iter().any(|warning| warning.cause().ends_with("selects nothing"));
+            assert_eq!(is_idle, area.is_none(), "{selector}");
         }
     }
 }
