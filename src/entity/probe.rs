@@ -53,10 +53,9 @@ impl Body {
             return Vec2::ZERO;
         };
         let (gravity, dt, height) = (conditions.gravity, conditions.dt, 2.0 * self.half.y);
-        let (lift, softening) =
-            softened_lift(hold.density, hold.share, 1.0, gravity * dt * dt / height);
+        let (lift, _) = softened_lift(hold.density, hold.share, 1.0, gravity * dt * dt / height);
         let slip = Vec2::from(hold.flow) - self.motion.velocity;
-        let spring = if hold.share < 1.0 { dt * softening * gravity / height } else { 0.0 };
+        let spring = if hold.share < 1.0 { dt * gravity / height } else { 0.0 };
         let drag = hold.share * hold.drag * (1.0 + slip.length() / (DRAG_DOUBLES_AT * height));
         (slip * (drag + spring).at_most(hold.density / dt) - Vec2::Y * gravity * lift)
             / hold.density

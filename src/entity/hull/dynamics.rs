@@ -27,6 +27,18 @@ pub(super) struct Response {
 }
 
 impl Response {
+    /// `mass` is all that resists a change of rates within the step, the hull's `own` included.
+    /// `spring` adds to it for heave and roll, and `turning` for roll alone.
+    #[inline]
+    fn new(own: Moments, mass: Moments, spring: Vec3, turning: f32, rotates: bool) -> Self {
+        let per_mass = Vec2::ONE / Vec2::new(mass.area, mass.area + spring.x);
+        let coupling = mass.first.perp() + Vec2::Y * spring.y;
+        let inertia = mass.polar + spring.z + turning;
+        let least = own.polar.at_least(1e-6 * inertia);
+        let inertia = (inertia - coupling.dot(coupling * per_mass)).at_least(least);
+        Self { per_mass, coupling, per_inertia: if rotates { 1.0 / inertia } else { 0.0 } }
+    }
+
     pub fn to(&self, impulse: Vec3) -> Vec3 {
         let linear = impulse.truncate() * self.per_mass;
         let spin = (impulse.z - self.coupling.dot(linear)) * self.per_inertia;
@@ -48,17 +60,8 @@ pub(super) fn accelerate(
     let own = Moments { area: hull.shape.mass, first: Vec2::ZERO, polar: hull.shape.inertia };
     let (added, carried) = (soak.displaced * ADDED_MASS, soak.momentum * ADDED_MASS);
     let spring = soak.waterline * (gravity * dt * dt);
-    let mass = own + added + soak.drag * dt;
-    let per_mass = Vec2::ONE / Vec2::new(mass.area, mass.area + spring.x);
-    let coupling = mass.first.perp() + Vec2::Y * spring.y;
-    let inertia = mass.polar + spring.z + dt * hull.angular_drag * soak.displaced.polar;
-    let inertia =
-        (inertia - coupling.dot(coupling * per_mass)).at_least(own.polar.at_least(1e-6 * inertia));
-    let response = Response {
-        per_mass,
-        coupling,
-        per_inertia: if hull.rotates { 1.0 / inertia } else { 0.0 },
-    };
+    let turning = dt * hull.angular_drag * soak.displaced.polar;
+    let response = Response::new(own, own + added + soak.drag * dt, spring, turning, hull.rotates);
 
     let weight = Vec3::new(0.0, own.area - soak.displaced.area, -soak.displaced.first.x) * gravity;
     let impulse = momentum(own, rates)
@@ -79,7 +82,9 @@ pub(super) fn accelerate(
 /// force, equal to the body's weight at the right draught, but with a spring no stiffer than that
 /// integrator can follow.
 pub(crate) fn softened_lift(mass: f32, displaced: f32, most: f32, stiffness: f32) -> (f32, f32) {
-    let softening = (mass / stiffness.at_least(1e-20)).at_most(1.0);
+    let followable = (mass / stiffness.at_least(1e-20)).at_most(1.0);
+    // The stiffest springs get half of what can be followed: an overshoot would leave the liquid.
+    let softening = followable * (0.5 + 0.5 * followable);
     let lift = (mass + softening * (displaced - mass)).within(0.0, most.at_most(MOST_LIFT * mass));
     (lift, softening)
 }
@@ -101,16 +106,21 @@ pub(super) fn hosted_force(
     let stiffness =
         (density * width).at_least(soak.waterline.z * mass / inertia) * gravity * dt * dt;
     let (lift, softening) = softened_lift(mass, soak.displaced.area, density * area, stiffness);
-    let lift = Vec3::new(0.0, 1.0, soak.displaced.centroid().x) * (-gravity * lift);
+    // What softening adds to the lift acts at the centre of mass, or a wet corner would flip it.
+    let turning_lift = lift.at_most(softening * soak.displaced.area);
+    let lift = Vec3::new(0.0, lift, turning_lift * soak.displaced.centroid().x) * -gravity;
 
-    let spring = soak.waterline * (softening * gravity * dt);
-    let turning = hull.angular_drag * soak.displaced.polar + spring.z;
-    let rise = soak.momentum.y / soak.displaced.area - pose.rates.y;
-    let drag = soak.drag_momentum - momentum(soak.drag, pose.rates)
-        + Vec3::new(0.0, spring.x * rise, -turning * pose.rates.z);
-    // Drag may stop the body within a tick, but never turn it back.
-    let rate = (soak.drag.area + spring.x) / mass + (soak.drag.polar + turning) / inertia;
-    lift + drag / (rate * dt).at_least(1.0)
+    // Drag, and the lift that this tick's motion will gain or lose, are solved implicitly: they
+    // may stop the body within a tick, but never turn it back.
+    let spring = soak.waterline * (gravity * dt * dt);
+    let turning = dt * hull.angular_drag * soak.displaced.polar;
+    let (rise, roll) = (soak.momentum.y / soak.displaced.area - pose.rates.y, -pose.rates.z);
+    let impulse = (soak.drag_momentum - momentum(soak.drag, pose.rates)) * dt
+        + Vec3::new(0.0, spring.x, spring.y) * rise
+        + Vec3::new(0.0, spring.y, spring.z + turning) * roll;
+    let own = Moments { area: mass, first: Vec2::ZERO, polar: inertia };
+    let response = Response::new(own, own + soak.drag * dt, spring, turning, true);
+    lift + momentum(own, response.to(impulse)) / dt
 }
 
 impl Lift {
