@@ -1,0 +1,183 @@
+//! The huge level in rapier2d against the same in millpond, tick for tick, each on two threads.
+//!
+//! Rapier has each pool as a sensor, the same solids and entities, and millpond's formula for
+//! buoyancy and drag. Nothing sleeps or is teleported, and entities neither turn nor meet.
+//! Rapier is given one solver iteration, no continuous collision and no events, and its surfaces
+//! are flat: millpond also steps a million columns, sweeps its entities and reports events.
+
+mod race;
+
+use millpond::stress::{self, Rain};
+use millpond::{EntityRef, EntityShape, World, WorldDef};
+use rapier2d::prelude::{
+    ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBodyBuilder,
+    Vector,
+};
+
+const THREADS: usize = 2;
+const WARM_UP_TICKS: usize = 30;
+const TICKS: usize = 151;
+/// A basin's walls are this thick, and rise this far above its surface.
+const WALL: f32 = 16.0;
+const FREEBOARD: f32 = 32.0;
+
+const SCENERY: InteractionGroups =
+    InteractionGroups::new(Group::GROUP_1, Group::GROUP_2, InteractionTestMode::And);
+const ENTITIES: InteractionGroups =
+    InteractionGroups::new(Group::GROUP_2, Group::GROUP_1, InteractionTestMode::And);
+
+#[derive(Clone, Copy)]
+struct Liquid {
+    level: f32,
+    density: f32,
+    drag: f32,
+}
+
+struct Floater {
+    height: f32,
+    round: bool,
+    density: f32,
+    wet: f32,
+    /// Found anew on each tick.
+    liquid: Option<Liquid>,
+}
+
+impl Floater {
+    /// The velocity to which Rapier can add gravity to get the one that millpond would give.
+    fn velocity(&mut self, y: f32, velocity: Vector, gravity: f32, dt: f32) -> Option<Vector> {
+        let was_wet = std::mem::take(&mut self.wet);
+        let liquid = self.liquid.take()?;
+        let depth = ((y - liquid.level) / self.height + 0.5).clamp(0.0, 1.0);
+        // A cheaper curve than a disc's true share.
+        self.wet = if self.round { depth * depth * (3.0 - 2.0 * depth) } else { depth };
+
+        let density = self.density / liquid.density;
+        let mass = density + 0.5 * self.wet;
+        let velocity = velocity * ((density + 0.5 * was_wet) / mass).min(1.0);
+        let drag = self.wet * liquid.drag * (2.0 + 0.5 * velocity.length() / self.height);
+        let (resistance, down) = (mass + drag * dt, mass * velocity.y + density * gravity * dt);
+        let ahead = (self.wet * resistance + down * dt / self.height)
+            / (resistance + gravity * dt * dt / self.height);
+        let lift = gravity * dt * if self.wet < 1.0 { ahead.clamp(0.0, 1.0) } else { 1.0 };
+        Some(Vector::new(mass * velocity.x, down - lift) / resistance - Vector::Y * gravity * dt)
+    }
+}
+
+/// A sensor's `user_data` is its place in `liquids`, and an entity's its place in `floaters`.
+struct Rival {
+    physics: PhysicsWorld,
+    liquids: Vec<Liquid>,
+    floaters: Vec<Floater>,
+}
+
+fn scenery([x, y]: [f32; 2], [width, height]: [f32; 2]) -> ColliderBuilder {
+    ColliderBuilder::cuboid(width / 2.0, height / 2.0)
+        .translation(Vector::new(x + width / 2.0, y + height / 2.0))
+        .collision_groups(SCENERY)
+}
+
+impl Rival {
+    fn mirror(world: &World) -> millpond::Result<Self> {
+        let mut physics = PhysicsWorld::new();
+        physics.gravity = Vector::new(0.0, world.def().gravity);
+        let settings = &mut physics.integration_parameters;
+        (settings.length_unit, settings.max_ccd_substeps) = (32.0, 0);
+        (settings.num_solver_iterations, settings.num_internal_stabilization_iterations) = (1, 0);
+
+        let mut liquids = Vec::new();
+        for pool in world.pools() {
+            let ([x, y], [width, depth]) = (pool.position(), pool.size());
+            let pieces = [
+                scenery([x, y], [width, depth]).sensor(true).user_data(liquids.len() as u128),
+                scenery([x - WALL, y + depth], [width + 2.0 * WALL, WALL]),
+                scenery([x - WALL, y - FREEBOARD], [WALL, depth + FREEBOARD]),
+                scenery([x + width, y - FREEBOARD], [WALL, depth + FREEBOARD]),
+            ];
+            pieces.into_iter().for_each(|piece| _ = physics.insert_collider(piece, None));
+            let liquid = world.liquid(pool.settings().liquid)?;
+            liquids.push(Liquid { level: y, density: liquid.density, drag: liquid.drag });
+        }
+        for (_, solid) in world.solids() {
+            physics.insert_collider(scenery(solid.position, solid.size), None);
+        }
+
+        // In the order of the level, which suits Rapier's caches better than the order of spawning.
+        let mut entities: Vec<_> = world.entities().collect();
+        entities.sort_by_key(|entity| {
+            ((entity.position()[1] + 200.0) as i32 / 400, entity.position()[0] as i32)
+        });
+        let mut rival = Self { physics, liquids, floaters: Vec::new() };
+        entities.iter().for_each(|entity| rival.add(entity));
+        Ok(rival)
+    }
+
+    fn add(&mut self, entity: &EntityRef<'_>) {
+        let (collider, height, round) = match entity.shape() {
+            EntityShape::Circle { radius, .. } => {
+                (ColliderBuilder::ball(radius), 2.0 * radius, true)
+            }
+            EntityShape::Box { size: [width, height], .. } => {
+                (ColliderBuilder::cuboid(width / 2.0, height / 2.0), height, false)
+            }
+            _ => unreachable!("rain is boxes and circles"),
+        };
+        let (place, density) = (self.floaters.len() as u128, entity.density());
+        let body = RigidBodyBuilder::dynamic().translation(entity.position().into());
+        self.physics.insert(
+            body.lock_rotations().can_sleep(false).user_data(place),
+            collider.density(density).collision_groups(ENTITIES).user_data(place),
+        );
+        self.floaters.push(Floater { height, round, density, wet: 0.0, liquid: None });
+    }
+
+    fn step(&mut self) {
+        let Self { physics, liquids, floaters } = self;
+        for (a, b, _) in physics.narrow_phase.intersection_pairs().filter(|pair| pair.2) {
+            let (a, b) = (&physics.colliders[a], &physics.colliders[b]);
+            let (pool, entity) = if a.is_sensor() { (a, b) } else { (b, a) };
+            floaters[entity.user_data as usize].liquid = Some(liquids[pool.user_data as usize]);
+        }
+        let (gravity, dt) = (physics.gravity.y, physics.integration_parameters.dt);
+        for (_, body) in physics.bodies.iter_mut() {
+            let floater = &mut floaters[body.user_data as usize];
+            if let Some(velocity) =
+                floater.velocity(body.translation().y, body.linvel(), gravity, dt)
+            {
+                body.set_linvel(velocity, false);
+            }
+        }
+        physics.step();
+    }
+}
+
+/// The number of wet entities, and their mean immersion.
+fn wetness(immersions: impl Iterator<Item = f32>) -> (f64, f64) {
+    let wet: Vec<_> = immersions.filter(|&share| share > 0.0).map(f64::from).collect();
+    (wet.len() as f64, wet.iter().sum::<f64>() / wet.len() as f64)
+}
+
+fn run() -> millpond::Result<()> {
+    let pools = if race::is_measuring() { 10_000 } else { 100 };
+    let mut world = World::new(WorldDef::default().sleep(false))?;
+    world.set_cosmetics(false);
+    stress::add_basins(&mut world, pools, 100, 1)?;
+    Rain::start(&mut world, 10 * pools, 1)?;
+    let mut rival = Rival::mirror(&world)?;
+
+    let mut tick = || [race::time(|| rival.step()), race::time(|| world.step())];
+    (0..WARM_UP_TICKS).for_each(|_| _ = tick());
+    let times: Vec<_> = (0..TICKS).map(|_| tick()).collect();
+
+    let ours = wetness(world.entities().map(|entity| entity.immersion()));
+    let theirs = wetness(rival.floaters.iter().map(|floater| floater.wet));
+    println!("wet entities and mean immersion: millpond {ours:.3?}, rapier2d {theirs:.3?}");
+    let alike = (theirs.0 / ours.0 - 1.0).abs() < 0.03 && (theirs.1 - ours.1).abs() < 0.03;
+    assert!(alike, "the two sides did not do comparable work");
+
+    race::print_ratio("rapier2d against millpond", times);
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?.install(run)?)
+}
