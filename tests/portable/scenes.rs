@@ -1,0 +1,223 @@
+//! Scenes that between them use every feature of the simulator.
+//!
+//! A scene's inputs depend only on the world's state, so it can be resumed from any save.
+
+use millpond::{
+    EntityDef, EntityEdit, EntityId, Footprint, ForceDef, Frame, LinkDef, LiquidDef, LiquidId,
+    Part, Placement, PoolDef, PoolId, PoolSettings, Pose, RegionDef, Result, RippleDef, SolidDef,
+    SourceDef, Swell, SwimInput, SwimmerDef, WaveMakerDef, World, WorldDef,
+};
+
+/// Something to put in a world, and the inputs to give it before each step.
+struct Act {
+    build: fn(&mut World) -> Result<()>,
+    play: fn(&mut World) -> Result<()>,
+}
+
+pub struct Scene {
+    pub name: &'static str,
+    tick_rate: u32,
+    pub ticks: u64,
+    acts: &'static [Act],
+}
+
+/// Every feature in one small world.
+pub const EVERYTHING: Scene =
+    Scene { name: "everything", tick_rate: 60, ticks: 600, acts: &[PITS, HARBOUR, WATERWORKS] };
+
+pub const SCENES: [Scene; 5] = [
+    EVERYTHING,
+    // Long enough for things to fall asleep.
+    Scene { name: "pits", tick_rate: 30, ticks: 1800, acts: &[PITS] },
+    Scene { name: "harbour", tick_rate: 128, ticks: 900, acts: &[HARBOUR] },
+    Scene { name: "waterworks", tick_rate: 50, ticks: 900, acts: &[WATERWORKS] },
+    // Large enough to be spread over threads.
+    Scene { name: "crowd", tick_rate: 60, ticks: 90, acts: &[CROWD] },
+];
+
+impl Scene {
+    pub fn build(&self) -> Result<World> {
+        let mut world = World::new(WorldDef::default().tick_rate(self.tick_rate))?;
+        self.acts.iter().try_for_each(|act| (act.build)(&mut world))?;
+        Ok(world)
+    }
+
+    pub fn tick(&self, world: &mut World) -> Result<()> {
+        self.acts.iter().try_for_each(|act| (act.play)(world))?;
+        world.step();
+        Ok(())
+    }
+}
+
+fn pool(world: &World, name: &str) -> PoolId {
+    world.find_pool(name).expect("the scene has this pool")
+}
+
+fn entity(world: &World, name: &str) -> EntityId {
+    world.find_entity(name).expect("the scene has this entity")
+}
+
+/// Each liquid and kind of ripple, upright entities, a swimmer, and edits.
+const PITS: Act = Act { build: build_pits, play: play_pits };
+
+fn build_pits(world: &mut World) -> Result<()> {
+    let oil = world.add_liquid(LiquidDef::new("oil").density(0.8).drag(2.0).damage(1.0))?;
+    let pits = [
+        ("lake", LiquidId::WATER, RippleDef::CALM_LAKE.passes(3)),
+        ("lava", LiquidId::LAVA, RippleDef::LAVA),
+        ("acid", LiquidId::ACID, RippleDef::ACID.column_count(17)),
+        ("oil", oil, RippleDef::RIVER.cosmetic(true)),
+    ];
+    for ((name, liquid, ripples), x) in pits.into_iter().zip([0.0, 250.0, 500.0, 750.0]) {
+        let pit = PoolDef::rect([x, 100.0], [200.0, 120.0]).name(name).basin(true);
+        world.add_pool(pit.liquid(liquid).ripples(ripples))?;
+        world.spawn(EntityDef::rect([x + 40.0, 20.0], [24.0, 16.0]).velocity([30.0, 0.0]))?;
+        world.spawn(EntityDef::circle([x + 150.0, 60.0], 8.0).density(3.0).takes_damage(false))?;
+    }
+    world.add_solid(SolidDef::rect([120.0, 180.0], [60.0, 8.0]))?;
+    world.spawn(EntityDef::circle([100.0, 0.0], 6.0).density(0.01).name("cork").user_data(7))?;
+    let diver = EntityDef::rect([600.0, 70.0], [16.0, 32.0]).name("diver");
+    world.spawn(diver.swimmer(SwimmerDef::default().air(0.5)))?;
+    Ok(())
+}
+
+fn play_pits(world: &mut World) -> Result<()> {
+    let (cork, diver) = (entity(world, "cork"), entity(world, "diver"));
+    match world.tick() {
+        10 => world.edit(diver, EntityEdit::Steer(SwimInput::toward([0.3, 1.0]))),
+        20 => world.spawn(EntityDef::rect([300.0, 90.0], [4.0, 4.0]).name("shot")).map(drop),
+        22 => world.edit(entity(world, "shot"), EntityEdit::Impulse([0.0, 20_000.0])),
+        60 => world.despawn(entity(world, "shot")),
+        90 => world.splash([60.0, 90.0], 20.0, 250.0).map(drop),
+        200 => world.edit(cork, EntityEdit::Teleport([800.0, 150.0])),
+        220 => world.edit(diver, EntityEdit::Steer(SwimInput::toward([-1.0, 0.0]).jump(true))),
+        260 => world.resize_pool(pool(world, "lava"), [180.0, 100.0]),
+        280 => world.move_pool(pool(world, "oil"), [760.0, 110.0]),
+        300 => world.edit_all(&[(cork, EntityEdit::Drag(5.0)), (cork, EntityEdit::Buoyancy(0.5))]),
+        400 => world.remove_pool(pool(world, "acid")),
+        _ => Ok(()),
+    }
+}
+
+/// Swell on an endless ocean far from the origin, every part of a hull, and a hosted body.
+const HARBOUR: Act = Act { build: build_harbour, play: play_harbour };
+const QUAY: f32 = 300_000.0;
+
+fn build_harbour(world: &mut World) -> Result<()> {
+    let swell = Swell::new(16.0, 240.0).choppiness(0.8).seed(3);
+    world.add_pool(PoolDef::ocean(2000.0, 200.0).name("sea").swell(swell).flow([12.0, 0.0]))?;
+    world.add_solid(SolidDef::rect([QUAY + 250.0, 2100.0], [400.0, 20.0]))?;
+    let parts = [
+        Part::polygon([[-40.0, -8.0], [40.0, -8.0], [28.0, 10.0], [-28.0, 10.0]]),
+        Part::rect([0.0, 14.0], [20.0, 4.0]).density(3.0).angle(0.1),
+        Part::circle([-48.0, 0.0], 8.0),
+        Part::pontoon([48.0, 0.0], 8.0),
+    ];
+    let boat = EntityDef::hull([QUAY, 1970.0], parts).name("boat").density(0.3);
+    world.spawn(boat.angle(0.5).velocity([150.0, 0.0]))?;
+    world.spawn(
+        EntityDef::rect([QUAY + 300.0, 1950.0], [40.0, 10.0]).density(4.0).rotates(true).spin(2.0),
+    )?;
+    world.spawn(EntityDef::circle([QUAY - 200.0, 1990.0], 10.0))?;
+    let guest = EntityDef::rect([QUAY - 100.0, 1960.0], [24.0, 16.0]).name("guest").density(0.2);
+    world.spawn(guest.hosted(true).swimmer(SwimmerDef::default()))?;
+    Ok(())
+}
+
+fn play_harbour(world: &mut World) -> Result<()> {
+    match world.tick() {
+        100 => {
+            let sea = world.pool(pool(world, "sea"))?;
+            world.set_pool_settings(sea.id(), sea.settings().swell(Swell::new(30.0, 400.0)))?;
+        }
+        250 => {
+            let boat = world.entity(entity(world, "boat"))?;
+            let [x, y] = boat.position();
+            world.edit(boat.id(), EntityEdit::ImpulseAt([0.0, 30_000.0], [x + 40.0, y]))?;
+        }
+        _ => {}
+    }
+    host_guest(world)
+}
+
+/// The smallest physics engine: it keeps its one body in the world.
+fn host_guest(world: &mut World) -> Result<()> {
+    let (frame, mut forces) = (Frame::metres(32.0).water_density(1000.0), Vec::new());
+    world.hosted_forces(&frame, &mut forces)?;
+    let (guest, dt) = (world.entity(entity(world, "guest"))?, 1.0 / world.def().tick_rate as f32);
+    let (mass, gravity) =
+        (frame.mass_to_host(guest.mass()), frame.to_host([0.0, world.def().gravity]));
+    let (position, velocity) = (frame.to_host(guest.position()), frame.to_host(guest.velocity()));
+    let velocity =
+        [0, 1].map(|axis| velocity[axis] + (forces[0].force[axis] / mass + gravity[axis]) * dt);
+    let position = [0, 1].map(|axis| position[axis] + velocity[axis] * dt);
+    let pose = Pose::new(guest.id(), position, velocity).angle(0.2).teleport(world.tick() == 5);
+    world.set_poses(&frame, &[pose])
+}
+
+/// A cave of several pools, links, a spill, and every kind of source, force and wave maker.
+const WATERWORKS: Act = Act { build: build_waterworks, play: play_waterworks };
+
+fn build_waterworks(world: &mut World) -> Result<()> {
+    let rows = ["#..#..#", "#~~#..#", "#~~#~~#", "#~~~~~#", "#######"];
+    let cave =
+        RegionDef::new().cells("cave", [0.0, 600.0], 24.0, &rows, PoolSettings::default())?;
+    world.add_region(&cave)?;
+    world.add_source(
+        SourceDef::add(Placement::in_pool(pool(world, "cave/0")), 200.0).total(500.0),
+    )?;
+
+    let tank = |name, at| PoolDef::rect(at, [120.0, 60.0]).name(name).basin(true);
+    let cistern = world.add_pool(tank("cistern", [300.0, 600.0]).rim(596.0))?;
+    let vault = world.add_pool(tank("vault", [460.0, 640.0]).ceiling(630.0))?;
+    let sump =
+        world.add_pool(PoolDef::rect([240.0, 800.0], [400.0, 80.0]).name("sump").basin(true))?;
+    let puddle = world.add_pool(tank("puddle", [700.0, 600.0]).level(655.0))?;
+    world.add_link(LinkDef::new(cistern, vault, 650.0, 8.0))?;
+    world.add_link(LinkDef::new(vault, sump, 700.0, 4.0).hatch(true).open(0.0))?;
+
+    let spot = |x| Placement::at(Footprint::ellipse([x, 830.0], [120.0, 80.0]));
+    world.add_source(SourceDef::add(Placement::in_pool(cistern), 1500.0).velocity([20.0, 0.0]))?;
+    world.add_source(SourceDef::remove(Placement::in_pool(puddle), 400.0))?;
+    world.add_source(SourceDef::relax(Placement::in_pool(sump), 4.0))?;
+    world.add_force(ForceDef::directional(spot(300.0), [80.0, -20.0]))?;
+    world.add_force(ForceDef::radial(spot(380.0).duration(3.0), 120.0))?;
+    world.add_force(ForceDef::vortex(spot(460.0), 150.0))?;
+    let race = Placement::at(Footprint::rect([540.0, 830.0], [160.0, 80.0])).priority(1);
+    world.add_force(ForceDef::current(race, [-40.0, 0.0]))?;
+    world.add_wave_maker(WaveMakerDef::new(spot(280.0), 4.0, 60.0))?;
+    world.add_wave_maker(WaveMakerDef::new(spot(600.0), 6.0, 40.0).one_shot(true))?;
+    for (x, y) in [(48.0, 610.0), (500.0, 660.0), (320.0, 790.0), (450.0, 840.0), (750.0, 640.0)] {
+        world.spawn(EntityDef::rect([x, y], [12.0, 12.0]).density(0.8))?;
+    }
+    Ok(())
+}
+
+fn play_waterworks(world: &mut World) -> Result<()> {
+    let (hatch, one_shot) = (world.links().last(), world.wave_makers().last());
+    match (world.tick(), hatch, one_shot) {
+        (110, ..) => world.set_level(pool(world, "puddle"), 620.0, 2.0),
+        (300, Some(hatch), _) => world.set_link(hatch, world.link(hatch)?.open(0.7)),
+        (350, _, Some(one_shot)) => world.restart_wave_maker(one_shot),
+        (500, Some(hatch), _) => world.remove_link(hatch),
+        _ => Ok(()),
+    }
+}
+
+/// Thousands of entities, on pools of many blocks of columns.
+const CROWD: Act = Act { build: build_crowd, play: |_| Ok(()) };
+
+fn build_crowd(world: &mut World) -> Result<()> {
+    for row in 0..8 {
+        let y = 300.0 * row as f32;
+        world.add_pool(PoolDef::rect([0.0, y], [24_000.0, 80.0]).basin(true))?;
+        for place in 0..800 {
+            let vary = |modulus: u32| (place * 7919 % modulus) as f32;
+            let at = [15.0 + 30.0 * place as f32, y - vary(61)];
+            let def =
+                EntityDef::rect(at, [8.0 + vary(17), 8.0 + vary(13)]).rotates(place % 20 == 0);
+            world.spawn(def.density(0.1 + vary(11) / 8.0))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! A saved world is whole, and one in the first format always loads.
+
+use millpond::{EntityShape, LiquidId, SwimmerDef, World};
+
+use crate::scenes::{EVERYTHING, SCENES};
+use crate::{everything_at, play};
+
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/version-1.pond");
+
+#[test]
+fn a_late_joiner_needs_only_the_bytes() {
+    for scene in &SCENES {
+        let mut server = scene.build().unwrap();
+        while server.tick() < scene.ticks {
+            let bytes = server.to_bytes();
+            let (mut joiner, place) =
+                (World::from_bytes(&bytes).unwrap(), (scene.name, server.tick()));
+            assert!(World::is_saved(&bytes) && joiner.to_bytes() == bytes, "{place:?}");
+            assert_eq!(play(scene, &mut joiner, 37), play(scene, &mut server, 37), "{place:?}");
+            assert_eq!(joiner.hashes(), server.hashes(), "{place:?}");
+        }
+    }
+}
+
+/// Rewrite the file only while format 1 is unreleased:
+/// `MILLPOND_REWRITE_FIXTURE=1 cargo test --no-default-features --test server version_1`
+fn version_1() -> World {
+    if std::env::var_os("MILLPOND_REWRITE_FIXTURE").is_some() {
+        let mut world = everything_at(120);
+        // So that an event is waiting.
+        world.splash([100.0, 50.0], 10.0, 123.0).unwrap();
+        std::fs::write(VERSION_1, world.to_bytes()).unwrap();
+    }
+    let bytes = std::fs::read(VERSION_1).unwrap();
+    assert_eq!(bytes[..12], *b"MILLPOND\x01\0\0\0");
+    World::from_bytes(&bytes).unwrap()
+}
+
+#[test]
+fn the_version_1_fixture_loads_with_all_that_was_in_it() {
+    let mut world = version_1();
+    assert_eq!((world.tick(), world.def()), (120, Default::default()));
+    assert_pools(&world);
+    assert_entities(&world);
+    let features = [world.sources().count(), world.forces().count(), world.wave_makers().count()];
+    assert_eq!(features, [4, 4, 2]);
+    let hatch = world.link(world.links().last().unwrap()).unwrap();
+    assert!(hatch.hatch && hatch.open == 0.0 && Some(hatch.to) == world.find_pool("sump"));
+
+    let events = play(&EVERYTHING, &mut world, 480);
+    assert!(matches!(events[0].kind, millpond::EventKind::Splash { speed: 123.0, .. }));
+}
+
+fn assert_pools(world: &World) {
+    let pool = |name| world.pool(world.find_pool(name).expect(name)).unwrap();
+    let oil = world.find_liquid("oil").unwrap();
+    assert_eq!(world.liquid(oil).unwrap().density, 0.8);
+    assert_eq!(
+        (pool("oil").settings().liquid, pool("lava").settings().liquid),
+        (oil, LiquidId::LAVA)
+    );
+    assert!(pool("oil").settings().ripples.cosmetic && pool("vault").is_sealed());
+    assert_eq!((pool("lake").volume(), pool("acid").columns()), (200.0 * 120.0, 17));
+    assert!(pool("lake").max_ripple() > 0.0 && pool("cave/1").volume() > 0.0);
+    assert_eq!(pool("sea").settings().swell.map(|swell| swell.height), Some(30.0));
+    assert!(world.solids().any(|(_, solid)| solid.size == [60.0, 8.0]));
+}
+
+fn assert_entities(world: &World) {
+    let entity = |name| world.entity(world.find_entity(name).expect(name)).unwrap();
+    assert_eq!(world.counts().entities, 19);
+    assert_eq!((entity("cork").user_data(), entity("cork").density()), (7, 0.01));
+    assert_eq!(entity("diver").swimmer().map(|SwimmerDef { air, .. }| air), Some(0.5));
+    assert!(entity("diver").is_in(LiquidId::ACID) && entity("diver").damage() > 0.0);
+    assert!(matches!(entity("boat").shape(), EntityShape::Hull { parts, .. } if parts.len() == 4));
+    assert!(entity("guest").is_hosted() && world.find_entity("shot").is_none());
+}
