@@ -272,8 +272,9 @@ pub(crate) fn direction(radians: f32) -> Vec2 {
 pub(crate) fn disc_share<L: Lanes>(depth: L) -> L {
     let (half, rest) = (depth.splat(0.5), depth.splat(1.0) - depth);
     let cap = depth.at_most(rest);
-    // The series for a circular segment, with its last term fitted to give 1/2 at 1/2.
-    let share = cap * cap.sqrt() * (depth.splat(1.697_653) - cap * (cap * 0.115_166 + 0.509_296));
+    // The series for a circular segment, with its last terms fitted to give 1/2 at 1/2.
+    let series = ((cap * 0.053_332 + 0.0885) * cap + 0.509_296) * cap;
+    let share = cap * cap.sqrt() * (depth.splat(1.697_653) - series);
     L::select(depth.less(half), share, depth.splat(1.0) - share)
 }
 

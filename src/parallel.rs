@@ -7,9 +7,9 @@ pub(crate) struct Workers {
     pub engine: Engine,
     /// Off for a small world, where a fork costs more than it saves.
     pub parallel: bool,
-    /// Forks whose halves ran on different threads.
+    /// The work of each fork whose halves ran on different threads, by its type's name.
     #[cfg(test)]
-    pub steals: std::sync::atomic::AtomicUsize,
+    pub stolen: std::sync::Mutex<std::collections::BTreeSet<&'static str>>,
 }
 
 impl Clone for Workers {
@@ -32,8 +32,9 @@ impl Workers {
             |_| first(),
             |_context| {
                 #[cfg(test)]
-                self.steals
-                    .fetch_add(_context.migrated().into(), std::sync::atomic::Ordering::Relaxed);
+                if _context.migrated() {
+                    self.stolen.lock().unwrap().insert(std::any::type_name_of_val(&second));
+                }
                 second()
             },
         )

@@ -110,7 +110,7 @@ impl Entities {
         }
     }
 
-    pub(super) fn move_row(&mut self, index: u32, stretch: u32) {
+    pub fn move_row(&mut self, index: u32, stretch: u32) {
         let Place::Row { bucket, row } = self.place(index) else { return };
         let loose = self.buckets[bucket].copy(row);
         self.evict(index);

@@ -6,7 +6,7 @@ use crate::parallel::Workers;
 use crate::pool::{Kick, Waters};
 use crate::{DamageSource, Event, EventKind, LiquidId};
 
-const ACTORS_A_TASK: usize = 256;
+const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
 
 /// Scratch for every task of a step.
 #[derive(Debug, Clone, Default)]

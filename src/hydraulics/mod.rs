@@ -121,7 +121,7 @@ impl Hydraulics {
         }
     }
 
-    /// Before each ripple substep.
+    /// After each ripple substep, so that what is read is what was driven.
     pub fn drive_surfaces(&mut self, disturber: &mut Disturber<'_>, gravity: f32) {
         self.forces.dip(disturber, gravity);
         if !self.wave_makers.busy.is_empty() {

@@ -61,7 +61,7 @@ impl Network {
                     let ends = def.pools().map(|pool| self.node_of[pool as usize] as usize - first);
                     self.edges.push(Edge::new(
                         index,
-                        def,
+                        &links.table[index],
                         ends,
                         in_tree,
                         &self.nodes[first..],

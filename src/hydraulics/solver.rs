@@ -4,10 +4,13 @@
 //! found by backward Euler. That passes pressure through full rooms at once and never rings, where
 //! an explicit step overfills them or crawls. A full room stores a trickle for each px of pressure.
 //!
-//! A tree of links is solved exactly, by elimination from the leaves. Loops add a bounded number
-//! of conjugate-gradient rounds on top. Heads are px with y up, and volumes px².
+//! A tree of links is solved exactly, by elimination from the leaves. The flow around loops is
+//! found by a bounded number of conjugate-gradient rounds, each of which solves the tree again.
+//! Every round balances every room and loses energy, so stopping early is safe; solving for the
+//! heads instead and stopping early never settles. Heads are px with y up, and volumes px².
 
-use super::{LinkDef, Works};
+use super::Works;
+use super::link::Link;
 use crate::math::{UNITS, VOLUME_UNITS};
 use crate::pool::{Pools, Shape};
 
@@ -17,6 +20,8 @@ const FULL_STORAGE: f64 = 1e-4;
 const LEVEL: f64 = 0.001;
 /// The last of the liquid passes a sill as if it were this many px deep, and so in finite time.
 const LEAST_WETTED: f64 = 2.0;
+/// The most ledger units that rounding alone sends through a link.
+const ROUNDING: f64 = 32.0;
 const MOST_PASSES: usize = 6;
 const MOST_ROUNDS: usize = 30;
 
@@ -99,15 +104,16 @@ pub(super) struct Edge {
     pub falls: bool,
     /// The px of opening that liquid passes through.
     pub wetted: f64,
-    is_level: bool,
-    /// From `up` to `down`, in ledger units.
+    /// The head that drives it, at the start.
+    drop: f64,
+    /// From `up` to `down`, in ledger units. Until it is solved, what passed on the last tick.
     pub transfer: i64,
 }
 
 impl Edge {
     pub fn new(
         link: u32,
-        def: &LinkDef,
+        Link { def, flow, .. }: &Link,
         ends: [usize; 2],
         in_tree: bool,
         nodes: &[Node],
@@ -127,10 +133,8 @@ impl Edge {
         // Torricelli's flow over the head that drives it.
         let conductance = wetted * (2.0 * f64::from(works.gravity) / drop.max(0.01)).sqrt()
             / f64::from(works.tick_rate);
-        // One ledger unit is a fair part of a px of pressure in a small full room.
-        let grain = (4.0 / nodes[up].storage + 4.0 / nodes[down].storage) / VOLUME_UNITS;
-        let (conductance, is_level) =
-            if flows { (conductance, drop < LEVEL + grain) } else { (0.0, true) };
+        let last = f64::from(*flow) / f64::from(works.tick_rate);
+        let (conductance, drop) = if flows { (conductance, drop) } else { (0.0, 0.0) };
         Self {
             link,
             up,
@@ -141,8 +145,8 @@ impl Edge {
             middle,
             falls: low < middle,
             wetted,
-            is_level,
-            transfer: 0,
+            drop,
+            transfer: (if reversed { -last } else { last } * VOLUME_UNITS) as i64,
         }
     }
 
@@ -150,22 +154,42 @@ impl Edge {
         self.conductance * if self.falls { (high - self.middle).max(0.0) } else { high - low }
     }
 
+    fn is_settled(&self, nodes: &[Node]) -> bool {
+        // In a small full room, rounding to ledger units keeps the pressure flickering.
+        let flicker = (ROUNDING / nodes[self.up].storage + ROUNDING / nodes[self.down].storage)
+            / VOLUME_UNITS;
+        let only_flickers = self.drop < flicker && (self.transfer.abs() as f64) < ROUNDING;
+        self.drop < LEVEL || self.transfer == 0 || only_flickers
+    }
+
+    fn closes_loop(&self) -> bool {
+        !self.in_tree && self.coupling() > 0.0
+    }
+
     fn coupling(&self) -> f64 {
         if self.falls { 0.0 } else { self.conductance }
     }
 }
 
+/// A link that closes a loop, while its flow is being found.
+#[derive(Debug, Clone, Copy)]
+struct Loop {
+    edge: usize,
+    flow: f64,
+    /// The head across it that its flow does not yet account for.
+    residual: f64,
+    direction: f64,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scratch {
-    /// The matrix: its diagonal without the links, then each node's pivot and its link to its parent.
-    diagonal: Vec<f64>,
+    /// The tree, factored: each node's pivot, and its parent with the conductance to that.
     pivot: Vec<f64>,
     parent: Vec<(usize, f64)>,
-    residual: Vec<f64>,
+    /// A volume for each node, which `solve_tree` turns into changes of head.
+    work: Vec<f64>,
     change: Vec<f64>,
-    guess: Vec<f64>,
-    direction: Vec<f64>,
-    product: Vec<f64>,
+    loops: Vec<Loop>,
     order: Vec<usize>,
     outflow: Vec<i128>,
 }
@@ -182,32 +206,22 @@ pub(super) fn solve(
     }
     for pass in 1..=MOST_PASSES {
         scratch.assemble(nodes, edges);
-        if edges.len() >= nodes.len() {
-            scratch.solve_loops(edges);
-        }
-        let heads = |edge: &Edge, change: &[f64]| {
-            [edge.up, edge.down].map(|node| nodes[node].head + change[node])
-        };
-        let carry = |edge: &mut Edge, [high, low]: [f64; 2]| {
-            edge.transfer = (edge.flux(high, low) * VOLUME_UNITS) as i64
-        };
-        // Whatever the loops leave unsolved, the tree carries, so that every room balances.
-        edges
-            .iter_mut()
-            .filter(|edge| !edge.in_tree)
-            .for_each(|edge| carry(edge, heads(edge, &scratch.change)));
         scratch.solve_tree();
-        scratch.change.iter_mut().zip(&scratch.guess).for_each(|(change, guess)| *change += guess);
-        edges
-            .iter_mut()
-            .filter(|edge| edge.in_tree)
-            .for_each(|edge| carry(edge, heads(edge, &scratch.change)));
+        scratch.change.clone_from(&scratch.work);
+        if edges.len() >= nodes.len() {
+            scratch.solve_loops(nodes, edges);
+        }
+        for edge in edges.iter_mut().filter(|edge| !edge.closes_loop()) {
+            let [high, low] =
+                [edge.up, edge.down].map(|node| nodes[node].head + scratch.change[node]);
+            edge.transfer = (edge.flux(high, low) * VOLUME_UNITS) as i64;
+        }
         if pass == MOST_PASSES || relinearise(nodes, edges, &scratch.change, pools) {
             break;
         }
     }
     scratch.transfer(nodes, edges);
-    edges.iter().all(|edge| edge.is_level || edge.transfer == 0)
+    edges.iter().all(|edge| edge.is_settled(nodes))
 }
 
 /// Moves to the new heads, and says whether the equations there are the ones that were solved.
@@ -225,33 +239,25 @@ fn relinearise(nodes: &mut [Node], edges: &mut [Edge], change: &[f64], pools: &P
     agrees
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
-}
-
 impl Scratch {
     /// Sets up the equations for the change in each head, and factors their tree.
     fn assemble(&mut self, nodes: &[Node], edges: &[Edge]) {
-        self.diagonal.clear();
-        self.diagonal.extend(nodes.iter().map(|node| node.storage));
-        self.residual.clear();
-        self.residual
-            .extend(nodes.iter().map(|node| node.volume as f64 / VOLUME_UNITS - node.held));
+        self.pivot.clear();
+        self.pivot.extend(nodes.iter().map(|node| node.storage));
+        self.work.clear();
+        self.work.extend(nodes.iter().map(|node| node.volume as f64 / VOLUME_UNITS - node.held));
         self.parent.resize(nodes.len(), (0, 0.0));
-        self.change.clear();
-        self.change.resize(nodes.len(), 0.0);
-        for edge in edges {
+        for edge in edges.iter().filter(|edge| !edge.closes_loop()) {
             let flux = edge.flux(nodes[edge.up].head, nodes[edge.down].head);
-            self.residual[edge.up] -= flux;
-            self.residual[edge.down] += flux;
+            self.work[edge.up] -= flux;
+            self.work[edge.down] += flux;
             if edge.falls && flux > 0.0 {
-                self.diagonal[edge.up] += edge.conductance;
+                self.pivot[edge.up] += edge.conductance;
             }
             if edge.in_tree {
                 self.parent[edge.up.max(edge.down)] = (edge.up.min(edge.down), edge.coupling());
             }
         }
-        self.pivot.clone_from(&self.diagonal);
         for node in (1..nodes.len()).rev() {
             let ((parent, coupling), own) = (self.parent[node], self.pivot[node]);
             self.pivot[node] = own + coupling;
@@ -259,52 +265,73 @@ impl Scratch {
         }
     }
 
-    /// Sets `guess` to the changes that would remove `residual` if only the tree carried liquid.
+    /// Turns the volumes in `work` into the changes of head that they cause through the tree.
     fn solve_tree(&mut self) {
-        self.guess.clone_from(&self.residual);
-        for node in (1..self.guess.len()).rev() {
+        for node in (1..self.work.len()).rev() {
             let (parent, coupling) = self.parent[node];
-            self.guess[node] /= self.pivot[node];
-            self.guess[parent] += coupling * self.guess[node];
+            self.work[node] /= self.pivot[node];
+            self.work[parent] += coupling * self.work[node];
         }
-        self.guess[0] /= self.pivot[0];
-        for node in 1..self.guess.len() {
+        self.work[0] /= self.pivot[0];
+        for node in 1..self.work.len() {
             let (parent, coupling) = self.parent[node];
-            self.guess[node] += coupling * self.guess[parent] / self.pivot[node];
+            self.work[node] += coupling * self.work[parent] / self.pivot[node];
         }
     }
 
-    /// Conjugate gradients, with the tree as the preconditioner.
-    fn solve_loops(&mut self, edges: &[Edge]) {
-        self.solve_tree();
-        self.direction.clone_from(&self.guess);
-        let mut error = dot(&self.residual, &self.guess);
-        let enough = (1e-12 * error).max(1e-18);
+    fn solve_loops(&mut self, nodes: &[Node], edges: &mut [Edge]) {
+        let head = |node: usize| nodes[node].head + self.change[node];
+        self.loops.clear();
+        self.loops.extend(edges.iter().enumerate().filter(|(_, edge)| edge.closes_loop()).map(
+            |(index, edge)| {
+                let (residual, direction) = (head(edge.up) - head(edge.down), edge.transfer as f64);
+                Loop { edge: index, flow: 0.0, residual, direction }
+            },
+        ));
+        let error = |loops: &[Loop]| {
+            loops
+                .iter()
+                .fold(0.0, |sum, at| sum + edges[at.edge].conductance * at.residual * at.residual)
+        };
+        let (enough, mut last) = ((1e-10 * error(&self.loops)).max(1e-14), f64::INFINITY);
+        // The first round follows the last flows, so that the search goes on from tick to tick.
         for _ in 0..MOST_ROUNDS {
-            if error <= enough {
+            self.descend(edges);
+            let now = error(&self.loops);
+            if now <= enough {
                 break;
             }
-            self.product.clear();
-            self.product.extend(
-                self.diagonal.iter().zip(&self.direction).map(|(diagonal, x)| diagonal * x),
-            );
-            for edge in edges {
-                let flux = edge.coupling() * (self.direction[edge.up] - self.direction[edge.down]);
-                self.product[edge.up] += flux;
-                self.product[edge.down] -= flux;
+            for at in &mut self.loops {
+                at.direction =
+                    edges[at.edge].conductance * at.residual + at.direction * (now / last);
             }
-            let step = error / dot(&self.direction, &self.product);
-            for node in 0..self.change.len() {
-                self.change[node] += step * self.direction[node];
-                self.residual[node] -= step * self.product[node];
-            }
-            self.solve_tree();
-            let last = std::mem::replace(&mut error, dot(&self.residual, &self.guess));
-            self.direction
-                .iter_mut()
-                .zip(&self.guess)
-                .for_each(|(x, guess)| *x = guess + *x * (error / last));
+            last = now;
         }
+        self.loops.iter().for_each(|at| edges[at.edge].transfer = (at.flow * VOLUME_UNITS) as i64);
+    }
+
+    /// Moves the loops' flows along their direction, as far as does the most good.
+    fn descend(&mut self, edges: &[Edge]) {
+        self.work.fill(0.0);
+        for at in &self.loops {
+            self.work[edges[at.edge].up] += at.direction;
+            self.work[edges[at.edge].down] -= at.direction;
+        }
+        self.solve_tree();
+        let resistance = |at: &Loop| {
+            let edge = &edges[at.edge];
+            at.direction / edge.conductance + self.work[edge.up] - self.work[edge.down]
+        };
+        let sums = |[gain, cost]: [f64; 2], at: &Loop| {
+            [gain + at.direction * at.residual, cost + at.direction * resistance(at)]
+        };
+        let [gain, cost] = self.loops.iter().fold([0.0; 2], sums);
+        let step = if cost > 0.0 { gain / cost } else { 0.0 };
+        for at in &mut self.loops {
+            at.residual -= step * resistance(at);
+            at.flow += step * at.direction;
+        }
+        self.change.iter_mut().zip(&self.work).for_each(|(change, work)| *change -= step * work);
     }
 
     /// Applies the transfers. A pool that is asked for more than it has shares out what it has.

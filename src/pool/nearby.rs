@@ -60,9 +60,15 @@ impl Nearby {
         waters.terrain.query(area, |area, occupant| match occupant {
             Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
             Occupant::Pool(pool) => {
-                let (settings, room) = (&waters.pools.table[pool].settings, origin.rect(area));
-                let level = origin.level(waters.pools.fill(pool).level);
-                if settings.layers & layers != 0 && level < room.bottom {
+                let (record, room) = (&waters.pools.table[pool], origin.rect(area));
+                let (settings, level) =
+                    (&record.settings, origin.level(waters.pools.fill(pool).level));
+                // How far above its crests the grid holds a pool depends on history, and must not show.
+                let ceiling = room.top.at_least(level - record.crest() - 0.5);
+                if settings.layers & layers != 0
+                    && level < room.bottom
+                    && ceiling < reach.bottom + 0.25
+                {
                     self.pieces.push(Piece {
                         rect: Rect { top: room.top.at_least(level), ..room },
                         pool,
@@ -71,7 +77,7 @@ impl Nearby {
                         buoyancy: settings.buoyancy,
                         triggers: settings.triggers,
                         level,
-                        ceiling: room.top,
+                        ceiling,
                         orbit: Vec2::ZERO,
                     });
                 }

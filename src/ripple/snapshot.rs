@@ -120,7 +120,7 @@ impl Ripples {
             if run.roams {
                 let ends = <[i32; 2]>::take(input)?;
                 let in_reach = ends.iter().all(|end| (-2 * EDGE..=2 * EDGE).contains(end));
-                require(in_reach && ends[0] < ends[1], "ripples outside the world")?;
+                require(in_reach && ends[0] <= ends[1], "ripples outside the world")?;
                 let block = &mut self.layout.blocks[index];
                 [block.left, block.right] = ends;
             }

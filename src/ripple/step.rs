@@ -6,7 +6,7 @@ use super::{AWAKE, LOUD, Ripples, WAS_LOUD};
 use crate::parallel::Workers;
 
 /// A stretch of fewer columns than this is not worth splitting.
-const TASK_COLUMNS: usize = 32_768;
+const TASK_COLUMNS: usize = if cfg!(test) { 1024 } else { 32_768 };
 
 /// The sprung heights on each side of a joint, nearest first. They are read before any block is
 /// stepped, which lets blocks be stepped in place, in any order and on any thread.

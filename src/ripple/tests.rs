@@ -97,7 +97,7 @@ fn the_limit_is_where_the_classic_model_starts_to_grow() {
         assert_eq!(def.max_spread(), limit);
         let mut columns: Vec<_> = (0..200).map(|column| [[1.0, -1.0][column % 2], 0.0]).collect();
         (0..600).for_each(|_| classic_substep(&mut columns, &def.spread(limit + 0.003)));
-        assert!(columns.iter().any(|column| column[0].abs() > 10.0), "{passes} passes");
+        assert!(!columns.iter().all(|column| column[0].abs() < 10.0), "{passes} passes");
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::in_range;
 use crate::ripple::SUBSTEP_RATE;
 
 /// With less work than this, counted in columns, a fork costs more than it saves.
-const PARALLEL_FROM: usize = 120_000;
+const PARALLEL_FROM: usize = if cfg!(test) { 0 } else { 120_000 };
 const COLUMNS_AN_ENTITY: usize = 20;
 /// Frame times are rounded, so a tick that is this share short of due is due.
 const NEARLY_DUE: f64 = 1e-3;
@@ -128,12 +128,12 @@ impl World {
         let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
         let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
         for _ in substeps_by(self.state.tick - 1)..substeps_by(self.state.tick) {
-            let (mut disturber, hydraulics, _) = self.disturber(shows);
-            hydraulics.drive_surfaces(&mut disturber, gravity);
             self.ripples.step(&self.workers);
             if shows {
                 self.cosmetics.ripples.step(&self.workers);
             }
+            let (mut disturber, hydraulics, _) = self.disturber(shows);
+            hydraulics.drive_surfaces(&mut disturber, gravity);
         }
         self.wake_over_ripples();
     }

@@ -1,0 +1,119 @@
+//! The contract: the same calls give the same hash and the same events, whatever the instruction
+//! set, the threads, the order of the rows, the cells that are cached, or the saves and restores
+//! along the way.
+//!
+//! Under `cfg(test)` the sizes at which work is split are tiny, so these small worlds fork.
+
+mod script;
+
+use fastrand::Rng;
+
+use super::World;
+use crate::Event;
+use crate::math::Area;
+use crate::simd::Engine;
+
+const TICKS: u64 = 500;
+
+#[derive(Debug, Default, PartialEq)]
+struct Record {
+    hashes: Vec<super::Hashes>,
+    events: Vec<Event>,
+}
+
+/// Plays a seed's script, letting `meddle` at the world before every tick.
+fn play(seed: u64, mut meddle: impl FnMut(&mut World)) -> (Record, World) {
+    let (mut world, mut record) = (script::level(seed), Record::default());
+    for tick in 0..TICKS {
+        meddle(&mut world);
+        script::tick(&mut world, seed);
+        record.events.extend(world.events());
+        if tick % 10 == 9 {
+            record.hashes.push(world.hashes());
+        }
+    }
+    (record, world)
+}
+
+#[track_caller]
+fn assert_same(found: &Record, expected: &Record, what: &str) {
+    for (tens, (found, expected)) in found.hashes.iter().zip(&expected.hashes).enumerate() {
+        assert_eq!(found, expected, "{what}, by tick {}0", tens + 1);
+    }
+    assert!(found == expected, "{what}: the events differ");
+}
+
+#[test]
+fn instruction_sets_threads_and_row_order_never_show() {
+    let pools = [1, 2, 5]
+        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let mut stolen = std::collections::BTreeSet::new();
+    for seed in 0..2 {
+        let (expected, _) =
+            pools[0].install(|| play(seed, |world| world.workers.engine = Engine::Scalar));
+        for engine in Engine::all() {
+            for (pool, shuffles) in pools.iter().zip([true, false, true]) {
+                let mut rng = Rng::with_seed(seed);
+                let (found, world) = pool.install(|| {
+                    play(seed, |world| {
+                        world.workers.engine = engine;
+                        let mut ids: Vec<_> =
+                            world.state.entities.ids().filter(|_| shuffles).collect();
+                        rng.shuffle(&mut ids);
+                        ids.iter()
+                            .for_each(|id| world.state.entities.move_row(id.index(), rng.u32(..6)));
+                    })
+                });
+                assert_same(&found, &expected, &format!("seed {seed}, {engine:?}, {pool:?}"));
+                stolen.extend(world.workers.stolen.into_inner().unwrap());
+            }
+        }
+    }
+    for work in ["sweep", "Bucket", "Actor"] {
+        assert!(
+            stolen.iter().any(|name| name.contains(work)),
+            "no {work} ran in parallel: {stolen:?}"
+        );
+    }
+}
+
+#[test]
+fn the_vector_path_gives_the_bits_of_the_scalar_path() {
+    let (mut kinds, mut rows, mut scalar) = (std::collections::BTreeSet::new(), 0, 0);
+    for seed in 0..24 {
+        let (expected, _) = play(seed, |world| world.state.entities.outdated.add_area(Area::WORLD));
+        let (found, _) = play(seed, |world| {
+            rows +=
+                world.counts().awake_entities.saturating_sub(world.state.entities.actors().len());
+            scalar += world.counts().scalar_entities;
+        });
+        assert_same(&found, &expected, &format!("seed {seed}"));
+        kinds.extend(found.events.iter().map(|event| event.kind.name()));
+    }
+    assert!(rows - scalar > rows / 6, "only {} of {rows} took the vector path", rows - scalar);
+    assert_eq!(kinds.len(), 10, "the scripts cause only {kinds:?}");
+}
+
+#[test]
+fn rollbacks_and_saves_always_match_the_straight_run() {
+    for seed in 30..38 {
+        let (expected, _) = play(seed, |_| {});
+        let (mut rng, mut snapshot) = (Rng::with_seed(seed), script::level(seed).snapshot());
+        let (found, _) = play(seed, |world| match rng.u8(..24) {
+            0 => *world = World::from_bytes(&world.to_bytes()).unwrap(),
+            1 => *world = world.clone(),
+            2..5 => world.snapshot_into(&mut snapshot),
+            5 => {
+                // Go down another history, then come back and replay this one.
+                let now = world.tick();
+                (0..rng.u8(..8)).for_each(|_| script::tick(world, !seed));
+                world.restore(&snapshot);
+                while world.tick() < now {
+                    script::tick(world, seed);
+                }
+            }
+            _ => {}
+        });
+        assert_same(&found, &expected, &format!("seed {seed}"));
+    }
+}

@@ -1,0 +1,14 @@
+//! What a game sees through the public API. Most tests guard against a fault that is common in
+//! water systems, and each covers that fault's whole kind.
+
+mod bad_input;
+mod floating;
+mod forces;
+mod hulls;
+mod links;
+mod pools;
+mod sources;
+mod support;
+mod swimmers;
+mod triggers;
+mod waves;

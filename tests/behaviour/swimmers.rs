@@ -1,0 +1,111 @@
+//! Wading, swimming and breath.
+
+use millpond::SwimState::{self, Diving, Dry, Swimming, Wading};
+use millpond::{
+    EntityDef, EntityEdit, EntityId, Event, EventKind, PoolDef, SolidDef, SwimInput, SwimmerDef,
+    World,
+};
+
+use crate::support::*;
+
+fn add_swimmer(world: &mut World, at: [f32; 2], def: SwimmerDef) -> EntityId {
+    world.spawn(EntityDef::rect(at, [16.0, 32.0]).density(1.0).swimmer(def)).unwrap()
+}
+
+fn steer(world: &mut World, swimmer: EntityId, input: SwimInput, seconds: f32) -> Vec<Event> {
+    world.edit(swimmer, EntityEdit::Steer(input)).unwrap();
+    run(world, seconds)
+}
+
+fn states(events: &[Event]) -> Vec<SwimState> {
+    let state = |event: &Event| match event.kind {
+        EventKind::Swim { state, .. } => Some(state),
+        _ => None,
+    };
+    events.iter().filter_map(state).collect()
+}
+
+#[test]
+fn air_goes_only_with_the_head_under_and_then_it_drowns() {
+    for rate in [30, 60, 128] {
+        let (mut world, _) = pond_at(rate);
+        let swimmer =
+            add_swimmer(&mut world, [300.0, SURFACE + 8.0], SwimmerDef::default().air(2.0));
+        let air = |world: &World| world.entity(swimmer).unwrap().air().unwrap();
+        assert_eq!((states(&run(&mut world, 5.0)), air(&world)), (vec![Swimming], 2.0));
+
+        let events = steer(&mut world, swimmer, SwimInput::toward([0.0, 1.0]), 5.0);
+        let tick_of = |kind| events.iter().find(|event| event.kind.name() == kind).unwrap().tick;
+        assert_eq!(
+            (states(&events), count(&events, "out_of_air"), air(&world)),
+            (vec![Diving], 1, 0.0)
+        );
+        assert_eq!(
+            [tick_of("out_of_air") + 1, tick_of("damage")],
+            [tick_of("swim") + 2 * u64::from(rate); 2]
+        );
+        assert_near!(
+            world.entity(swimmer).unwrap().damage(),
+            10.0 * (world.tick() + 1 - tick_of("damage")) as f32 / rate as f32,
+            0.01
+        );
+
+        let events = steer(&mut world, swimmer, SwimInput::default(), 12.0);
+        assert_eq!(
+            (states(&events), count(&events, "out_of_air"), air(&world)),
+            (vec![Swimming], 0, 2.0)
+        );
+    }
+}
+
+#[test]
+fn a_swimmer_wades_in_swims_across_and_jumps_out() {
+    let mut world = world();
+    world.add_pool(PoolDef::rect([0.0, SURFACE], [400.0, 200.0])).unwrap();
+    for (left, top, width) in [(-200.0, 96.0, 200.0), (0.0, 110.0, 100.0), (400.0, 90.0, 900.0)] {
+        world.add_solid(SolidDef::rect([left, top], [width, 200.0])).unwrap();
+    }
+    let swimmer = add_swimmer(&mut world, [-50.0, 80.0], SwimmerDef::default());
+    let right = SwimInput::toward([1.0, 0.0]);
+    let across = states(&steer(&mut world, swimmer, right, 7.0));
+    assert_eq!(
+        (&across[..2], across.last(), position(&world, swimmer)[0]),
+        (&[Wading, Swimming][..], Some(&Swimming), 392.0)
+    );
+    steer(&mut world, swimmer, right.jump(true), 0.1);
+    steer(&mut world, swimmer, right, 2.0);
+    assert_eq!(
+        (world.entity(swimmer).unwrap().swim_state(), position(&world, swimmer)[1]),
+        (Some(Dry), 74.0)
+    );
+}
+
+#[test]
+fn one_who_cannot_swim_walks_on_the_bottom() {
+    let (mut world, _) = pond();
+    let swimmer = add_swimmer(&mut world, [100.0, 150.0], SwimmerDef::default().can_swim(false));
+    assert_eq!(states(&steer(&mut world, swimmer, SwimInput::toward([0.0, -1.0]), 5.0)), [Wading]);
+    steer(&mut world, swimmer, SwimInput::toward([1.0, 0.0]), 1.0);
+    assert_eq!((position(&world, swimmer)[1], velocity(&world, swimmer)[0].round()), (384.0, 80.0));
+}
+
+#[test]
+fn under_water_gravity_is_reduced() {
+    let (mut world, _) = pond();
+    let swimmer = add_swimmer(&mut world, [300.0, 200.0], SwimmerDef::default().floats(false));
+    run(&mut world, 3.0);
+    assert_near!(velocity(&world, swimmer)[1], 10.0, 0.1);
+}
+
+#[test]
+fn a_current_carries_a_swimmer_and_slows_one_who_fights_it() {
+    for (steering, expected) in [(0.0, 50.0), (1.0, 150.0), (-1.0, -70.0)] {
+        let mut world = world();
+        world
+            .add_pool(PoolDef::rect([-2000.0, SURFACE], [4000.0, 200.0]).flow([50.0, 0.0]))
+            .unwrap();
+        let swimmer = add_swimmer(&mut world, [0.0, SURFACE + 8.0], SwimmerDef::default());
+        steer(&mut world, swimmer, SwimInput::toward([steering, 0.0]), 4.0);
+        assert_near!(velocity(&world, swimmer)[0], expected, 0.5);
+    }
+}
