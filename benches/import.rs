@@ -1,4 +1,4 @@
-//! From the bytes of a Tiled map to a world, at two sizes, to show that time follows the cells.
+//! Shows that the time to import a level, or to stream one in and out, follows that level's size.
 
 use std::fmt::Write;
 
@@ -37,6 +37,10 @@ fn map(side: usize) -> String {
     )
 }
 
+fn read(map: &str) -> Level {
+    Level::from_bytes(map.as_bytes(), &LoadOptions::default()).unwrap()
+}
+
 fn import(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("import");
     group.sample_size(10);
@@ -44,11 +48,26 @@ fn import(criterion: &mut Criterion) {
         let map = map(side);
         group.throughput(Throughput::Elements((side * side) as u64));
         group.bench_function(BenchmarkId::from_parameter(side), |bencher| {
-            bencher.iter(|| Level::from_bytes(map.as_bytes(), &LoadOptions::default())?.world());
+            bencher.iter(|| read(&map).world().unwrap());
         });
     }
     group.finish();
 }
 
-criterion_group!(benches, import);
+/// Adds and removes one small level, beside a small one and beside a huge one.
+fn stream(criterion: &mut Criterion) {
+    let level = |side| read(&map(side));
+    let mut group = criterion.benchmark_group("stream");
+    for side in [96, SIDES[1]] {
+        let mut world = level(side).world().unwrap();
+        let room = level(96).region(&world, "room/").unwrap().offset([-4096.0, 0.0]);
+        group.bench_function(BenchmarkId::from_parameter(side), |bencher| {
+            bencher
+                .iter(|| world.add_region(&room).and_then(|id| world.remove_region(id)).unwrap());
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, import, stream);
 criterion_main!(benches);

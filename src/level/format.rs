@@ -30,7 +30,8 @@ pub fn read(
     let source = Source::decode(file, bytes)?;
     match source.text.trim_start().chars().next() {
         None => Err(LevelError::new("the file is empty", "restore it, or save it again")),
-        Some('<' | '{') => Ok(Contents::Editor(read_sheets(&source, scope, import)?)),
+        // No scene starts with a slash, so that is JSON with a comment, and is refused as such.
+        Some('<' | '{' | '/') => Ok(Contents::Editor(read_sheets(&source, scope, import)?)),
         Some(_) => {
             import.options.insist_on_no_editor(&level_name(file))?;
             Ok(Contents::Scene(Box::new(Scene::read(source)?)))

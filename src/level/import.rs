@@ -14,6 +14,8 @@ pub struct Import<'a> {
     pub records: Budget,
     pub cells: Budget,
     pub runs: Budget,
+    /// How many findings its levels have so far.
+    pub findings: usize,
     referenced_bytes: Budget,
     unused_selectors: BTreeSet<&'a Selector>,
     warnings: Vec<LevelError>,
@@ -32,6 +34,7 @@ impl<'a> Import<'a> {
             records: Budget::new(limits::RECORDS),
             cells: Budget::new(limits::CELLS),
             runs: Budget::new(limits::RUNS),
+            findings: 0,
             referenced_bytes: Budget::new(limits::TOTAL_BYTES),
             unused_selectors: options.selectors().collect(),
             warnings: Vec::new(),

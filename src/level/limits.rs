@@ -29,8 +29,8 @@ pub const POLYGON_POINTS: Limit = Limit::new(1 << 16, "points in a polygon", "si
 
 /// Warnings kept for one file. Later ones are dropped.
 pub const WARNINGS: usize = 50;
-/// Findings kept for one level. Later ones are acted on, but not listed.
-pub const FINDINGS: usize = 500;
+/// Findings kept for one file. Later ones are acted on, but not listed.
+pub const FINDINGS: usize = 20_000;
 
 /// The most there may be of something.
 #[derive(Clone, Copy)]

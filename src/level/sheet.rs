@@ -120,10 +120,11 @@ impl<'a, 'options> Canvas<'a, 'options> {
 
     fn tally_id(&mut self, layer: &str, reason: Reason) -> Option<u32> {
         let key = (layer.to_owned(), reason);
-        if self.tallies.len() >= limits::FINDINGS {
+        if self.import.findings >= limits::FINDINGS {
             return self.tally_ids.get(&key).copied();
         }
         Some(*self.tally_ids.entry(key).or_insert_with(|| {
+            self.import.findings += 1;
             self.tallies.push(0);
             self.tallies.len() as u32 - 1
         }))

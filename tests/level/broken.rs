@@ -42,6 +42,7 @@ fn each_fault_names_its_cause() {
         (map.replace(r#"="16""#, r#"="0""#), "cells are 0 x 0 px"),
         (map.replace(r#"width="4""#, r#"width="-4""#), "whole number"),
         (objects(r#"<object><polygon points="0,0 1"/></object>"#), "`points` cannot be"),
+        (format!("// Edited by hand\n{project}"), "broken JSON"),
         (TILESET.into(), "a Tiled tileset"),
         ("<html/>".into(), "not a Tiled map"),
         (r#"{"name": "package"}"#.into(), "not a Tiled map or an LDtk project"),

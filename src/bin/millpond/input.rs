@@ -7,39 +7,40 @@ use millpond::level::{Level, LevelError, LoadOptions, Selector};
 
 use crate::output;
 
+const HEADING: &str = "Tiled and LDtk";
+
 /// Which levels of a file to load, and what in them is liquid or solid.
 #[derive(clap::Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Tiled and LDtk")]
 pub struct LevelArgs {
     /// Load only this level of an LDtk project
-    #[arg(id = "level_name", long = "level", value_name = "NAME")]
+    #[arg(help_heading = HEADING, id = "level_name", long = "level", value_name = "NAME")]
     level: Option<String>,
 
     /// Load the levels at this worldDepth [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help_heading = HEADING, long, value_name = "N", allow_negative_numbers = true)]
     depth: Option<i32>,
 
     /// Load this world of a multi-world project [default: the first]
-    #[arg(id = "world_name", long = "world", value_name = "NAME")]
+    #[arg(help_heading = HEADING, id = "world_name", long = "world", value_name = "NAME")]
     world: Option<String>,
 
     /// Take something as water, lava or acid, as in `lava=layer:Hazards`
     ///
     /// A SELECTOR is layer:NAME, class:NAME, name:NAME, prop:NAME[=VALUE], tile:ID, tile:IMAGE,
     /// intgrid:[LAYER/]VALUE or entity:NAME.
-    #[arg(long, value_name = "KIND=SELECTOR", value_parser = liquid_override)]
+    #[arg(help_heading = HEADING, long, value_name = "KIND=SELECTOR", value_parser = liquid_override)]
     liquid: Vec<(String, Selector)>,
 
     /// Take something as solid, as in `intgrid:2`
-    #[arg(long, value_name = "SELECTOR")]
+    #[arg(help_heading = HEADING, long, value_name = "SELECTOR")]
     solid: Vec<Selector>,
 
     /// Take something as neither liquid nor solid
-    #[arg(long, value_name = "SELECTOR")]
+    #[arg(help_heading = HEADING, long, value_name = "SELECTOR")]
     ignore: Vec<Selector>,
 
     /// Flood what is open below this height, in px
-    #[arg(long, value_name = "Y", allow_negative_numbers = true)]
+    #[arg(help_heading = HEADING, long, value_name = "Y", allow_negative_numbers = true)]
     water_line: Option<f32>,
 }
 

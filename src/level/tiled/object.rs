@@ -1,7 +1,6 @@
 //! Objects, and the templates from which they borrow.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::tileset::{Tile, Tilesets};
@@ -13,8 +12,8 @@ use crate::level::limits::POLYGON_POINTS;
 use crate::level::shape::Outline;
 use crate::level::text::Node;
 
-/// The template files read so far.
-pub type Templates = BTreeMap<PathBuf, Rc<Template>>;
+/// The templates read so far, by the path that the map gives.
+pub type Templates = BTreeMap<String, Rc<Template>>;
 
 #[derive(Default)]
 pub struct Template {
@@ -76,28 +75,24 @@ impl Reader<'_, '_> {
         if name.is_empty() {
             return Ok(Rc::default());
         }
-        let Some(path) = Import::locate(object, "template")? else {
-            let cause =
-                format!("template {} is missing, so its objects lack what it gives", quoted(name));
-            self.canvas
-                .import
-                .warn(object, LevelError::new(cause, "put it there, or correct the path"));
-            return Ok(Rc::default());
-        };
-        if let Some(template) = self.templates.get(&path) {
+        if let Some(template) = self.templates.get(name) {
             return Ok(template.clone());
         }
-        let template = Rc::new(self.read_template(object, &path)?);
-        self.templates.insert(path, template.clone());
+        let template = Rc::new(self.read_template(object, name)?);
+        self.templates.insert(name.into(), template.clone());
         Ok(template)
     }
 
-    fn read_template(&mut self, reference: &Node, path: &Path) -> Result<Template> {
-        let import = &mut *self.canvas.import;
-        let source = import.read(reference, path)?;
+    fn read_template(&mut self, reference: &Node, name: &str) -> Result<Template> {
+        let (import, name) = (&mut *self.canvas.import, quoted(name));
+        let Some(path) = Import::locate(reference, "template")? else {
+            let cause = format!("template {name} is missing, so its objects lack what it gives");
+            import.warn(reference, LevelError::new(cause, "put it there, or correct the path"));
+            return Ok(Template::default());
+        };
+        let source = import.read(reference, &path)?;
         let root = Node::root(&source)?;
         let Some(object) = root.child("object")? else {
-            let name = quoted(reference.name("template")?);
             return Err(
                 reference.error(format!("{name} is not a template"), "name a .tx or .tj file")
             );
