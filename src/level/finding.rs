@@ -32,7 +32,7 @@ pub struct Finding {
     pub count: u64,
     /// The reason, in words.
     pub rule: String,
-    /// The command-line option that would reverse the decision, unless an option made it.
+    /// The command-line option that would reverse the decision, if there is one.
     pub flag: Option<String>,
 }
 

@@ -11,6 +11,8 @@ use super::shape::{self, Outline, Rect};
 use super::text::Node;
 use crate::PoolSettings;
 
+const NOTED_LAYERS: usize = 12;
+
 /// A level's liquid and solids, at its place in the editor's world.
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
@@ -79,27 +81,11 @@ impl<'a, 'options> Canvas<'a, 'options> {
         let reasons = detect::judge(thing, self.import.options);
         let brush = match &reasons[0] {
             Some(Reason { role: Role::Solid(tier), .. }) => Some(Brush::Solid(*tier)),
-            Some(Reason { role: Role::Liquid(kind), rule, selector }) => {
-                let mut warnings = Vec::new();
-                let settings =
-                    detect::tune(kind.unwrap_or(Kind::Water), &thing.properties, &mut warnings);
-                settings
-                    .check(Kind::ALL.len())
-                    .map_err(|error| node.error(error, "correct or rename that property"))?;
-                if let (None, Some(selector)) = (kind, selector) {
-                    let fix = format!(
-                        "for another, name it or pass {}",
-                        selector.flag("liquid", Some("lava"))
-                    );
-                    warnings.push(LevelError::new(
-                        format!("{rule} names no kind of liquid, so it is water"),
-                        fix,
-                    ));
+            Some(reason @ Reason { role: Role::Liquid(kind), .. }) => {
+                if kind.is_none() {
+                    self.import.warn(node, kindless(reason));
                 }
-                for warning in warnings {
-                    self.import.warn(node, warning);
-                }
-                Some(Brush::Liquid(settings))
+                Some(Brush::Liquid(self.settings(kind.unwrap_or(Kind::Water), thing, node)?))
             }
             _ => None,
         };
@@ -109,6 +95,14 @@ impl<'a, 'options> Canvas<'a, 'options> {
             brush,
             tallies: reasons.map(|reason| self.tally_id(thing.layer_name(), reason?)),
         })
+    }
+
+    fn settings(&mut self, kind: Kind, thing: &Thing, node: &Node) -> Result<PoolSettings> {
+        let settings =
+            detect::tune(kind, &thing.properties, |warning| self.import.warn(node, warning));
+        let check = settings.check(Kind::ALL.len());
+        check.map_err(|error| node.error(error, "correct or rename that property"))?;
+        Ok(settings)
     }
 
     fn brush_id(&mut self, brush: Brush) -> u32 {
@@ -173,6 +167,8 @@ impl<'a, 'options> Canvas<'a, 'options> {
                 Brush::Solid(_) => {}
             }
         }
+        // Where liquids overlap, the hazard shows, whichever was drawn first.
+        sheet.paints.sort_by_key(|paint| paint.settings.liquid);
         sheet.solids.sort_unstable();
         sheet.solids.dedup();
 
@@ -189,12 +185,18 @@ impl<'a, 'options> Canvas<'a, 'options> {
     }
 }
 
+fn kindless(reason: &Reason) -> LevelError {
+    let flag = reason.selector.as_ref().map(|selector| selector.flag("liquid", Some("lava")));
+    LevelError::new(
+        format!("{} names no kind of liquid, so it is water", reason.rule),
+        format!("for another, pass {}", flag.as_deref().unwrap_or("its name")),
+    )
+}
+
 impl Sheet {
     pub fn note_layer(&mut self, name: &str) {
-        if self.layers.len() < 12
-            && !name.is_empty()
-            && !self.layers.iter().any(|other| other == name)
-        {
+        let is_new = !name.is_empty() && !self.layers.iter().any(|other| other == name);
+        if is_new && self.layers.len() < NOTED_LAYERS {
             self.layers.push(name.into());
         }
     }

@@ -111,6 +111,15 @@ fn a_plain_liquid_looks_for_its_kind_and_else_warns() {
 }
 
 #[test]
+fn a_hazard_covers_water_whichever_is_drawn_first() {
+    let [water, lava] = [layer("A", &["~~"]), layer("B", &[".^"])];
+    for layers in [format!("{water}{lava}"), format!("{lava}{water}")] {
+        let world = load(tmx(&layers)).world().unwrap();
+        assert_eq!([volume_of(&world, "water"), volume_of(&world, "lava")], [256.0; 2]);
+    }
+}
+
+#[test]
 fn background_layers_are_skipped() {
     for name in ["Background", "BG details", "far_backdrop"] {
         assert!(marked(&tmx(&layer(name, &["~"]))).is_empty(), "{name}");

@@ -42,7 +42,8 @@ pub enum Role {
 pub struct Reason {
     pub role: Role,
     pub rule: String,
-    /// Selects it, for a flag that would change its role. `None` if a flag gave it that role.
+    /// Selects it, for a flag that would change its role. `None` if no flag would, or if one
+    /// gave it that role.
     pub selector: Option<Selector>,
 }
 
@@ -62,7 +63,8 @@ impl Reason {
 pub fn judge(thing: &Thing, options: &LoadOptions) -> [Option<Reason>; 2] {
     let clues = thing.clues();
     if thing.form == Form::NoArea {
-        return [None, near_liquid(&clues, "it has no area")];
+        let near = near_liquid(&clues, "it has no area");
+        return [None, near.map(|near| Reason { selector: None, ..near })];
     }
     if let Some(reason) = overridden(thing, options) {
         return [Some(reason), None];

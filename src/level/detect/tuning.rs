@@ -8,8 +8,12 @@ use crate::{PoolSettings, RippleDef};
 
 /// The settings of a liquid with these properties, still unchecked.
 ///
-/// A value of the wrong type is probably meant for the game, so it only adds to `warnings`.
-pub fn tune(kind: Kind, properties: &[&Property], warnings: &mut Vec<LevelError>) -> PoolSettings {
+/// A value of the wrong type is probably meant for the game, so it only gets a warning.
+pub fn tune(
+    kind: Kind,
+    properties: &[&Property],
+    mut warn: impl FnMut(LevelError),
+) -> PoolSettings {
     let mut settings = kind.settings();
     let (presets, others): (Vec<&Property>, Vec<_>) =
         properties.iter().partition(|property| key(&property.name) == "preset");
@@ -17,10 +21,7 @@ pub fn tune(kind: Kind, properties: &[&Property], warnings: &mut Vec<LevelError>
         if !value.is_empty() && set(&mut settings, &key(name), value).is_none() {
             let cause =
                 format!("property {} is passed over, since it is {}", quoted(name), quoted(value));
-            warnings.push(LevelError::new(
-                cause,
-                "write it as a scene would, with `.` before decimals",
-            ));
+            warn(LevelError::new(cause, "write it as a scene would, with `.` before decimals"));
         }
     }
     settings

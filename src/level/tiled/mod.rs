@@ -114,7 +114,8 @@ impl Reader<'_, '_> {
             is_chunked = true;
         }
         // An empty layer of an infinite map has neither chunks nor cells.
-        if !is_chunked && !(self.is_infinite && data::is_blank(data)?) {
+        let is_read = is_chunked || (self.is_infinite && data::is_blank(data)?);
+        if !is_read {
             let [columns, rows] = [("width", 0), ("height", 1)].map(|(key, axis)| {
                 side(layer, key)?.or(self.size[axis]).ok_or_else(|| layer.missing(key))
             });
