@@ -248,3 +248,10 @@ fn a_saved_world_opens_as_a_level() {
     assert_eq!(report.levels[0].marked_area["water"], 90_000.0);
     assert_refused(&world.to_bytes()[..100], &["saved world", "bytes long"]);
 }
+
+#[test]
+fn an_ocean_that_never_sleeps_can_be_saved() {
+    let world =
+        load("sleep = false\npool = { endless = true, y = 0, depth = 90 }").world().unwrap();
+    assert_eq!(load(world.to_bytes()).world().unwrap().hash(), world.hash());
+}
