@@ -31,7 +31,9 @@ use crate::terrain::{Occupant, Terrain};
 use crate::tracked::Tracked;
 use crate::{PoolId, Result, limits};
 
-/// When a pool outgrows its place in the grid, it takes this much more, in shape units.
+/// A pool has this much room to rise in the grid, in shape units; then this much more each time it
+/// outgrows that.
+const FIRST_SLACK: i32 = 32 * UNITS as i32;
 const INDEX_SLACK: i32 = 512 * UNITS as i32;
 
 /// What a pool is. Snapshots and clones share it.
@@ -163,7 +165,7 @@ impl Pools {
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
         self.fills[index as usize] = Fill { level, run, span, volume };
-        self.index(index, 0, linked.terrain);
+        self.index(index, FIRST_SLACK, linked.terrain);
     }
 
     fn index(&mut self, index: u32, slack: i32, terrain: &mut Terrain) {
@@ -227,7 +229,7 @@ impl Pools {
             linked.ripples.retune(self.fills[index as usize].run, &pool.settings.ripples);
         }
         if before.0 != pool.crest() {
-            self.index(index, 0, linked.terrain);
+            self.index(index, FIRST_SLACK, linked.terrain);
         }
     }
 

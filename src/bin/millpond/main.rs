@@ -1,10 +1,14 @@
 //! The `millpond` tool. Each subcommand has a file of its own.
 
+mod bench;
 mod convert;
 mod engine;
 mod input;
 mod inspect;
 mod output;
+mod run;
+mod stress;
+mod timing;
 
 use std::io;
 use std::process::ExitCode;
@@ -29,6 +33,9 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Run(run::Args),
+    Stress(stress::Args),
+    Bench(bench::Args),
     Inspect(inspect::Args),
     Convert(convert::Args),
     /// Print a completion script for a shell
@@ -40,6 +47,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Bench(args) => bench::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Completions { shell } => print_completions(shell),
@@ -59,5 +69,5 @@ fn fail(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     output::note(&format!("error: {error:#}"));
-    ExitCode::FAILURE
+    if error.is::<stress::OverBudget>() { ExitCode::from(3) } else { ExitCode::FAILURE }
 }

@@ -1,0 +1,151 @@
+//! `millpond bench`: races millpond against baselines, all in this one run.
+
+mod baseline;
+mod race;
+mod rivals;
+mod scaling;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use millpond::stress::{Rain, add_basins};
+use millpond::{PoolDef, RippleDef, Simd, World, WorldDef};
+use rayon::ThreadPool;
+use serde::Serialize;
+
+use crate::engine::{EngineArgs, thread_pool};
+use crate::input::{self, LevelArgs};
+use crate::{output, timing};
+use race::Race;
+
+/// The huge level. Each pool has 100 columns.
+const HUGE_POOLS: usize = 10_000;
+const HUGE_ENTITIES: usize = 100_000;
+
+/// Race millpond against baselines, in turns, and print each ratio
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  millpond bench
+  millpond bench --simd portable --json
+  millpond bench --scaling")]
+pub struct Args {
+    /// Race the whole step on this level [default: 10000 basins of 100 columns]
+    #[arg(value_name = "LEVEL")]
+    path: Option<PathBuf>,
+    /// Entities to rain on it [default: 100000, or 10000 on a LEVEL]
+    #[arg(long, value_name = "N")]
+    entities: Option<usize>,
+    /// Race millpond against itself instead: sizes, threads, crowds and sleep
+    #[arg(long, conflicts_with_all = ["path", "entities"])]
+    scaling: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    cpu: String,
+    simd: String,
+    threads: usize,
+    ratios: BTreeMap<&'static str, f64>,
+    races: Vec<Race>,
+}
+
+struct Bench {
+    simd: Simd,
+    one_thread: ThreadPool,
+    all_threads: ThreadPool,
+}
+
+/// A level that is kept awake, with its rain.
+struct Workload {
+    world: World,
+    rain: Rain,
+}
+
+impl Workload {
+    fn tick(&mut self) {
+        self.rain.fall(&mut self.world);
+        self.world.step();
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let bench = Bench {
+        simd: args.engine.simd,
+        one_thread: thread_pool(1)?,
+        all_threads: args.engine.start()?,
+    };
+    let level = args.path.as_ref().map(|path| input::open(path, &args.level)).transpose()?;
+    let step = || match &level {
+        Some(level) => {
+            rivals::step(&bench, bench.rain_on(level.clone(), args.entities.unwrap_or(10_000))?)
+        }
+        None => {
+            rivals::step(&bench, bench.basins(HUGE_POOLS, args.entities.unwrap_or(HUGE_ENTITIES))?)
+        }
+    };
+    let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args.scaling {
+        true => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
+        false => &[&|| rivals::columns(&bench), &step],
+    };
+    let mut races = Vec::new();
+    let bar = output::progress("racing", heats.len() as u64);
+    bar.tick();
+    for heat in bar.wrap_iter(heats.iter()) {
+        races.extend(heat()?);
+    }
+    let (cpu, threads) = (timing::cpu_name(), bench.all_threads.current_num_threads());
+    if args.json {
+        let ratios = races.iter().map(|race| (race.name, race.ratio)).collect();
+        return output::print_json(&Report {
+            cpu,
+            simd: bench.simd.to_string(),
+            threads,
+            ratios,
+            races,
+        });
+    }
+    let races: Vec<_> = races.iter().map(Race::text).collect();
+    let heading = format!("{cpu}, {}, threads: {threads}", bench.simd);
+    let key = "Each ratio is the first time over the second: the median round, then the middle half of the rounds.";
+    output::print(&format!("{heading}\n{key}\n\n{}", races.join("\n")))
+}
+
+impl Bench {
+    fn rain_on(&self, mut world: World, entities: usize) -> Result<Workload> {
+        world.set_simd(self.simd)?;
+        world.set_sleep(false);
+        world.set_cosmetics(false);
+        Ok(Workload { rain: Rain::start(&mut world, entities, 0)?, world })
+    }
+
+    fn basins(&self, pools: usize, entities: usize) -> Result<Workload> {
+        let mut world = World::new(WorldDef::default())?;
+        add_basins(&mut world, pools, 100, 0)?;
+        self.rain_on(world, entities)
+    }
+
+    /// Pools with these numbers of columns, all rippling, and no entities.
+    fn columns(&self, sizes: impl IntoIterator<Item = u32>) -> Result<World> {
+        let Workload { mut world, .. } = self.rain_on(World::new(WorldDef::default())?, 0)?;
+        for (columns, index) in sizes.into_iter().zip(0..) {
+            let (corner, width) = (
+                [(index % 500) as f32 * 1000.0, (index / 500) as f32 * 300.0],
+                0.5 * columns as f32,
+            );
+            world.add_pool(
+                PoolDef::rect(corner, [width, 100.0])
+                    .ripples(RippleDef::default().column_count(columns)),
+            )?;
+            world.splash(corner, width.min(1000.0), 100.0)?;
+        }
+        Ok(world)
+    }
+}
