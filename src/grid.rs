@@ -9,6 +9,8 @@ use crate::math::Area;
 
 /// The finest cells are 2¹⁶ shape units (256 px) square; each layer's are 8 times the last's.
 const FINEST_SHIFT: u32 = 16;
+#[cfg(feature = "render")]
+pub(crate) const FINEST_CELL_PX: f32 = (1 << FINEST_SHIFT) as f32 / crate::math::UNITS;
 const LAYER_SHIFT: u32 = 3;
 const LAYERS: usize = 6;
 const MOST_CELLS_AN_ITEM: i64 = 24;

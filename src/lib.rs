@@ -35,6 +35,7 @@ mod entity;
 mod error;
 mod event;
 mod flow;
+mod foam;
 mod footprint;
 mod frame;
 mod grid;
@@ -47,7 +48,10 @@ mod liquid;
 mod math;
 mod names;
 mod parallel;
+mod particle;
 mod pool;
+#[cfg(feature = "render")]
+pub mod render;
 mod ripple;
 mod save;
 mod simd;
@@ -71,14 +75,16 @@ pub use hydraulics::{
 };
 pub use id::{EntityId, ForceId, LinkId, PoolId, RegionId, RoomId, SolidId, SourceId, WaveMakerId};
 pub use liquid::{LiquidDef, LiquidId};
+pub use particle::{ParticleKind, Particles};
 pub use pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};
 pub use ripple::{Columns, RippleDef};
 pub use simd::Simd;
 pub use swell::Swell;
 pub use terrain::SolidDef;
 pub use world::{
-    Advance, Counts, EntityEdit, EntityRef, EntityState, Hashes, HostedForce, LiquidPoint, PoolRef,
-    Pose, Snapshot, SurfacePoint, World, WorldDef,
+    Advance, Counts, EntityEdit, EntityRef, EntityState, Hashes, HostedForce, LiquidPoint, MeshDef,
+    PoolRef, Pose, Snapshot, SurfacePoint, Tile, TileFlow, TileGrid, TileKind, Vertex, World,
+    WorldDef,
 };
 
 /// Changes whenever a release changes any result. Peers that share a world must agree on it.

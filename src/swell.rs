@@ -244,6 +244,16 @@ impl Waves {
         Heave { slope: heave.slope / stretch, ..heave }
     }
 
+    /// Fades out the waves that points `spacing` px apart are too sparse to draw.
+    pub fn drawable_at(mut self, spacing: f32) -> Self {
+        for wave in &mut self.waves[..self.count] {
+            let turns_a_point = (wave.per_unit as f32).abs() * (UNITS / TURN) * spacing;
+            let weight = (2.0 - 6.0 * turns_a_point).within(0.0, 1.0);
+            (wave.amplitude, wave.swing) = (wave.amplitude * weight, wave.swing * weight);
+        }
+        self
+    }
+
     /// The swell over each of `xs`, a vector at a time.
     pub fn over_each(&self, engine: Engine, xs: &[i32], out: &mut [Heave<f32>]) {
         engine.run(OverEach { waves: self, xs, out });

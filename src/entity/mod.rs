@@ -5,6 +5,7 @@
 //! hosted entities and swimmers are actors. Ids reach all three through a table.
 
 mod body;
+mod cull;
 mod def;
 mod float;
 mod harm;

@@ -83,4 +83,9 @@ pub(crate) trait IntLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn store(self, values: &mut [i32]);
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
+    #[cfg(feature = "render")]
+    fn shifted_left(self, bits: u32) -> Self;
+    /// Copies the sign bit.
+    #[cfg(feature = "render")]
+    fn shifted_right(self, bits: u32) -> Self;
 }

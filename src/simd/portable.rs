@@ -43,4 +43,8 @@ impl IntLanes for i32x4 {
     #[inline(always)] fn store(self, values: &mut [i32]) { values[..4].copy_from_slice(self.as_array()) }
     #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
     #[inline(always)] fn times(self, other: Self) -> Self { self * other }
+    #[cfg(feature = "render")]
+    #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }
+    #[cfg(feature = "render")]
+    #[inline(always)] fn shifted_right(self, bits: u32) -> Self { self >> bits }
 }

@@ -29,4 +29,8 @@ impl IntLanes for i32 {
     #[inline(always)] fn store(self, values: &mut [i32]) { values[0] = self }
     #[inline(always)] fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
     #[inline(always)] fn times(self, other: Self) -> Self { self.wrapping_mul(other) }
+    #[cfg(feature = "render")]
+    #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }
+    #[cfg(feature = "render")]
+    #[inline(always)] fn shifted_right(self, bits: u32) -> Self { self >> bits }
 }

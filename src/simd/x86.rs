@@ -82,6 +82,10 @@ macro_rules! lanes {
             #[inline(always)] fn store(self, values: &mut [i32]) { self.store_slice(&mut values[..$count]) }
             #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
             #[inline(always)] fn times(self, other: Self) -> Self { self * other }
+            #[cfg(feature = "render")]
+            #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }
+            #[cfg(feature = "render")]
+            #[inline(always)] fn shifted_right(self, bits: u32) -> Self { self >> bits }
         }
     };
 }

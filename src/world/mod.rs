@@ -7,11 +7,14 @@ mod entities;
 mod features;
 mod hosted;
 mod inspect;
+pub(crate) mod mesh;
+pub(crate) mod outline;
 mod parts;
 mod pools;
 mod query;
 mod snapshot;
 mod step;
+mod tiles;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,10 +22,12 @@ use std::sync::Arc;
 pub use entities::EntityEdit;
 pub use hosted::{HostedForce, Pose};
 pub use inspect::{Counts, EntityRef, EntityState, PoolRef};
+pub use mesh::{MeshDef, Vertex};
 pub use parts::Hashes;
 pub use query::{LiquidPoint, SurfacePoint};
 pub use snapshot::Snapshot;
 pub use step::Advance;
+pub use tiles::{Tile, TileFlow, TileGrid, TileKind};
 
 use crate::entity::{Conditions, Entities, Scratch, Tasks};
 use crate::error::{at_most, in_range};

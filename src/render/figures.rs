@@ -1,0 +1,182 @@
+//! Entities and particles, as sprites. What an entity looks like follows from its shape and density.
+
+use glam::Vec2;
+
+use super::Shot;
+use super::canvas::Band;
+use super::color::{Rgb, fade, sine, unit};
+use super::sprite::{Finish, Sprite, Sprites};
+use crate::entity::{Body, Hull, Swimmer};
+use crate::math::{direction, to_units};
+use crate::simd::Lanes;
+use crate::world::mesh::line_color;
+use crate::{ParticleKind, SwimState};
+
+const CANVAS: Rgb = Rgb::hex(0xfff0d8);
+const PINE: Rgb = Rgb::hex(0xe0a458);
+const TEAK: Rgb = Rgb::hex(0xa8553a);
+const IRON: Rgb = Rgb::hex(0x9aa3b8);
+const BUOY: Rgb = Rgb::hex(0xf0503c);
+const SUIT: Rgb = Rgb::hex(0xffc233);
+const SKIN: Rgb = Rgb::hex(0xf6c49e);
+const GEAR: Rgb = Rgb::hex(0xe8463c);
+const VISOR: Rgb = Rgb::hex(0xd5f6ff);
+/// A part lighter than this is a sail.
+const CANVAS_DENSITY: f32 = 0.05;
+
+#[derive(Debug, Default)]
+pub(super) struct Figures {
+    /// Those in view, in id order.
+    bodies: Vec<Body>,
+    sprites: Sprites,
+}
+
+impl Figures {
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    pub fn lay_out(&mut self, shot: Shot<'_>) {
+        let Shot { world, lens, style } = shot;
+        self.sprites.clear(lens.frame);
+        self.bodies.clear();
+        let view = lens.window.area().grown(to_units(32.0));
+        world.state.entities.visit_in(view, |body| self.bodies.push(*body));
+        self.bodies.sort_unstable_by_key(|body| body.traits.index);
+        for body in self.bodies.iter().filter(|_| style.entities) {
+            let actor = world.state.entities.actor(body.traits.index);
+            match actor.map(|actor| (&actor.hull, &actor.swimmer)) {
+                Some((Some(hull), _)) => add_hull(shot, body, hull, &mut self.sprites),
+                Some((_, Some(swimmer))) => add_swimmer(shot, body, swimmer, &mut self.sprites),
+                _ => {
+                    let (centre, half) = (place(shot, body), body.half * lens.zoom);
+                    self.sprites.add(cargo(centre, half, body.traits.round, body.traits.density));
+                }
+            }
+        }
+    }
+
+    pub fn paint(&self, band: &mut Band<'_>) {
+        self.sprites.paint(band);
+    }
+}
+
+/// How long before the present tick the picture is, in seconds.
+fn lag(Shot { world, lens, .. }: Shot<'_>) -> f32 {
+    lens.lag / world.def().tick_rate as f32
+}
+
+/// The pixel of a body's centre of mass.
+pub(super) fn place(shot: Shot<'_>, body: &Body) -> Vec2 {
+    let position = body.motion.position - body.motion.velocity * lag(shot);
+    shot.lens.project_from(body.traits.origin, position)
+}
+
+/// A crate or a buoy if it floats, and iron if not.
+fn cargo(centre: Vec2, half: Vec2, round: bool, density: f32) -> Sprite {
+    let narrow = half.x.at_most(half.y);
+    match (round, density < 1.0) {
+        (true, true) => Sprite::disc(centre, narrow, BUOY).finish(Finish::Buoy),
+        (true, false) => Sprite::disc(centre, narrow, IRON).finish(Finish::Solid),
+        (false, false) => {
+            Sprite::rect(centre, half, IRON).rounded(0.2 * narrow).finish(Finish::Solid)
+        }
+        (false, true) => {
+            Sprite::rect(centre, half, PINE).finish(Finish::Crate(0.3 * narrow.at_least(0.1)))
+        }
+    }
+}
+
+fn add_hull(shot: Shot<'_>, body: &Body, hull: &Hull, sprites: &mut Sprites) {
+    let (zoom, shape) = (shot.lens.zoom, &hull.shape);
+    let (centre, axis) = (place(shot, body), direction(hull.angle - hull.spin * lag(shot)));
+    for (member, part) in shape.members.iter().zip(&shape.parts) {
+        let (bounds, density) = (member.bounds(Vec2::X), part.density.unwrap_or(shape.density));
+        let (middle, half) =
+            (centre + axis.rotate(bounds.centre()) * zoom, 0.5 * zoom * bounds.size());
+        let is_lone_box = matches!(
+            shape.parts[..],
+            [crate::Part { shape: crate::PartShape::Box { .. }, angle: 0.0, .. }]
+        );
+        if member.corners.is_empty() || is_lone_box {
+            sprites.add(cargo(middle, half, !is_lone_box, density).turned(axis));
+            continue;
+        }
+        let (color, finish) = match density {
+            ..CANVAS_DENSITY => (CANVAS, Finish::Solid),
+            1.0.. => (IRON * 0.6, Finish::Solid),
+            _ => (TEAK, Finish::Planks(5.0 * zoom)),
+        };
+        let corners = member.corners.iter().map(|&corner| (corner - bounds.centre()) * zoom);
+        sprites.add_cut(Sprite::rect(middle, half, color).turned(axis).finish(finish), corners);
+    }
+}
+
+/// A diver who stands upright, and leans into each stroke.
+fn add_swimmer(shot: Shot<'_>, body: &Body, swimmer: &Swimmer, sprites: &mut Sprites) {
+    let (centre, size) = (place(shot, body), body.half.y * shot.lens.zoom);
+    let (velocity, swims) =
+        (body.motion.velocity, matches!(swimmer.state, SwimState::Swimming | SwimState::Diving));
+    let facing = if velocity.x < -2.0 { -1.0 } else { 1.0 };
+    let effort = unit(velocity.length() / swimmer.def.swim_speed.at_least(1.0) * 1.5);
+    let tip = if swimmer.head_under { 1.45 + 0.9 * velocity.normalize_or_zero().y } else { 0.7 };
+    let axis = direction(if swims { facing * effort * tip } else { 0.0 });
+    // In half heights: forwards, and down the spine.
+    let at = |x: f32, y: f32| centre + axis.rotate(Vec2::new(facing * x, y)) * size;
+    let mut limb = |from: Vec2, to: Vec2, width: f32, color: Rgb| {
+        sprites.add(Sprite::line(from, to, width * size, color).finish(Finish::Solid));
+    };
+    let swing =
+        sine(1.6 * shot.lens.time) * if swims { 0.15 + 0.17 * effort } else { 0.3 * effort };
+    limb(at(-0.29, -0.34), at(-0.29, 0.05), 0.26, IRON);
+    for (kick, shade) in [(-swing, 0.75), (swing, 1.0)] {
+        limb(at(0.0, 0.2), at(kick, 0.8), 0.24, SUIT * shade);
+        limb(
+            at(kick, 0.88),
+            at(1.3 * kick + 0.2, if swims { 1.15 } else { 0.9 }),
+            0.19,
+            GEAR * shade,
+        );
+    }
+    limb(at(0.0, -0.3), at(0.0, 0.14), 0.46, SUIT);
+    limb(at(0.04, -0.3), at(0.32 - 0.6 * swing, 0.08), 0.17, SKIN);
+    limb(at(-0.02, -0.75), at(-0.02, -0.75), 0.52, GEAR);
+    limb(at(0.06, -0.69), at(0.06, -0.69), 0.42, SKIN);
+    limb(at(0.1, -0.75), at(0.22, -0.75), 0.2, VISOR);
+}
+
+pub(super) fn add_particles(shot: Shot<'_>, sprites: &mut Sprites) {
+    let (Shot { world, lens, style }, particles) = (shot, shot.world.particles());
+    for index in (0..particles.kinds.len()).filter(|_| style.particles) {
+        let (velocity, age) = (Vec2::from(particles.velocities[index]), particles.ages[index]);
+        let head =
+            lens.project_world(Vec2::from(particles.positions[index]) - velocity * lag(shot));
+        let tail = |seconds: f32| head - velocity * (seconds * lens.zoom);
+        let (size, color) = (
+            particles.sizes[index] * lens.zoom,
+            world.waters().liquid(particles.liquids[index]).surface_color,
+        );
+        let (pale, left) = (Rgb::from(line_color(color)), unit(4.0 * fade(age)));
+        sprites.add(match particles.kinds[index] {
+            ParticleKind::Droplet => Sprite::line(
+                tail(0.014),
+                head,
+                size * (1.0 - 0.5 * age),
+                pale.toward(Rgb::WHITE, 0.55),
+            )
+            .faded(0.9 * left),
+            ParticleKind::Ember => {
+                Sprite::disc(head, 1.8 * size, pale.toward(color.into(), unit(2.0 * age)))
+                    .finish(Finish::Spark)
+                    .faded(fade(age))
+            }
+            ParticleKind::Bubble => Sprite::disc(head, 0.5 * size, pale.toward(Rgb::WHITE, 0.6))
+                .finish(Finish::Ring)
+                .faded(0.7 * left),
+            ParticleKind::Mote => {
+                Sprite::line(tail(0.07), head, 0.7 * size, pale.toward(Rgb::WHITE, 0.4))
+                    .faded(0.5 * sine(0.5 * age))
+            }
+        });
+    }
+}

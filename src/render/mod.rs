@@ -1,0 +1,200 @@
+//! Draws a [`World`] on the CPU, into RGBA bytes.
+//!
+//! ```
+//! use millpond::render::{Camera, Look, Picture, Renderer, Style};
+//! use millpond::{PoolDef, World, WorldDef};
+//!
+//! let mut world = World::new(WorldDef::default())?;
+//! world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+//!
+//! let mut rgba = vec![255; 320 * 180 * 4];
+//! let mut picture = Picture::new(&mut rgba, [320, 180])?;
+//! let camera = Camera::new([300.0, 120.0], 0.5);
+//! Renderer::new().draw(&world, &camera, &Style::new(Look::Realistic), &mut picture)?;
+//! # Ok::<(), millpond::Error>(())
+//! ```
+//!
+//! A frame is laid out once, as layers of things with a box of pixels each. Bands of rows are then
+//! painted in parallel, each thing by a shader that is written once over the lane width. A pixel
+//! depends on nothing but its place, so every instruction set and thread count gives the same bytes.
+
+mod backdrop;
+mod camera;
+mod canvas;
+mod color;
+mod effects;
+mod figures;
+mod ground;
+mod liquid;
+mod overlay;
+pub mod reference;
+mod sprite;
+mod style;
+mod texture;
+
+use std::fmt;
+
+pub use camera::Camera;
+pub use canvas::Picture;
+pub use effects::{SurfaceEffect, UnderwaterEffect};
+pub use style::{Look, Optics, Overlays, Style, UnderwaterView};
+pub use texture::Caustics;
+
+use crate::error::in_range;
+use crate::simd::Engine;
+use crate::world::outline::Outline;
+use crate::{Result, Simd, World};
+use backdrop::Backdrop;
+use camera::Lens;
+use canvas::Shader;
+use figures::Figures;
+use ground::Ground;
+use liquid::Liquids;
+use sprite::Sprites;
+use texture::Snapshot;
+
+/// Draws worlds. It holds only buffers, which it reuses from frame to frame, and its caustics.
+///
+/// It works on the rayon thread pool that it is called in, or else the global one.
+#[derive(Default)]
+pub struct Renderer {
+    engine: Engine,
+    caustics: Caustics,
+    snapshot: Snapshot,
+    outline: Outline,
+    backdrop: Backdrop,
+    figures: Figures,
+    liquids: Liquids,
+    ground: Ground,
+    /// Particles and overlays.
+    front: Sprites,
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer").field("simd", &self.engine.simd()).finish_non_exhaustive()
+    }
+}
+
+/// What every part of one frame is laid out from.
+#[derive(Clone, Copy)]
+struct Shot<'a> {
+    world: &'a World,
+    style: &'a Style,
+    lens: Lens,
+}
+
+impl Renderer {
+    /// A renderer with the built-in caustics, on the best instruction set of this CPU.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Picks an instruction set. That changes the speed, and never a byte.
+    ///
+    /// # Errors
+    /// If this CPU lacks it.
+    pub fn set_simd(&mut self, simd: Simd) -> Result<()> {
+        self.engine = Engine::new(simd)?;
+        Ok(())
+    }
+
+    /// Replaces the pattern of light that plays under the surface.
+    pub fn set_caustics(&mut self, caustics: Caustics) {
+        self.caustics = caustics;
+    }
+
+    /// Draws what `camera` sees over what is in `picture`, which the liquid bends and mirrors.
+    ///
+    /// # Errors
+    /// If a setting of the camera or the style is out of range.
+    pub fn draw(
+        &mut self,
+        world: &World,
+        camera: &Camera,
+        style: &Style,
+        picture: &mut Picture<'_>,
+    ) -> Result<()> {
+        style.check()?;
+        let shot = Shot { world, style, lens: Lens::new(camera, picture.size(), world)? };
+        self.lay_out(shot);
+        self.paint(shot, picture);
+        Ok(())
+    }
+
+    fn lay_out(&mut self, shot: Shot<'_>) {
+        self.outline.gather(shot.world, shot.lens.window);
+        self.backdrop.lay_out(shot);
+        self.figures.lay_out(shot);
+        self.liquids.lay_out(shot, &mut self.outline);
+        self.ground.lay_out(shot, &self.outline.nearby.solids);
+        self.front.clear(shot.lens.frame);
+        figures::add_particles(shot, &mut self.front);
+        overlay::add(shot, &self.outline, self.figures.bodies(), &mut self.front);
+    }
+
+    /// From back to front. Liquid that bends what is behind it reads a snapshot of that.
+    fn paint(&mut self, shot: Shot<'_>, picture: &mut Picture<'_>) {
+        let Self { engine, caustics, snapshot, backdrop, figures, liquids, ground, front, .. } =
+            self;
+        picture.in_bands(*engine, |band| {
+            backdrop.paint(shot, caustics, band);
+            figures.paint(band);
+        });
+        if liquids.bends_light(shot.style) {
+            snapshot.take(picture);
+        }
+        picture.in_bands(*engine, |band| liquids.paint(shot, snapshot, caustics, band));
+        if liquids.holds_camera() {
+            snapshot.take(picture);
+        }
+        picture.in_bands(*engine, |band| {
+            liquids.paint_from_within(shot, snapshot, band);
+            ground.paint(shot, band);
+            liquids.paint_falls_and_glow(shot, caustics, band);
+            front.paint(band);
+        });
+    }
+
+    /// Applies `effect` to all of `picture`, as it is `seconds` into its animation.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn apply_surface(
+        &mut self,
+        effect: &SurfaceEffect,
+        seconds: f64,
+        picture: &mut Picture<'_>,
+    ) -> Result<()> {
+        effect.check()?;
+        check_seconds(seconds)?;
+        self.snapshot.take(picture);
+        fill(self.engine, picture, effect.shader(seconds, self.snapshot.image(), &self.caustics));
+        Ok(())
+    }
+
+    /// Applies `effect` to all of `picture`, as it is `seconds` into its animation.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn apply_underwater(
+        &mut self,
+        effect: &UnderwaterEffect,
+        seconds: f64,
+        picture: &mut Picture<'_>,
+    ) -> Result<()> {
+        effect.check()?;
+        check_seconds(seconds)?;
+        self.snapshot.take(picture);
+        fill(self.engine, picture, effect.shader(seconds, self.snapshot.image()));
+        Ok(())
+    }
+}
+
+fn check_seconds(seconds: f64) -> Result<()> {
+    in_range("seconds", seconds as f32, -1e12, 1e12)
+}
+
+fn fill(engine: Engine, picture: &mut Picture<'_>, shader: impl Shader + Sync) {
+    picture.in_bands(engine, |band| band.paint(band.bounds(), shader));
+}

@@ -1,0 +1,208 @@
+//! The liquid as a grid of tiles, for tile-map games.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::World;
+use super::outline::Window;
+use super::query::with_nearby;
+use crate::error::{at_most, in_range};
+use crate::math::Origin;
+use crate::pool::Piece;
+use crate::simd::Lanes;
+use crate::{LiquidId, Result, Waterfall};
+
+const MOST_TILES: usize = 1 << 24;
+const FRAME_MILLISECONDS: u128 = 150;
+/// Liquid slower than this many px/s has no direction.
+const SLOWEST_FLOW: f32 = 5.0;
+
+/// What a [`Tile`] shows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TileKind {
+    /// No liquid.
+    #[default]
+    Empty,
+    /// An open surface.
+    Surface,
+    /// The left end of an open surface.
+    LeftEdge,
+    /// The right end of an open surface.
+    RightEdge,
+    /// Liquid under a surface or a ceiling.
+    Body,
+    /// Liquid that is falling.
+    Waterfall,
+}
+
+/// The way that the liquid of a [`Tile`] mostly moves.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum TileFlow {
+    #[default]
+    Still,
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+/// One cell of a [`TileGrid`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tile {
+    /// What it shows.
+    pub kind: TileKind,
+    /// What that is made of.
+    pub liquid: LiquidId,
+    /// The way that it moves.
+    pub flow: TileFlow,
+    /// Its animation frame, from 0. Each lasts 0.15 s.
+    pub frame: u8,
+    /// The share of its height that is under the level: less than 1 only at a surface.
+    pub fill: f32,
+}
+
+/// Where the tiles of a map lie. See [`World::write_tiles`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct TileGrid {
+    /// The top left corner of the first tile, in px.
+    pub position: [f32; 2],
+    /// The side of a tile, in px.
+    pub tile_size: f32,
+    /// Columns and rows.
+    pub count: [u32; 2],
+    /// Frames in the animation, from 1.
+    pub frames: u8,
+}
+
+impl TileGrid {
+    /// `count` columns and rows of tiles, animated in four frames.
+    pub fn new(position: impl Into<[f32; 2]>, tile_size: f32, count: [u32; 2]) -> Self {
+        Self { position: position.into(), tile_size, count, frames: 4 }
+    }
+
+    setters!(frames: u8);
+
+    fn check(&self) -> Result<()> {
+        in_range("tile size", self.tile_size, 0.01, 1e6)?;
+        in_range("frames", self.frames.into(), 1.0, 255.0)?;
+        let [columns, rows] = self.count.map(|count| u64::from(count.max(1)));
+        at_most("tiles", columns * rows, MOST_TILES)
+    }
+}
+
+impl World {
+    /// Replaces the contents of `out` with the tiles of `grid`, row by row from the top.
+    ///
+    /// Tiles follow levels, and not ripples or swell. The row that a level lies in is the surface;
+    /// any other tile is liquid if its centre is.
+    ///
+    /// # Errors
+    /// If a value is out of range, or there are more than 2²⁴ tiles.
+    pub fn write_tiles(&self, grid: &TileGrid, out: &mut Vec<Tile>) -> Result<()> {
+        grid.check()?;
+        // A spare column on each side tells the end of a surface from the end of the grid.
+        let [columns, rows] = [grid.count[0] as usize + 2, grid.count[1] as usize];
+        let corner = Vec2::from(grid.position) - Vec2::X * grid.tile_size;
+        let size = Vec2::new(columns as f32, rows as f32) * grid.tile_size;
+        let Window { origin, rect } = Window::checked(corner.into(), size.into())?;
+        let milliseconds = u128::from(self.tick()) * 1000 / u128::from(self.def().tick_rate);
+        let frame = (milliseconds / FRAME_MILLISECONDS % u128::from(grid.frames)) as u8;
+        out.clear();
+        out.resize(columns * rows, Tile::default());
+        let corner = corner - Vec2::from(origin.to_world(Vec2::ZERO));
+        let mut sheet =
+            Sheet { tiles: out, columns, rows, origin, corner, side: grid.tile_size, frame };
+        self.waterfalls().iter().for_each(|fall| sheet.add_waterfall(fall));
+        with_nearby(|nearby| {
+            nearby.gather(&self.waters(), origin, rect, u32::MAX);
+            nearby.pieces.iter().for_each(|piece| sheet.add_piece(self, piece));
+        });
+        out.chunks_mut(columns).for_each(mark_edges);
+        let mut column = (0..columns).cycle();
+        out.retain(|_| column.next().is_some_and(|column| column != 0 && column != columns - 1));
+        Ok(())
+    }
+}
+
+struct Sheet<'a> {
+    tiles: &'a mut [Tile],
+    columns: usize,
+    rows: usize,
+    origin: Origin,
+    corner: Vec2,
+    side: f32,
+    frame: u8,
+}
+
+impl Sheet<'_> {
+    /// A point from the origin, in tiles from the corner.
+    fn in_tiles(&self, x: f32, y: f32) -> Vec2 {
+        (Vec2::new(x, y) - self.corner) / self.side
+    }
+
+    fn add_waterfall(&mut self, fall: &Waterfall) {
+        let zero = Vec2::from(self.origin.to_world(Vec2::ZERO));
+        let [top, bottom] =
+            [fall.top, fall.bottom].map(|y| self.in_tiles(fall.x - zero.x, y - zero.y));
+        let half = (0.5 * fall.width / self.side).at_least(0.5);
+        let (kind, flow) = (TileKind::Waterfall, TileFlow::Down);
+        let tile = Tile { kind, liquid: fall.liquid, flow, frame: self.frame, fill: 1.0 };
+        for row in centres_between(top.y, bottom.y, self.rows) {
+            let columns = centres_between(top.x - half, top.x + half, self.columns);
+            self.tiles[row * self.columns..][columns].fill(tile);
+        }
+    }
+
+    fn add_piece(&mut self, world: &World, piece: &Piece) {
+        let near = self.in_tiles(piece.rect.left, piece.rect.top);
+        let far = self.in_tiles(piece.rect.right, piece.rect.bottom);
+        let (top, bottom) = match piece.free {
+            true => (near.y.floor(), far.y.at_least(near.y.floor() + 1.0)),
+            false => (near.y, far.y),
+        };
+        for row in centres_between(top, bottom, self.rows) {
+            let (kind, fill) = match piece.free && row as f32 == top {
+                true => (TileKind::Surface, top + 1.0 - near.y),
+                false => (TileKind::Body, 1.0),
+            };
+            for column in centres_between(near.x, far.x, self.columns) {
+                let centre = Vec2::new(column as f32 + 0.5, row as f32 + 1.0 - 0.5 * fill);
+                let point = self.corner + centre * self.side;
+                let flow = heading(world.waters().velocity(piece, self.origin, point, Vec2::ZERO));
+                self.tiles[row * self.columns + column] =
+                    Tile { kind, liquid: piece.liquid, flow, frame: self.frame, fill };
+            }
+        }
+    }
+}
+
+/// Those of `count` tiles whose centres lie between two places, measured in tiles.
+fn centres_between(from: f32, to: f32, count: usize) -> Range<usize> {
+    let [from, to] = [from, to].map(|at| ((at - 0.5).ceil() as usize).min(count));
+    from..to.max(from)
+}
+
+fn heading(velocity: Vec2) -> TileFlow {
+    match velocity {
+        _ if velocity.length() < SLOWEST_FLOW => TileFlow::Still,
+        Vec2 { x, y } if y > x.abs() => TileFlow::Down,
+        Vec2 { x, y } if -y > x.abs() => TileFlow::Up,
+        Vec2 { x, .. } if x < 0.0 => TileFlow::Left,
+        _ => TileFlow::Right,
+    }
+}
+
+/// A surface one tile wide has no edges.
+fn mark_edges(row: &mut [Tile]) {
+    for run in row.chunk_by_mut(|a, b| a.kind == b.kind && a.liquid == b.liquid) {
+        if let [left @ Tile { kind: TileKind::Surface, .. }, .., right] = run {
+            (left.kind, right.kind) = (TileKind::LeftEdge, TileKind::RightEdge);
+        }
+    }
+}
