@@ -2,10 +2,12 @@
 
 mod bench;
 mod convert;
+mod draw;
 mod engine;
 mod input;
 mod inspect;
 mod output;
+mod render;
 mod run;
 mod stress;
 mod timing;
@@ -38,6 +40,7 @@ enum Command {
     Bench(bench::Args),
     Inspect(inspect::Args),
     Convert(convert::Args),
+    Render(render::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Render(args) => render::run(&args),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)

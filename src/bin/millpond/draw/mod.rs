@@ -1,0 +1,164 @@
+//! What `render` and `view` share: the world on show, the first view of it, and picture files.
+
+pub mod animation;
+mod framing;
+mod showcase;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use millpond::World;
+use millpond::render::{Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
+use millpond::stress::Rain;
+
+use crate::input::{self, LevelArgs};
+use showcase::Script;
+
+/// What to show, and how.
+#[derive(Debug, Clone, clap::Args)]
+pub struct ShowArgs {
+    /// A scene, a Tiled map, an LDtk project or a saved world [default: the showcase]
+    #[arg(value_name = "LEVEL")]
+    pub path: Option<PathBuf>,
+    /// Width and height, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: Size,
+    /// realistic, low-poly, classic or tiles
+    #[arg(long, default_value_t)]
+    look: Look,
+    /// What to show of the simulation, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    overlay: Vec<Overlay>,
+    /// Use the underwater view when the middle of the picture is in liquid
+    #[arg(long)]
+    underwater: bool,
+    /// The point of the world to put in the middle [default: that of the liquid]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    center: Option<[f32; 2]>,
+    /// Pixels to a px of the world [default: so that all the liquid fits]
+    #[arg(long, value_name = "N")]
+    zoom: Option<f32>,
+    /// Rain this many entities, as `stress` does
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    entities: usize,
+    /// Picks another rain
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+pub type Size = [u32; 2];
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Overlay {
+    Columns,
+    Grid,
+    Sleep,
+    Immersion,
+    Forces,
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let sides =
+        text.split_once(['x', 'X']).and_then(|(w, h)| Some([w.parse().ok()?, h.parse().ok()?]));
+    let longest = Picture::LONGEST_SIDE;
+    sides
+        .filter(|sides: &Size| sides.iter().all(|side| (1..=longest).contains(side)))
+        .ok_or(format!("write a width and a height from 1 to {longest}, such as 1280x720"))
+}
+
+fn point(text: &str) -> Result<[f32; 2], String> {
+    let point = text.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    point.ok_or("write two numbers, such as 480,270".into())
+}
+
+impl ShowArgs {
+    pub fn open(&self) -> Result<Show> {
+        let mut world = match &self.path {
+            Some(path) => input::open(path, &self.level)?,
+            None => showcase::world()?,
+        };
+        let script = self.path.is_none().then(|| Script::new(&world)).flatten();
+        let rain = Rain::start(&mut world, self.entities, self.seed)?;
+        Ok(Show { world, script, rain })
+    }
+
+    pub fn style(&self, show: &Show) -> Style {
+        let has = |overlay| self.overlay.contains(&overlay);
+        let overlays = Overlays::default()
+            .columns(has(Overlay::Columns))
+            .grid(has(Overlay::Grid))
+            .sleep(has(Overlay::Sleep))
+            .immersion(has(Overlay::Immersion))
+            .forces(has(Overlay::Forces));
+        Style::new(self.look)
+            .overlays(overlays)
+            .underwater(self.underwater.then(UnderwaterView::default))
+            .horizon(framing::horizon(&show.world))
+    }
+
+    pub fn camera(&self, show: &Show, size: Size) -> Camera {
+        let fit = show.fit(size);
+        Camera::new(self.center.unwrap_or(fit.center), self.zoom.unwrap_or(fit.zoom))
+    }
+}
+
+/// A world, and whatever keeps it lively.
+#[derive(Debug, Clone)]
+pub struct Show {
+    pub world: World,
+    /// Only the showcase has one.
+    pub script: Option<Script>,
+    rain: Rain,
+}
+
+impl Show {
+    pub fn step(&mut self) {
+        if let Some(script) = &self.script {
+            script.play(&mut self.world);
+        }
+        self.rain.fall(&mut self.world);
+        self.world.step();
+    }
+
+    /// A camera that shows all of the liquid.
+    pub fn fit(&self, size: Size) -> Camera {
+        let [position, extent] = match self.script {
+            Some(_) => showcase::FRAME,
+            None => framing::around_liquid(&self.world),
+        };
+        Camera::fit(position, extent, size)
+    }
+
+    /// Spends the particles on what `camera` sees, and a little around it.
+    pub fn focus(&mut self, camera: &Camera, size: Size) -> Result<()> {
+        const MARGIN_PX: f32 = 64.0;
+        let corner = camera.to_world([0.0; 2], size).map(|at| at - MARGIN_PX);
+        let extent = size.map(|side| side as f32 / camera.zoom + 2.0 * MARGIN_PX);
+        Ok(self.world.set_focus(Some((corner, extent)))?)
+    }
+
+    pub fn draw(
+        &self,
+        renderer: &mut Renderer,
+        camera: &Camera,
+        style: &Style,
+        rgba: &mut [u8],
+        size: Size,
+    ) -> Result<()> {
+        Ok(renderer.draw(&self.world, camera, style, &mut Picture::new(rgba, size)?)?)
+    }
+}
+
+pub fn encode_png(rgba: &[u8], [width, height]: Size) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    writer
+        .write_image_data(rgba)
+        .and_then(|()| writer.finish())
+        .context("cannot encode the PNG")?;
+    Ok(bytes)
+}
