@@ -70,7 +70,7 @@ fn admit(rooms: &mut Batch<Room>, arrival: Arrival) -> Result<()> {
 }
 
 pub fn save_path(folder: &Path, room: usize) -> PathBuf {
-    folder.join(format!("room-{room}.pond"))
+    folder.join(format!("room-{room}.millpond"))
 }
 
 fn open_rooms(folder: &Path) -> Result<Batch<Room>> {

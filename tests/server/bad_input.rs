@@ -91,7 +91,7 @@ fn a_bad_point_is_named_and_nothing_is_written() {
 }
 
 #[test]
-fn one_room_s_bad_input_touches_no_room() {
+fn bad_input_in_one_room_touches_no_room() {
     let (mut alone, [_, bad, _]) = neighbours();
     let mut batch = Batch::new();
     (0..16).for_each(|_| _ = batch.insert(alone.clone(), 0));

@@ -55,6 +55,31 @@ fn an_overlap_and_a_spawn_are_undone_and_then_repeat() {
 }
 
 #[test]
+fn a_replayed_splash_is_drawn_once() {
+    let drawn = |world: &World| format!("{:?}", world.particles());
+    for end in [104, 108, 130] {
+        let (mut rolled, _) = stone_over_lava(|at| EntityDef::rect(at, [16.0, 16.0]));
+        let (snapshot, mut straight) = (rolled.snapshot(), rolled.clone());
+        let before = rolled.particles().positions.len();
+        run_to(&mut rolled, end);
+        assert!(
+            rolled.particles().positions.len() > before + 3,
+            "the splash should throw droplets"
+        );
+
+        let first = drawn(&rolled);
+        rolled.restore(&snapshot);
+        assert_eq!(drawn(&rolled), first);
+        run_to(&mut rolled, end);
+        assert_eq!(drawn(&rolled), first);
+
+        run_to(&mut rolled, end + 10);
+        run_to(&mut straight, end + 10);
+        assert_eq!(drawn(&rolled), drawn(&straight));
+    }
+}
+
+#[test]
 fn every_scene_survives_rolling_back_all_the_way_through() {
     let mut random = fastrand::Rng::with_seed(3);
     for scene in &SCENES {
@@ -64,7 +89,7 @@ fn every_scene_survives_rolling_back_all_the_way_through() {
             rolled.snapshot_into(&mut snapshot);
             // A wrong guess, and then what really happened.
             let victim = rolled.entities().last().unwrap().position();
-            rolled.splash([victim[0].clamp(-1e6, 1e6), victim[1].min(1e6)], 30.0, 300.0).unwrap();
+            rolled.splash(victim, 30.0, 300.0).unwrap();
             play(scene, &mut rolled, random.u64(1..12));
             rolled.restore(&snapshot);
             let ticks = random.u64(1..12);

@@ -5,7 +5,7 @@ use millpond::{EntityShape, LiquidId, SwimmerDef, World};
 use crate::scenes::{EVERYTHING, SCENES};
 use crate::{everything_at, play};
 
-const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/version-1.pond");
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/version-1.millpond");
 
 #[test]
 fn a_late_joiner_needs_only_the_bytes() {
