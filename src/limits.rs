@@ -11,7 +11,7 @@ pub const RIPPLE_HEIGHT: f32 = 64.0;
 /// Liquids in one world, the three built in among them.
 pub const LIQUIDS: usize = 32;
 /// Pools in one world.
-pub const POOLS: usize = 1 << 20;
+pub const POOLS: usize = 400_000;
 /// Solids in one world.
 pub const SOLIDS: usize = 1 << 21;
 /// Ripple columns in one world.

@@ -16,7 +16,8 @@ pub(super) const DRAG_DOUBLES_AT: f32 = 4.0;
 pub(super) const FRICTION: f32 = 0.5;
 /// Slower than this many px/s counts as still.
 const STILL: f32 = 0.05;
-/// A body that crosses the surface moves at most this share of its half height at a time.
+/// A body that enters, or crosses the surface by more than its half height in a tick, does so in
+/// substeps of this share of that.
 pub(super) const STRIDE: f32 = 0.25;
 
 /// How the liquid holds a body.

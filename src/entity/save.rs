@@ -33,7 +33,7 @@ impl Entities {
             swimmer.map_or(Ok(()), |swimmer| swimmer.check(waters.liquids.len()))?;
             let hosted = hull.as_ref().is_some_and(|hull| hull.hosting.is_some());
             let may_sleep = !hosted && swimmer.is_none();
-            let sound = (may_sleep || !asleep) && (may_sleep || hosted == hull.is_some());
+            let sound = may_sleep || !asleep && hosted == hull.is_some();
             require(sound && (0.0..1e300).contains(&damage), "an entity in an impossible state")?;
             found.push((Actor { body, hull, swimmer, asleep: None }, asleep, damage, user_data));
             at_most("entities", found.len(), limits::ENTITIES)?;

@@ -114,6 +114,7 @@ struct Block {
     len: u16,
     /// Whether waves pass to the block before, and the block after.
     joined: [bool; 2],
+    roams: bool,
     /// The joint at its left end; the one at its right is the next.
     joint: u32,
     owner: u32,
@@ -205,6 +206,7 @@ impl Ripples {
                 start,
                 len: 0,
                 joined: [false; 2],
+                roams: run.roams,
                 joint,
                 owner,
                 left: 0,
@@ -261,7 +263,12 @@ impl Ripples {
     pub fn set_may_sleep(&mut self, may_sleep: bool) {
         self.may_sleep = may_sleep;
         for index in 0..self.flags.len() {
-            if !may_sleep && self.layout.blocks[index].len > 0 {
+            let Block { len, roams, .. } = self.layout.blocks[index];
+            if !may_sleep && len > 0 && self.flags[index] & AWAKE == 0 {
+                if roams {
+                    // Where a sleeping patch last lay is not saved, so it must not come back.
+                    (self.layout.blocks[index].left, self.layout.blocks[index].right) = (0, 0);
+                }
                 self.wake(index);
             }
         }

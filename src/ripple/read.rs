@@ -16,7 +16,7 @@ pub(crate) enum Moment {
 }
 
 /// Maps x, in px from some origin, to a place in [`Ripples::heights`].
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Ruler<L = f32, I = i32> {
     /// The index of the first column.
     pub start: I,
@@ -27,6 +27,8 @@ pub(crate) struct Ruler<L = f32, I = i32> {
 }
 
 impl Ruler {
+    pub const FLAT: Self = Self { start: 0, zero: 0.0, per_px: 0.0, last: 0.0 };
+
     fn new(start: u32, left: i32, per_px: f32, columns: u32, origin_x: i32) -> Self {
         // A column stands in the middle of its share of the surface.
         let zero = f64::from(origin_x - left) / f64::from(UNITS) * f64::from(per_px) - 0.5;

@@ -65,6 +65,17 @@ impl FromStr for Simd {
     }
 }
 
+/// Asks for `items[index]` to be brought into cache. The index may be out of bounds.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        x86::prefetch(sse2, items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
+}
+
 /// Work that is generic over the lane width.
 ///
 /// `run`, and all that it calls with lanes, must be `#[inline(always)]`, closures included: only

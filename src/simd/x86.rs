@@ -52,6 +52,13 @@ impl Engine {
     }
 }
 
+fearless_simd::kernel!(
+    #[inline(always)]
+    pub fn prefetch(_sse2: Sse2, address: *const i8) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+);
+
 #[rustfmt::skip]
 macro_rules! lanes {
     ($count:literal, $floats:ident, $ints:ident, $mask:ident) => {

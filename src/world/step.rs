@@ -8,7 +8,7 @@ use crate::error::in_range;
 use crate::ripple::SUBSTEP_RATE;
 
 /// With less work than this, counted in columns, a fork costs more than it saves.
-const PARALLEL_FROM: usize = if cfg!(test) { 0 } else { 120_000 };
+const PARALLEL_FROM: usize = if cfg!(test) { 1 } else { 120_000 };
 const COLUMNS_AN_ENTITY: usize = 20;
 /// Frame times are rounded, so a tick that is this share short of due is due.
 const NEARLY_DUE: f64 = 1e-3;

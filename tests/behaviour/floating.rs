@@ -146,7 +146,16 @@ fn a_long_frame_is_bounded_and_keeps_every_event() {
 
 #[test]
 fn a_dive_is_as_deep_at_any_tick_rate() {
-    for (size, density) in [(4.0, 0.5), (32.0, 0.1), (32.0, 0.5), (32.0, 0.9), (128.0, 0.5)] {
+    for (size, density) in [
+        (4.0, 0.5),
+        (8.0, 0.2),
+        (16.0, 0.05),
+        (16.0, 0.6),
+        (32.0, 0.1),
+        (32.0, 0.5),
+        (32.0, 0.9),
+        (128.0, 0.5),
+    ] {
         let dives = RATES.map(|rate| {
             let ((mut world, _), mut deepest) = (pond_at(rate), 0.0_f32);
             let diver =

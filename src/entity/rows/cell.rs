@@ -14,8 +14,12 @@ use crate::ripple::Ruler;
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
 
-/// How far a cell extends from where it was made. Farther costs more to find.
-const EXTENT: Vec2 = Vec2::new(192.0, 192.0);
+/// A cell extends this many px all round, farther down, and on to where the body will be in a
+/// second or two. A larger one lasts longer, but costs more to find.
+const MARGIN: f32 = 48.0;
+const DROP: f32 = 128.0;
+const LOOK_AHEAD_SECONDS: f32 = 2.0;
+const FARTHEST_AHEAD: f32 = 256.0;
 /// Keeps a cell strictly alongside the solid that bounds it.
 const INSET: f32 = 1.0 / 128.0;
 /// A level that is always above a body, or, negated, always below it.
@@ -27,7 +31,11 @@ pub(super) struct Home {
     pub pool: Option<u32>,
     pub level: f32,
     pub ruler: Ruler,
+    /// If not, the body only hangs over it, and the cell serves while the body is dry.
+    pub spans: bool,
 }
+
+const NOWHERE: Home = Home { pool: None, level: -FAR_ABOVE, ruler: Ruler::FLAT, spans: false };
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cell {
@@ -51,13 +59,17 @@ pub(crate) struct Survey(Vec<(Rect, Thing)>);
 impl Survey {
     pub(super) fn find_cell(&mut self, body: &Body, waters: &Waters<'_>) -> Option<Cell> {
         let (origin, centre) = (body.traits.origin, body.motion.position);
-        let mut bounds = Rect::around(centre, EXTENT);
+        let ahead = (body.motion.velocity * LOOK_AHEAD_SECONDS)
+            .map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD));
+        let around = |offset: Vec2| Rect::around(centre + offset, Vec2::splat(MARGIN));
+        let mut bounds = around(Vec2::ZERO).union(around(ahead)).union(around(Vec2::Y * DROP));
         self.look(body, bounds, waters);
         for limit in [origin.rect(Area::WORLD), Rect::around(Vec2::ZERO, Vec2::splat(ROAM))] {
             bounds = bounds.intersection(limit);
         }
-        let homeless = Home { pool: None, level: -FAR_ABOVE, ruler: Ruler::default() };
-        let home = self.take_home(body, waters, &mut bounds).unwrap_or(homeless);
+        let spanning = self.take_home(body, waters, &mut bounds);
+        let home =
+            spanning.or_else(|| self.take_overhung(body, waters, &mut bounds)).unwrap_or(NOWHERE);
 
         let obstacles = self.0.iter().map(|&(mut rect, thing)| {
             // Another pool at the home's level flattens the surface there, at any depth.
@@ -123,8 +135,8 @@ impl Survey {
         let level = origin.level(fill.level);
         let free = first.top < level;
         let home = match free {
-            true => Home { pool: Some(pool), level, ruler: fill.run.ruler(origin.x)? },
-            false => Home { pool: Some(pool), level: FAR_ABOVE, ruler: Ruler::default() },
+            true => Home { pool: Some(pool), level, ruler: fill.run.ruler(origin.x)?, spans: true },
+            false => Home { pool: Some(pool), level: FAR_ABOVE, ruler: Ruler::FLAT, spans: true },
         };
         // A slab's top matters only if liquid can reach it.
         let top_of =
@@ -151,6 +163,27 @@ impl Survey {
             !(*other == thing && fits(rect) && room.left <= rect.left && rect.right <= room.right)
         });
         Some(home)
+    }
+
+    /// The same for a pool whose crests could reach a body that is above its level, as on a bank.
+    fn take_overhung(
+        &mut self,
+        body: &Body,
+        waters: &Waters<'_>,
+        bounds: &mut Rect,
+    ) -> Option<Home> {
+        let (origin, centre) = (body.traits.origin, body.motion.position);
+        let (pool, level) = self.0.iter().find_map(|&(rect, thing)| {
+            let Thing::Room(pool) = thing else { return None };
+            let level = origin.level(waters.pools.fill(pool).level);
+            let is_above = rect.top < level && centre.y <= level - body.half.y;
+            (is_above && rect.grown(body.half).surrounds(centre) && !waters.has_waves(pool))
+                .then_some((pool, level))
+        })?;
+        let ruler = waters.pools.fill(pool).run.ruler(origin.x)?;
+        bounds.bottom = bounds.bottom.at_most(level - body.half.y);
+        self.0.retain(|&(rect, thing)| !(thing == Thing::Room(pool) && rect.top < level));
+        Some(Home { pool: Some(pool), level, ruler, spans: false })
     }
 
     /// Finds which sides lie on a solid beside the body, and narrows the cell to that solid.

@@ -4,12 +4,12 @@
 //! instructions are no faster), then branch-free physics. A row that meets anything unusual is
 //! left untouched and reported, for the scalar path to step.
 
-use super::page::{Page, QUIET_DRY, QUIET_WET, ROUND, ROWS, SOLID_SIDES};
-use crate::entity::float::{self, Hold, STRIDE};
+use super::page::{Page, QUIET_DRY, QUIET_WET, ROUND, ROWS, SOLID_SIDES, SPANNED};
+use crate::entity::float::{self, Hold};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::pool::Surface;
 use crate::ripple::Ruler;
-use crate::simd::{IntLanes, Kernel, Lanes};
+use crate::simd::{IntLanes, Kernel, Lanes, prefetch};
 
 pub(super) struct StepRows<'a> {
     pub pages: &'a mut [Page],
@@ -23,11 +23,16 @@ pub(super) struct StepRows<'a> {
     pub left_over: &'a mut [u64],
 }
 
-/// For each of a body's three sample points, the columns on either side.
+/// For each of a body's three sample points, the column before it and how far it is to the next.
 #[repr(align(64))]
-struct Samples {
+struct Places {
     index: [[i32; ROWS]; 3],
     share: [[f32; ROWS]; 3],
+}
+
+/// The heights of those two columns.
+#[repr(align(64))]
+struct Samples {
     first: [[f32; ROWS]; 3],
     next: [[f32; ROWS]; 3],
 }
@@ -38,29 +43,57 @@ impl Kernel for StepRows<'_> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, zero: L) {
         let floats = [[0.0; ROWS]; 3];
-        let mut samples =
-            Samples { index: [[0; ROWS]; 3], share: floats, first: floats, next: floats };
+        let mut samples = Samples { first: floats, next: floats };
+        let [mut places, mut coming] =
+            [(); 2].map(|()| Places { index: [[0; ROWS]; 3], share: floats });
+        let (mut places, mut coming) = (&mut places, &mut coming);
         let (pages, left_over) =
             (std::mem::take(&mut self.pages), std::mem::take(&mut self.left_over));
-        for (index, (page, left_over)) in pages.iter_mut().zip(left_over).enumerate() {
-            let rows = (self.rows - index * ROWS).min(ROWS);
-            let vectors = rows.div_ceil(L::COUNT).min(ROWS / L::COUNT);
-            for vector in 0..vectors {
-                locate(zero, page, vector * L::COUNT, &mut samples);
-            }
-            load_columns(self.heights, vectors * L::COUNT, &mut samples);
+        let vectors_in =
+            |page: usize| self.rows.saturating_sub(page * ROWS).min(ROWS).div_ceil(L::COUNT);
+        for vector in 0..vectors_in(0) {
+            locate(zero, &pages[0], vector * L::COUNT, places);
+        }
+        for index in 0..pages.len() {
+            load_columns(self.heights, vectors_in(index) * L::COUNT, places, &mut samples);
             let mut done = 0;
-            for vector in 0..vectors {
+            for vector in 0..vectors_in(index).min(ROWS / L::COUNT) {
                 let at = vector * L::COUNT;
-                done |= u64::from(self.advance(zero, page, at, &samples)) << at;
+                if vector < vectors_in(index + 1) {
+                    locate(zero, &pages[index + 1], at, coming);
+                    fetch_ahead(
+                        self.heights,
+                        &coming.index[1][at..at + L::COUNT],
+                        &pages[index + 1..],
+                        at,
+                    );
+                }
+                done |=
+                    u64::from(self.advance(zero, &mut pages[index], at, places, &samples)) << at;
             }
-            *left_over = !done & u64::MAX >> (ROWS - rows);
+            let rows = (self.rows - index * ROWS).min(ROWS);
+            left_over[index] = !done & u64::MAX >> (ROWS - rows);
+            std::mem::swap(&mut places, &mut coming);
         }
     }
 }
 
+/// Fetches the next page's columns, and this vector's share of the page after that. Waiting for
+/// memory is otherwise half of the time.
 #[inline(always)]
-fn locate<L: Lanes>(zero: L, page: &Page, at: usize, samples: &mut Samples) {
+fn fetch_ahead(heights: &[f32], columns: &[i32], later_pages: &[Page], at: usize) {
+    const BYTES_A_ROW: usize = size_of::<Page>() / ROWS;
+    columns.iter().for_each(|&column| prefetch(heights, column as usize));
+    for line in 0..(columns.len() * BYTES_A_ROW).div_ceil(64) {
+        prefetch::<u8>(
+            bytemuck::cast_slice(later_pages),
+            size_of::<Page>() + at * BYTES_A_ROW + 64 * line,
+        );
+    }
+}
+
+#[inline(always)]
+fn locate<L: Lanes>(zero: L, page: &Page, at: usize, places: &mut Places) {
     let ruler = Ruler {
         start: zero.load_ints(&page.first_column[at..]),
         zero: zero.load(&page.column_at_zero[at..]),
@@ -70,17 +103,17 @@ fn locate<L: Lanes>(zero: L, page: &Page, at: usize, samples: &mut Samples) {
     let xs = Surface::sample_points(zero.load(&page.x[at..]), zero.load(&page.half_width[at..]));
     for (point, x) in xs.into_iter().enumerate() {
         let (index, share) = ruler.locate(x);
-        index.store(&mut samples.index[point][at..]);
-        share.store(&mut samples.share[point][at..]);
+        index.store(&mut places.index[point][at..]);
+        share.store(&mut places.share[point][at..]);
     }
 }
 
 #[inline(always)]
-fn load_columns(heights: &[f32], rows: usize, samples: &mut Samples) {
+fn load_columns(heights: &[f32], rows: usize, places: &Places, samples: &mut Samples) {
     for row in 0..rows.min(ROWS) {
         for point in 0..3 {
             // A row with no cell may point anywhere, and what it reads is thrown away.
-            let index = samples.index[point][row] as u32 as usize;
+            let index = places.index[point][row] as u32 as usize;
             if let Some(&[first, next]) = heights.get(index..index.wrapping_add(2)) {
                 (samples.first[point][row], samples.next[point][row]) = (first, next);
             }
@@ -91,7 +124,14 @@ fn load_columns(heights: &[f32], rows: usize, samples: &mut Samples) {
 impl StepRows<'_> {
     /// Steps the rows from `at` that can be stepped here, and returns a bit for each.
     #[inline(always)]
-    fn advance<L: Lanes>(&self, zero: L, page: &mut Page, at: usize, samples: &Samples) -> u32 {
+    fn advance<L: Lanes>(
+        &self,
+        zero: L,
+        page: &mut Page,
+        at: usize,
+        places: &Places,
+        samples: &Samples,
+    ) -> u32 {
         macro_rules! load {
             ($field:expr) => {
                 zero.load(&$field[at..])
@@ -102,7 +142,7 @@ impl StepRows<'_> {
                 Ruler::<L, _>::blend(
                     load!(samples.first[$point]),
                     load!(samples.next[$point]),
-                    load!(samples.share[$point]),
+                    load!(places.share[$point]),
                 )
             };
         }
@@ -152,15 +192,14 @@ impl StepRows<'_> {
             | hits_right & !L::has_flag(flags, SOLID_SIDES[1])
             | lands & !floored
             | to_y.less(top);
-        let gentle =
-            (to_y - y).abs().less_eq(half_height * STRIDE) | covered_at.less_eq(y.at_most(to_y));
+        let gentle = (to_y - y).abs().less_eq(half_height) | covered_at.less_eq(y.at_most(to_y));
         let stays_wet = L::has_flag(flags, QUIET_WET) & touching_at.less(y.at_most(to_y)) & gentle;
         let stays_dry = L::has_flag(flags, QUIET_DRY) & y.at_least(to_y).less_eq(touching_at);
         let mut done = (stays_wet | stays_dry) & !leaves;
         if self.may_sleep {
             let beyond_ripples = (half_height + (RIPPLE_HEIGHT - 1.0)).less((level - to_y).abs());
             let sleepy = zero.splat(self.half_second).less_eq(calm)
-                & (beyond_ripples | ripple.abs().less_eq(zero));
+                & (beyond_ripples | ripple.abs().less_eq(zero) | !L::has_flag(flags, SPANNED));
             done = done & !sleepy;
         }
 

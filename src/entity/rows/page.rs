@@ -19,8 +19,10 @@ pub(super) const QUIET_DRY: i32 = 1 << 3;
 pub(super) const SOLID_SIDES: [i32; 3] = [1 << 4, 1 << 5, 1 << 6];
 /// It has no cell, and should look for one on its next tick.
 pub(super) const WANTS_CELL: i32 = 1 << 7;
+/// Its home pool spans it, everywhere in the cell.
+pub(super) const SPANNED: i32 = 1 << 8;
 /// The bits above the flags hold one more than the index of the home pool, or zero.
-const HOME_SHIFT: u32 = 8;
+const HOME_SHIFT: u32 = 9;
 
 type Floats = [f32; ROWS];
 
@@ -107,7 +109,8 @@ impl Page {
         waters: &Waters<'_>,
     ) {
         let sides = SOLID_SIDES.iter().zip(solid).filter(|(_, solid)| **solid);
-        let flags = HAS_CELL | if traits.round { ROUND } else { 0 };
+        let flags =
+            HAS_CELL | (ROUND * i32::from(traits.round)) | (SPANNED * i32::from(home.spans));
         let home_bits = home.pool.map_or(0, |pool| (pool + 1) << HOME_SHIFT) as i32;
         self.flags[row] = sides.fold(flags | home_bits, |flags, (side, _)| flags | side);
         [self.left[row], self.top[row]] = [bounds.left, bounds.top];
@@ -136,7 +139,7 @@ impl Page {
         self.flags[row] |= match self.home(row) {
             _ if traits.clear != 0 => 0,
             _ if traits.inside == 0 => QUIET_DRY,
-            Some(home) if at_home(home) => QUIET_WET,
+            Some(home) if self.flags[row] & SPANNED != 0 && at_home(home) => QUIET_WET,
             _ => 0,
         };
     }

@@ -147,7 +147,7 @@ fn plan(body: &Body, drive: &impl Drive, conditions: &Conditions<'_>, nearby: &N
 
     let strides = (end.position - start.position).abs() / (body.half * Vec2::new(1.0, STRIDE));
     let strides = match held {
-        Some(_) if (end.position.y - start.position.y).abs() <= body.half.y * STRIDE => {
+        Some(_) if (end.position.y - start.position.y).abs() <= body.half.y => {
             return route;
         }
         Some(held) => {
