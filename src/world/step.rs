@@ -111,11 +111,13 @@ impl World {
         self.stopwatch.laps = laps;
     }
 
+    /// Stages are never inlined, so that each shows in a profile.
     fn timed<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> Duration {
         stage(self);
         self.stopwatch.restart()
     }
 
+    #[inline(never)]
     fn move_liquid(&mut self) {
         self.buffers.changes.waterfalls.clear();
         self.buffers.changes.drained.clear();
@@ -124,6 +126,7 @@ impl World {
         self.state.tick += 1;
     }
 
+    #[inline(never)]
     fn step_ripples(&mut self, shows: bool) {
         let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
         let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
@@ -138,15 +141,18 @@ impl World {
         self.wake_over_ripples();
     }
 
+    #[inline(never)]
     fn move_entities(&mut self) {
         self.state.entities.advance(&conditions!(self), &self.workers, &mut self.buffers.tasks);
     }
 
+    #[inline(never)]
     fn deliver_triggers(&mut self) {
         let (tasks, kicks) = (&mut self.buffers.tasks, &mut self.buffers.changes.kicks);
         self.state.entities.commit(&conditions!(self), tasks, &mut self.events, kicks);
     }
 
+    #[inline(never)]
     pub(super) fn land_splashes(&mut self, shows: bool) {
         let (mut disturber, _, changes) = self.disturber(shows);
         changes.kicks.drain(..).for_each(|kick| disturber.kick(kick));

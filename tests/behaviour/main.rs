@@ -7,6 +7,8 @@ mod forces;
 mod hulls;
 mod links;
 mod pools;
+#[cfg(feature = "level")]
+mod recipes;
 mod sources;
 mod support;
 mod swimmers;

@@ -30,14 +30,17 @@ const HUGE_ENTITIES: usize = 100_000;
   millpond bench --simd portable --json
   millpond bench --scaling")]
 pub struct Args {
-    /// Race the whole step on this level [default: 10000 basins of 100 columns]
+    /// Race the whole step on this level [default: rows of basins of 100 columns]
     #[arg(value_name = "LEVEL")]
     path: Option<PathBuf>,
-    /// Entities to rain on it [default: 100000, or 10000 on a LEVEL]
+    /// Pools in the generated level
+    #[arg(long, value_name = "N", default_value_t = HUGE_POOLS, conflicts_with = "path")]
+    pools: usize,
+    /// Entities to rain on it [default: 10 for each generated pool, or 10000 on a LEVEL]
     #[arg(long, value_name = "N")]
     entities: Option<usize>,
     /// Race millpond against itself instead: sizes, threads, crowds and sleep
-    #[arg(long, conflicts_with_all = ["path", "entities"])]
+    #[arg(long, conflicts_with_all = ["path", "pools", "entities"])]
     scaling: bool,
     /// Print one JSON object
     #[arg(long)]
@@ -87,9 +90,10 @@ pub fn run(args: &Args) -> Result<()> {
         Some(level) => {
             rivals::step(&bench, bench.rain_on(level.clone(), args.entities.unwrap_or(10_000))?)
         }
-        None => {
-            rivals::step(&bench, bench.basins(HUGE_POOLS, args.entities.unwrap_or(HUGE_ENTITIES))?)
-        }
+        None => rivals::step(
+            &bench,
+            bench.basins(args.pools, args.entities.unwrap_or(args.pools.saturating_mul(10)))?,
+        ),
     };
     let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args.scaling {
         true => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],

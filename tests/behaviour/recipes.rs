@@ -1,0 +1,71 @@
+//! Each scene in examples/recipes does what it says.
+
+use millpond::level::Level;
+use millpond::{EntityId, PoolId, World};
+
+use crate::support::*;
+
+/// The scene, its pool and its first entity.
+fn recipe(name: &str) -> (World, PoolId, EntityId) {
+    let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+    let world = Level::open(path, &Default::default()).unwrap().world().unwrap();
+    let (pool, entity) =
+        (world.pools().next().unwrap().id(), world.entities().next().unwrap().id());
+    (world, pool, entity)
+}
+
+#[test]
+fn the_whirlpool_spins_dips_and_drains() {
+    let ((mut world, pool, driftwood), mut turned) = (recipe("whirlpool"), 0.0);
+    watch(&mut world, 3.0, |world| {
+        let ([x, y], [vx, vy]) = (position(world, driftwood), velocity(world, driftwood));
+        turned +=
+            ((x - 240.0) * vy - (y - 165.0) * vx) / (x - 240.0).hypot(y - 165.0).powi(2) / 60.0;
+    });
+    assert!(turned < -1.5, "it went {turned} radians round");
+    assert!(world.surface_at([240.0, 0.0]).unwrap().y > level(&world, pool) + 10.0);
+    assert_eq!(volume(&world, pool), 72_000.0 - 900.0);
+}
+
+#[test]
+fn the_drain_empties_the_pond_on_time() {
+    let (mut world, _, floater) = recipe("drain");
+    let events = run(&mut world, 12.0);
+    assert_eq!(events.iter().find(|event| event.kind.name() == "ran_dry").unwrap().tick, 600);
+    assert_eq!(position(&world, floater)[1], 240.0);
+}
+
+#[test]
+fn the_spout_falls_fills_and_pushes() {
+    let (mut world, pool, floater) = recipe("spout");
+    run(&mut world, 1.0);
+    assert_eq!(world.waterfalls().len(), 1);
+    run(&mut world, 9.0);
+    assert!(position(&world, floater)[0] > 130.0);
+    assert_eq!(level(&world, pool), 85.0);
+}
+
+#[test]
+fn the_current_carries_only_what_is_in_it() {
+    let (mut world, _, floater) = recipe("current");
+    run(&mut world, 8.0);
+    assert_near!(velocity(&world, floater)[0], 80.0, 0.5);
+    assert_eq!(position(&world, world.find_entity("stone").unwrap()), [60.0, 240.0]);
+}
+
+#[test]
+fn the_weir_holds_its_level() {
+    let (mut world, pool, _) = recipe("weir");
+    run(&mut world, 5.0);
+    watch(&mut world, 30.0, |world| assert_near!(level(world, pool), 70.0, 0.5));
+}
+
+#[test]
+fn the_surge_rocks_the_crate_and_dies_away() {
+    let ((mut world, pool, floater), mut rocked) = (recipe("surge"), 0.0_f32);
+    watch(&mut world, 30.0, |world| {
+        rocked = rocked.max((position(world, floater)[1] - 100.0).abs())
+    });
+    assert!(rocked > 1.0, "it moved {rocked} px");
+    assert!(!world.pool(pool).unwrap().is_awake());
+}

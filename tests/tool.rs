@@ -1,0 +1,216 @@
+//! `run`, `stress` and `bench`, as a script would call them.
+#![cfg(feature = "cli")]
+
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+const SCENE: &str = r#"
+[[pool]]
+name = "vat"
+x = 0
+y = 100
+width = 600
+depth = 150
+liquid = "acid"
+basin = true
+
+[[entity]]
+name = "crate"
+x = 300
+y = 20
+width = 64
+height = 16
+rotates = true
+angle = 60
+"#;
+
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("vat.toml"), SCENE).unwrap();
+    folder
+}
+
+fn command(folder: impl AsRef<Path>, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_millpond"));
+    command.current_dir(folder).args(line.split(' '));
+    command
+}
+
+fn millpond(folder: impl AsRef<Path>, line: &str) -> Output {
+    command(folder, line).output().unwrap()
+}
+
+fn json(folder: impl AsRef<Path>, line: &str) -> Value {
+    let output = millpond(folder, &format!("{line} --json"));
+    assert_eq!(
+        (output.status.code(), String::from_utf8_lossy(&output.stderr)),
+        (Some(0), "".into()),
+        "{line}"
+    );
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_has(object: &Value, keys: &str) {
+    keys.split(' ').for_each(|key| assert!(object.get(key).is_some(), "no {key} in {object}"));
+}
+
+#[test]
+fn run_reports_the_world_and_all_of_its_events() {
+    let folder = folder();
+    assert_eq!(
+        json(&folder, "run vat.toml --ticks 0")["entities"][0]["angle"].as_f64().unwrap().round(),
+        60.0
+    );
+    let report = json(&folder, "run vat.toml --ticks 900");
+    let (pool, entity, events) =
+        (&report["pools"][0], &report["entities"][0], report["events"].as_array().unwrap());
+    assert_has(pool, "name liquid level volume awake max_ripple");
+    assert_has(entity, "name x y vx vy angle immersion damage air");
+    assert_eq!((&report["tick"], &pool["volume"]), (&900.into(), &90_000.0.into()));
+    assert!((entity["immersion"].as_f64().unwrap() - 0.5).abs() < 0.01);
+    assert_eq!(
+        ["kind", "entity", "liquid"].map(|key| events[0][key].as_str().unwrap()),
+        ["enter", "crate", "acid"]
+    );
+    let hurt = events.iter().filter(|event| event["kind"] == "damage").count() as u64;
+    assert_eq!(hurt, 901 - events[0]["tick"].as_u64().unwrap());
+    let table = String::from_utf8(millpond(&folder, "run vat.toml --ticks 900").stdout).unwrap();
+    assert!(
+        table.contains(report["hash"].as_str().unwrap()) && table.contains("1 enter"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_run_that_is_saved_halfway_ends_as_a_straight_one() {
+    let folder = folder();
+    json(&folder, "run vat.toml --ticks 300 --save half.millpond");
+    let (resumed, straight) =
+        (json(&folder, "run half.millpond --ticks 300"), json(&folder, "run vat.toml --ticks 600"));
+    for key in ["tick", "hash", "pools", "entities"] {
+        assert_eq!(resumed[key], straight[key]);
+    }
+    assert_eq!(json(&folder, "stress half.millpond --entities 5 --ticks 1")["entities"], 6);
+}
+
+#[test]
+fn stress_gives_one_hash_and_one_count_of_work_on_every_engine() {
+    // Large enough that both the columns and the entities are split between threads.
+    let line = "stress --pools 1500 --columns 60 --entities 5000 --ticks 20";
+    let expected = json(".", &format!("{line} --simd scalar --threads 1"));
+    assert_has(&expected, "pools threads simd ms_per_tick p99_ms stages peak_rss_mb");
+    assert_eq!(
+        ["columns", "awake_columns", "entities", "awake_entities"]
+            .map(|key| expected[key].as_f64().unwrap()),
+        [9e4, 9e4, 5e3, 5e3]
+    );
+    assert!(expected["wet_entities"].as_u64().unwrap() > 3500);
+    for (simd, threads) in millpond::Simd::available().skip(1).zip([5, 2, 3]) {
+        let found = json(".", &format!("{line} --simd {simd} --threads {threads}"));
+        assert_eq!(
+            [&found["hash"], &found["work"], &found["threads"]],
+            [&expected["hash"], &expected["work"], &threads.into()]
+        );
+    }
+    assert_ne!(json(".", &format!("{line} --seed 1"))["hash"], expected["hash"]);
+}
+
+#[test]
+fn an_idle_level_is_asleep_and_rollback_changes_no_result() {
+    let idle = json(".", "stress --pools 30 --ticks 5 --idle");
+    assert_eq!([&idle["awake_columns"], &idle["awake_entities"]], [0.0; 2]);
+    let [plain, rewound] =
+        [0, 7].map(|ticks| json(".", &format!("stress --worlds 5 --ticks 30 --rollback {ticks}")));
+    assert_has(&rewound, "bytes_per_room rooms_per_core");
+    assert_eq!([&rewound["hash"], &rewound["entities"]], [&plain["hash"], &500.into()]);
+}
+
+#[test]
+fn a_budget_names_the_costliest_pool_and_sets_the_exit_status() {
+    let folder = folder();
+    let lake = "[[pool]]\nname = \"east/0\"\nx = 900\ny = 100\nwidth = 90000\ndepth = 50\n";
+    std::fs::write(folder.path().join("two.toml"), [SCENE, lake].concat()).unwrap();
+    let within =
+        json(&folder, "stress two.toml --entities 0 --ticks 9 --budget-ms 1e6 --csv ticks.csv");
+    assert_eq!(
+        (&within["over_budget"], &within["costliest"][0]["level"]),
+        (&false.into(), &"east".into())
+    );
+    let csv = std::fs::read_to_string(folder.path().join("ticks.csv")).unwrap();
+    assert!(csv.starts_with("tick,total_ms,hydraulics_ms,") && csv.lines().count() == 10);
+
+    let output = millpond(&folder, "stress two.toml --ticks 9 --budget-ms 1e-9 --json");
+    let over: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(
+        (output.status.code(), &over["over_budget"], &over["entities_that_fit"]),
+        (Some(3), &true.into(), &0.into())
+    );
+}
+
+#[test]
+fn bench_gives_every_ratio() {
+    let report = json(folder(), "bench vat.toml --entities 200");
+    assert_has(&report, "simd threads");
+    for name in [
+        "columns_vs_baseline",
+        "columns_vs_autovectorised",
+        "step_vs_gridded_baseline",
+        "step_vs_baseline",
+        "effects_vs_scalar",
+    ] {
+        assert!(report["ratios"][name].as_f64().is_some_and(|ratio| ratio > 0.0), "{name}");
+    }
+}
+
+#[test]
+fn mistakes_exit_1_or_2_with_the_cause() {
+    let folder = folder();
+    let mut mistakes = vec![
+        ("run missing.toml", 1, "missing.toml"),
+        ("run vat.toml --save nowhere/x", 1, "nowhere"),
+        ("run vat.toml --ticks=-1", 2, "--ticks"),
+        ("run vat.toml --simd mmx", 2, "portable"),
+        ("run vat.toml --threads 0", 2, "--threads"),
+        ("stress vat.toml --pools 3", 2, "--pools"),
+        ("stress --budget-ms NaN", 2, "above 0"),
+        ("stress --pools 4000000000", 1, "limit is 400000"),
+        ("stress --pools 9 --columns 4000000000", 1, "columns"),
+        ("stress --pools 9 --entities 99999999999", 1, "limit is 4194304"),
+        ("stress --worlds 900000", 1, "limit"),
+    ];
+    mistakes.extend((millpond::Simd::best() != millpond::Simd::Avx512).then_some((
+        "stress --simd avx512",
+        1,
+        "lacks avx512",
+    )));
+    for (line, status, cause) in mistakes {
+        let output = millpond(&folder, line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(status)
+                && message.contains(cause)
+                && output.stdout.is_empty(),
+            "{line}: {message}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    let (folder, (reader, writer)) = (folder(), std::io::pipe().unwrap());
+    drop(reader);
+    let piped = command(&folder, "run vat.toml --json")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
+    assert_eq!((piped.status.code(), piped.stderr.len()), (Some(0), 0));
+    let full = millpond(&folder, "run vat.toml --save /dev/full");
+    assert!(
+        full.status.code() == Some(1) && String::from_utf8_lossy(&full.stderr).contains("No space")
+    );
+}
