@@ -152,7 +152,8 @@ fn a_budget_names_the_costliest_pool_and_sets_the_exit_status() {
 
 #[test]
 fn bench_gives_every_ratio() {
-    let report = json(folder(), "bench vat.toml --entities 200");
+    let folder = folder();
+    let report = json(&folder, "bench vat.toml --entities 200");
     assert_has(&report, "simd threads");
     for name in [
         "columns_vs_baseline",
