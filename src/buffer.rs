@@ -56,7 +56,7 @@ impl IndexSet {
 }
 
 /// The place of each bit that is set, lowest first.
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros())?;
         word &= word - 1;

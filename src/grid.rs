@@ -6,6 +6,7 @@
 //! history, and callers must not let it show.
 
 use crate::math::Area;
+use crate::simd::prefetch;
 
 /// The finest cells are 2¹⁶ shape units (256 px) square; each layer's are 8 times the last's.
 const FINEST_SHIFT: u32 = 16;
@@ -149,6 +150,34 @@ impl Grid {
                     index = node.next;
                 }
             });
+        }
+    }
+
+    /// Brings into cache what queries near `areas` will read, and shows `found` the items there.
+    ///
+    /// A query waits on each node in turn. Here many chains are walked abreast, so the waits overlap.
+    pub fn fetch(&self, areas: impl Iterator<Item = Area>, mut found: impl FnMut(u32)) {
+        let (mut chains, mut count) = ([END; 128], 0);
+        for area in areas.take(if self.heads.is_empty() { 0 } else { chains.len() / 4 }) {
+            let cells = Cells::under(area, 0);
+            if cells.count() <= 4 {
+                cells.for_each(|cell| {
+                    chains[count] = self.heads[self.head_of(cell)];
+                    count += 1;
+                });
+            }
+        }
+        while count > 0 {
+            chains[..count].iter().for_each(|&node| prefetch(&self.nodes, node as usize));
+            for chain in (0..count).rev() {
+                if let Some(node) = self.nodes.get(chains[chain] as usize) {
+                    found(node.item);
+                    chains[chain] = node.next;
+                } else {
+                    count -= 1;
+                    chains[chain] = chains[count];
+                }
+            }
         }
     }
 

@@ -148,6 +148,11 @@ impl<I: Id, T> Table<I, T> {
         Ok(&mut self[id.parts().0])
     }
 
+    /// Asks for an entry to be brought into cache.
+    pub fn fetch(&self, index: u32) {
+        crate::simd::prefetch(&self.slots, index as usize);
+    }
+
     pub fn has(&self, index: u32) -> bool {
         self.slots.get(index as usize).is_some_and(|slot| slot.value.is_some())
     }

@@ -93,6 +93,15 @@ impl Terrain {
         });
     }
 
+    /// Brings into cache what queries near `areas` will read, and names the pools there.
+    pub fn fetch(&self, areas: impl Iterator<Item = Area>, mut pool: impl FnMut(u32)) {
+        self.grid.fetch(areas, |item| {
+            if item != SOLID {
+                pool(item);
+            }
+        });
+    }
+
     /// Visits the solids that overlap `area`, in no set order.
     pub fn solids_in(&self, area: Area, mut visit: impl FnMut(Area)) {
         self.query(area, |area, occupant| {

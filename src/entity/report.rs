@@ -18,6 +18,8 @@ pub(crate) struct Conditions<'a> {
     pub dt: f32,
     pub gravity: f32,
     pub may_sleep: bool,
+    /// Whether the level is too large for the cache, so that fetching ahead pays.
+    pub is_large: bool,
 }
 
 impl Conditions<'_> {
@@ -36,6 +38,8 @@ pub(crate) enum Outcome {
         position: [f32; 2],
     },
     Kick(Kick),
+    /// It has entered or left a liquid that harms it.
+    Burn,
     Sleep,
     /// It reads other columns now, and belongs in another bucket.
     Rehome,

@@ -54,21 +54,17 @@ impl Entities {
     ) {
         let waters = &conditions.waters;
         tasks.reports.sort_unstable_by_key(|report| report.key);
+        tasks.reports.iter().for_each(|report| self.places.fetch(report.key.0));
         for Report { key: (index, _), outcome } in tasks.reports.drain(..) {
             match outcome {
                 Outcome::Event { kind, pool, liquid, position } => {
                     let entity = Some(self.id_at(index));
                     events.push(Event { tick: waters.tick, kind, entity, pool, liquid, position });
-                    match kind {
-                        EventKind::Damage { amount, .. } => self.harm.add(index, amount.into()),
-                        EventKind::Enter | EventKind::Exit
-                            if waters.liquid(liquid).damage > 0.0 =>
-                        {
-                            self.note_burning(&self.body(index), waters);
-                        }
-                        _ => {}
+                    if let EventKind::Damage { amount, .. } = kind {
+                        self.harm.add(index, amount.into());
                     }
                 }
+                Outcome::Burn => self.note_burning(&self.body(index), waters),
                 Outcome::Kick(kick) => kicks.push(kick),
                 Outcome::Sleep => self.put_to_sleep(index),
                 Outcome::Rehome => self.rehome(index),

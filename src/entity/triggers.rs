@@ -112,6 +112,10 @@ pub(super) fn update(
             traits.clear = 0;
         }
     }
+    let mut changed = LiquidId::each_in(traits.inside ^ was_inside);
+    if traits.takes_damage && changed.any(|liquid| waters.liquid(liquid).damage > 0.0) {
+        reports.add(traits.index, Outcome::Burn);
+    }
 }
 
 /// If so, also notes which pool it left.
@@ -183,7 +187,7 @@ pub(crate) fn disturbance(
     [width, speed]: [f32; 2],
 ) -> [Outcome; 2] {
     let record = &waters.pools.table[pool];
-    let column_px = record.extent(0).column_px(&record.settings.ripples);
+    let column_px = record.column_px();
     let radius = 0.5 * width + 3.0 * column_px;
     let speed = 1.5 * speed / SUBSTEP_RATE as f32 * (width / radius).at_most(1.0);
     let x = waters.surface(pool, origin).units(point.x);

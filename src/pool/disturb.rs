@@ -93,7 +93,17 @@ impl Disturber<'_> {
         }
     }
 
-    pub fn kick(&mut self, Kick { pool, x, radius, speed }: Kick) {
+    pub fn kick_all(&mut self, kicks: &[Kick]) {
+        if self.pools.is_large() {
+            kicks.iter().for_each(|kick| self.pools.fetch(kick.pool));
+            kicks
+                .iter()
+                .for_each(|kick| self.physical.fetch(&self.pools.fill(kick.pool).run, kick.x));
+        }
+        kicks.iter().for_each(|&kick| self.kick(kick));
+    }
+
+    fn kick(&mut self, Kick { pool, x, radius, speed }: Kick) {
         self.disturb(pool, x, radius, |offset, [now, before]| {
             [now, before - speed * (1.0 - offset.abs() / radius)]
         });

@@ -26,6 +26,7 @@ use crate::id::Table;
 use crate::math::{Area, UNITS, to_units};
 use crate::names::Names;
 use crate::ripple::{Extent, Ripples, Run};
+use crate::simd::prefetch;
 use crate::swell::{Clock, Sea};
 use crate::terrain::{Occupant, Terrain};
 use crate::tracked::Tracked;
@@ -58,6 +59,10 @@ impl Pool {
     /// A y that no crest reaches, in shape units.
     fn above_crests(&self, level: f64) -> i32 {
         (level * f64::from(UNITS)) as i32 - to_units(self.crest() + 1.0)
+    }
+
+    pub fn column_px(&self) -> f32 {
+        self.settings.ripples.columns.px(self.shape.widest)
     }
 
     pub fn extent(&self, span: u32) -> Extent {
@@ -115,6 +120,17 @@ reusing_clone!(Pools { table, names, fills, columns });
 impl Pools {
     pub fn fill(&self, index: u32) -> &Fill {
         &self.fills[index as usize]
+    }
+
+    /// Whether the pools and their columns outgrow a core's cache.
+    pub fn is_large(&self) -> bool {
+        self.columns > if cfg!(test) { 8000 } else { 100_000 }
+    }
+
+    /// Asks for a pool's records to be brought into cache.
+    pub fn fetch(&self, index: u32) {
+        self.table.fetch(index);
+        prefetch(&self.fills, index as usize);
     }
 
     pub fn is_dry(&self, index: u32) -> bool {

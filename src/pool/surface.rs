@@ -28,6 +28,12 @@ impl<'a> Waters<'a> {
         &self.liquids[usize::from(liquid.index)]
     }
 
+    /// Brings into cache the grid and the pools around some bodies that are about to be stepped.
+    pub fn fetch_around(&self, bodies: impl Iterator<Item = Area>) {
+        let margin = (RIPPLE_HEIGHT * UNITS) as i32;
+        self.terrain.fetch(bodies.map(|body| body.grown(margin)), |pool| self.pools.fetch(pool));
+    }
+
     /// A pool's waves, unless it is flat now and from now on.
     pub fn waves(&self, pool: u32) -> Option<Waves> {
         let sea = self.pools.table[pool].sea.as_ref().filter(|sea| !sea.is_over(self.tick))?;

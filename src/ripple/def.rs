@@ -21,6 +21,16 @@ pub enum Columns {
 }
 codec!(enum Columns { 0 => Width { px }, 1 => Count { count } });
 
+impl Columns {
+    /// About how wide each is, in a pool whose widest span is `widest` shape units.
+    pub(crate) fn px(self, widest: i32) -> f32 {
+        match self {
+            Self::Width { px } => px,
+            Self::Count { count } => crate::math::to_px(widest) / count as f32,
+        }
+    }
+}
+
 /// The springs that make a surface ripple. They advance 60 times a second at any tick rate.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]

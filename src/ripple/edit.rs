@@ -3,7 +3,7 @@
 use super::{AWAKE, BLOCK_COLUMNS, Block, LOUD, Moment, Ripples, Run};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{EDGE, UNITS};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch};
 
 /// No edit leaves a column farther from rest than this, however many splashes land at once.
 const HEIGHT_BOUND: f32 = 4.0 * RIPPLE_HEIGHT;
@@ -44,6 +44,15 @@ impl Ripples {
             let at = start as usize + column;
             let edited = edit(((column as f64 - middle) / per_px) as f32, [now[at], before[at]]);
             [now[at], before[at]] = edited.map(storable);
+        }
+    }
+
+    /// Asks for the columns around `x` to be brought into cache.
+    pub fn fetch(&self, run: &Run, x: i32) {
+        let column = run.ruler(x).map_or(0, |ruler| ruler.locate(0.0).0 as usize);
+        for array in self.arrays() {
+            prefetch(array, column.saturating_sub(6));
+            prefetch(array, column + 6);
         }
     }
 

@@ -85,13 +85,6 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    pub fn column_px(&self, def: &RippleDef) -> f32 {
-        match def.columns {
-            Columns::Width { px } => px,
-            Columns::Count { count } => to_px(self.widest) / count as f32,
-        }
-    }
-
     fn columns_in(&self, width: i32, def: &RippleDef) -> u32 {
         let columns = match def.columns {
             _ if self.endless => return PATCHES * BLOCK_COLUMNS as u32,
@@ -233,7 +226,7 @@ impl Ripples {
         run.columns = extent.columns_in(extent.span.width(), def);
         run.left = extent.span.left;
         run.per_px = if run.roams {
-            1.0 / extent.column_px(def)
+            1.0 / def.columns.px(extent.widest)
         } else {
             run.columns as f32 / to_px(extent.span.width())
         };

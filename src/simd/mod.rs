@@ -70,7 +70,11 @@ impl FromStr for Simd {
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        x86::prefetch(sse2, items.as_ptr().wrapping_add(index).cast());
+        let item = items.as_ptr().wrapping_add(index).cast::<i8>();
+        // Every line that it lies on, however it is aligned.
+        for line in 0..(size_of::<T>() + 64 - align_of::<T>().min(64)).div_ceil(64) {
+            x86::prefetch(sse2, item.wrapping_add((64 * line).min(size_of::<T>() - 1)));
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = (items, index);

@@ -171,6 +171,7 @@ macro_rules! conditions {
             dt: 1.0 / $world.state.def.tick_rate as f32,
             gravity: $world.state.def.gravity,
             may_sleep: $world.state.def.sleep,
+            is_large: $world.state.pools.is_large(),
         }
     };
 }

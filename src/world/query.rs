@@ -218,7 +218,7 @@ impl World {
                     });
                 }
                 Outcome::Kick(kick) => self.buffers.changes.kicks.push(kick),
-                Outcome::Sleep | Outcome::Rehome => {}
+                Outcome::Burn | Outcome::Sleep | Outcome::Rehome => {}
             }
         }
         self.land_splashes(self.cosmetics.shows(tick));

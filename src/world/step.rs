@@ -155,7 +155,8 @@ impl World {
     #[inline(never)]
     pub(super) fn land_splashes(&mut self, shows: bool) {
         let (mut disturber, _, changes) = self.disturber(shows);
-        changes.kicks.drain(..).for_each(|kick| disturber.kick(kick));
+        disturber.kick_all(&changes.kicks);
+        changes.kicks.clear();
         self.wake_over_ripples();
     }
 }

@@ -1,10 +1,11 @@
 //! The vector path: a tick for every body that stays in its cell and causes no event.
 //!
-//! Each page takes three short loops: vector indices, scalar loads of the columns (gather
-//! instructions are no faster), then branch-free physics. A row that meets anything unusual is
-//! left untouched and reported, for the scalar path to step.
+//! A page goes through five short loops: vector indices, scalar loads of the columns (gather
+//! instructions are no faster), immersion, forces and motion. As one loop it is a single chain of
+//! divisions and square roots, too long for the CPU to overlap one vector with the next. A row that
+//! meets anything unusual is left untouched and reported, for the scalar path to step.
 
-use super::page::{Page, QUIET_DRY, QUIET_WET, ROUND, ROWS, SOLID_SIDES, SPANNED};
+use super::page::{Floats, Page, QUIET_DRY, QUIET_WET, ROUND, ROWS, SOLID_SIDES, SPANNED};
 use crate::entity::float::{self, Hold};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::pool::Surface;
@@ -15,85 +16,85 @@ pub(super) struct StepRows<'a> {
     pub pages: &'a mut [Page],
     pub rows: usize,
     pub heights: &'a [f32],
-    pub gravity: f32,
-    pub dt: f32,
-    pub half_second: f32,
-    pub may_sleep: bool,
+    pub rules: Rules,
     /// For each page, a bit for each row that was left.
     pub left_over: &'a mut [u64],
 }
 
-/// For each of a body's three sample points, the column before it and how far it is to the next.
-#[repr(align(64))]
-struct Places {
-    index: [[i32; ROWS]; 3],
-    share: [[f32; ROWS]; 3],
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub gravity: f32,
+    pub dt: f32,
+    pub half_second: f32,
+    pub may_sleep: bool,
 }
 
-/// The heights of those two columns.
+/// What one loop leaves for the next.
 #[repr(align(64))]
-struct Samples {
-    first: [[f32; ROWS]; 3],
-    next: [[f32; ROWS]; 3],
+struct Passing {
+    /// For each of a body's three sample points: the column before it, how far it is on to the
+    /// next, and the heights of both.
+    column: [[i32; ROWS]; 3],
+    between: [Floats; 3],
+    first: [Floats; 3],
+    next: [Floats; 3],
+    ripple: Floats,
+    share: Floats,
+    afloat: [Floats; 2],
 }
 
 impl Kernel for StepRows<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(mut self, zero: L) {
-        let floats = [[0.0; ROWS]; 3];
-        let mut samples = Samples { first: floats, next: floats };
-        let [mut places, mut coming] =
-            [(); 2].map(|()| Places { index: [[0; ROWS]; 3], share: floats });
-        let (mut places, mut coming) = (&mut places, &mut coming);
-        let (pages, left_over) =
-            (std::mem::take(&mut self.pages), std::mem::take(&mut self.left_over));
-        let vectors_in =
-            |page: usize| self.rows.saturating_sub(page * ROWS).min(ROWS).div_ceil(L::COUNT);
-        for vector in 0..vectors_in(0) {
-            locate(zero, &pages[0], vector * L::COUNT, places);
-        }
-        for index in 0..pages.len() {
-            load_columns(self.heights, vectors_in(index) * L::COUNT, places, &mut samples);
-            let mut done = 0;
-            for vector in 0..vectors_in(index).min(ROWS / L::COUNT) {
-                let at = vector * L::COUNT;
-                if vector < vectors_in(index + 1) {
-                    locate(zero, &pages[index + 1], at, coming);
-                    fetch_ahead(
-                        self.heights,
-                        &coming.index[1][at..at + L::COUNT],
-                        &pages[index + 1..],
-                        at,
-                    );
-                }
-                done |=
-                    u64::from(self.advance(zero, &mut pages[index], at, places, &samples)) << at;
-            }
+    fn run<L: Lanes>(self, zero: L) {
+        let (floats, three) = ([0.0; ROWS], [[0.0; ROWS]; 3]);
+        let column = [[0; ROWS]; 3];
+        let mut passing = Passing {
+            column,
+            between: three,
+            first: three,
+            next: three,
+            ripple: floats,
+            share: floats,
+            afloat: [floats; 2],
+        };
+        for index in 0..self.pages.len() {
+            let Some((page, later)) = self.pages[index..].split_first_mut() else { break };
             let rows = (self.rows - index * ROWS).min(ROWS);
-            left_over[index] = !done & u64::MAX >> (ROWS - rows);
-            std::mem::swap(&mut places, &mut coming);
+            let vectors = 0..rows.div_ceil(L::COUNT).min(ROWS / L::COUNT);
+            for vector in vectors.clone() {
+                locate(zero, page, vector * L::COUNT, &mut passing);
+            }
+            load_columns(self.heights, vectors.end * L::COUNT, &mut passing);
+            for vector in vectors.clone() {
+                immerse(zero, page, vector * L::COUNT, &mut passing);
+            }
+            for vector in vectors.clone() {
+                fetch_ahead(later, vector * L::COUNT, L::COUNT);
+                push(zero, page, vector * L::COUNT, self.rules, &mut passing);
+            }
+            let mut done = 0;
+            for vector in vectors {
+                let at = vector * L::COUNT;
+                done |= u64::from(travel(zero, page, at, self.rules, &passing)) << at;
+            }
+            self.left_over[index] = !done & u64::MAX >> (ROWS - rows);
         }
     }
 }
 
-/// Fetches the next page's columns, and this vector's share of the page after that. Waiting for
-/// memory is otherwise half of the time.
+/// Fetches these rows' share of the next page, which is read in too many strides for the CPU to guess.
 #[inline(always)]
-fn fetch_ahead(heights: &[f32], columns: &[i32], later_pages: &[Page], at: usize) {
+fn fetch_ahead(later: &[Page], at: usize, rows: usize) {
     const BYTES_A_ROW: usize = size_of::<Page>() / ROWS;
-    columns.iter().for_each(|&column| prefetch(heights, column as usize));
-    for line in 0..(columns.len() * BYTES_A_ROW).div_ceil(64) {
-        prefetch::<u8>(
-            bytemuck::cast_slice(later_pages),
-            size_of::<Page>() + at * BYTES_A_ROW + 64 * line,
-        );
+    for line in 0..(rows * BYTES_A_ROW).div_ceil(64) {
+        prefetch::<u8>(bytemuck::cast_slice(later), at * BYTES_A_ROW + 64 * line);
     }
 }
 
 #[inline(always)]
-fn locate<L: Lanes>(zero: L, page: &Page, at: usize, places: &mut Places) {
+fn locate<L: Lanes>(zero: L, page: &Page, at: usize, passing: &mut Passing) {
     let ruler = Ruler {
         start: zero.load_ints(&page.first_column[at..]),
         zero: zero.load(&page.column_at_zero[at..]),
@@ -102,113 +103,114 @@ fn locate<L: Lanes>(zero: L, page: &Page, at: usize, places: &mut Places) {
     };
     let xs = Surface::sample_points(zero.load(&page.x[at..]), zero.load(&page.half_width[at..]));
     for (point, x) in xs.into_iter().enumerate() {
-        let (index, share) = ruler.locate(x);
-        index.store(&mut places.index[point][at..]);
-        share.store(&mut places.share[point][at..]);
+        let (column, between) = ruler.locate(x);
+        column.store(&mut passing.column[point][at..]);
+        between.store(&mut passing.between[point][at..]);
     }
 }
 
 #[inline(always)]
-fn load_columns(heights: &[f32], rows: usize, places: &Places, samples: &mut Samples) {
+fn load_columns(heights: &[f32], rows: usize, passing: &mut Passing) {
     for row in 0..rows.min(ROWS) {
         for point in 0..3 {
             // A row with no cell may point anywhere, and what it reads is thrown away.
-            let index = places.index[point][row] as u32 as usize;
-            if let Some(&[first, next]) = heights.get(index..index.wrapping_add(2)) {
-                (samples.first[point][row], samples.next[point][row]) = (first, next);
+            let column = passing.column[point][row] as u32 as usize;
+            if let Some(&[first, next]) = heights.get(column..column.wrapping_add(2)) {
+                (passing.first[point][row], passing.next[point][row]) = (first, next);
             }
         }
     }
 }
 
-impl StepRows<'_> {
-    /// Steps the rows from `at` that can be stepped here, and returns a bit for each.
-    #[inline(always)]
-    fn advance<L: Lanes>(
-        &self,
-        zero: L,
-        page: &mut Page,
-        at: usize,
-        places: &Places,
-        samples: &Samples,
-    ) -> u32 {
-        macro_rules! load {
-            ($field:expr) => {
-                zero.load(&$field[at..])
-            };
-        }
-        macro_rules! height {
-            ($point:literal) => {
-                Ruler::<L, _>::blend(
-                    load!(samples.first[$point]),
-                    load!(samples.next[$point]),
-                    load!(places.share[$point]),
-                )
-            };
-        }
-        let flags = zero.load_ints(&page.flags[at..]);
-        let (x, y, half_height) = (load!(page.x), load!(page.y), load!(page.half_height));
-        let (velocity, was_wet, was_calm) =
-            ([load!(page.vx), load!(page.vy)], load!(page.wet), load!(page.calm));
-
-        // Immersion.
-        let (level, ripple) =
-            (load!(page.level), Surface::mean_ripple([height!(0), height!(1), height!(2)]));
-        let surface = level + ripple;
-        let (touching_at, covered_at) = (surface - half_height, surface + half_height);
-        let wet = touching_at.less(y);
-        let share = L::select(
-            wet,
-            float::wet_share(surface, y, half_height, L::has_flag(flags, ROUND)),
-            zero,
-        );
-
-        // Forces.
-        let hold = Hold {
-            share,
-            reach: share,
-            density: load!(page.density),
-            drag: load!(page.drag),
-            flow: [load!(page.flow), zero],
-        };
-        let afloat = float::in_liquid(velocity, was_wet, half_height, &hold, self.gravity, self.dt);
-        let falling = float::in_air(velocity, self.gravity, self.dt);
-        let free = [L::select(wet, afloat[0], falling[0]), L::select(wet, afloat[1], falling[1])];
-
-        // Motion.
-        let (left, top, right, bottom) =
-            (load!(page.left), load!(page.top), load!(page.right), load!(page.bottom));
-        let floored = L::has_flag(flags, SOLID_SIDES[2]);
-        let [vx, vy] = float::on_floor(free, floored & bottom.less_eq(y));
-        let (to_x, to_y) = (x + vx * self.dt, y + vy * self.dt);
-        let (hits_left, hits_right, lands) = (to_x.less(left), right.less(to_x), bottom.less(to_y));
-        let (to_x, to_y) = (to_x.at_least(left).at_most(right), to_y.at_most(bottom));
-        let new_velocity =
-            [L::select(hits_left | hits_right, zero, vx), L::select(lands, zero, vy)];
-        let calm = float::count_calm(was_calm, new_velocity, self.half_second);
-
-        // All that the scalar path must see to.
-        let leaves = hits_left & !L::has_flag(flags, SOLID_SIDES[0])
-            | hits_right & !L::has_flag(flags, SOLID_SIDES[1])
-            | lands & !floored
-            | to_y.less(top);
-        let gentle = (to_y - y).abs().less_eq(half_height) | covered_at.less_eq(y.at_most(to_y));
-        let stays_wet = L::has_flag(flags, QUIET_WET) & touching_at.less(y.at_most(to_y)) & gentle;
-        let stays_dry = L::has_flag(flags, QUIET_DRY) & y.at_least(to_y).less_eq(touching_at);
-        let mut done = (stays_wet | stays_dry) & !leaves;
-        if self.may_sleep {
-            let beyond_ripples = (half_height + (RIPPLE_HEIGHT - 1.0)).less((level - to_y).abs());
-            let sleepy = zero.splat(self.half_second).less_eq(calm)
-                & (beyond_ripples | ripple.abs().less_eq(zero) | !L::has_flag(flags, SPANNED));
-            done = done & !sleepy;
-        }
-
-        L::select(done, to_x, x).store(&mut page.x[at..]);
-        L::select(done, to_y, y).store(&mut page.y[at..]);
-        L::select(done, new_velocity[0], velocity[0]).store(&mut page.vx[at..]);
-        L::select(done, new_velocity[1], velocity[1]).store(&mut page.vy[at..]);
-        L::select(done, share, was_wet).store(&mut page.wet[at..]);
-        L::select(done, calm, was_calm).store(&mut page.calm[at..]);
-        L::bits(done)
+#[inline(always)]
+fn immerse<L: Lanes>(zero: L, page: &Page, at: usize, passing: &mut Passing) {
+    let mut heights = [zero; 3];
+    for (point, height) in heights.iter_mut().enumerate() {
+        let (first, next) =
+            (zero.load(&passing.first[point][at..]), zero.load(&passing.next[point][at..]));
+        *height = Ruler::<L, _>::blend(first, next, zero.load(&passing.between[point][at..]));
     }
+    let (ripple, round) =
+        (Surface::mean_ripple(heights), L::has_flag(zero.load_ints(&page.flags[at..]), ROUND));
+    let surface = zero.load(&page.level[at..]) + ripple;
+    ripple.store(&mut passing.ripple[at..]);
+    float::wet_share(surface, zero.load(&page.y[at..]), zero.load(&page.half_height[at..]), round)
+        .store(&mut passing.share[at..]);
+}
+
+/// The velocity that each body would have if it were wet.
+#[inline(always)]
+fn push<L: Lanes>(zero: L, page: &Page, at: usize, rules: Rules, passing: &mut Passing) {
+    let (share, flow) = (zero.load(&passing.share[at..]), [zero.load(&page.flow[at..]), zero]);
+    let hold = Hold {
+        share,
+        reach: share,
+        density: zero.load(&page.density[at..]),
+        drag: zero.load(&page.drag[at..]),
+        flow,
+    };
+    let velocity = [zero.load(&page.vx[at..]), zero.load(&page.vy[at..])];
+    let (was_wet, half_height) = (zero.load(&page.wet[at..]), zero.load(&page.half_height[at..]));
+    let [across, down] =
+        float::in_liquid(velocity, was_wet, half_height, &hold, rules.gravity, rules.dt);
+    across.store(&mut passing.afloat[0][at..]);
+    down.store(&mut passing.afloat[1][at..]);
+}
+
+/// Moves the rows from `at` that can be stepped here, and returns a bit for each.
+#[inline(always)]
+fn travel<L: Lanes>(zero: L, page: &mut Page, at: usize, rules: Rules, passing: &Passing) -> u32 {
+    macro_rules! load {
+        ($field:expr) => {
+            zero.load(&$field[at..])
+        };
+    }
+    let flags = zero.load_ints(&page.flags[at..]);
+    let (x, y, half_height) = (load!(page.x), load!(page.y), load!(page.half_height));
+    let (level, ripple) = (load!(page.level), load!(passing.ripple));
+    let (touching_at, covered_at) = (level + ripple - half_height, level + ripple + half_height);
+    let (wet, velocity) = (touching_at.less(y), [load!(page.vx), load!(page.vy)]);
+    let falling = float::in_air(velocity, rules.gravity, rules.dt);
+    let free = [
+        L::select(wet, load!(passing.afloat[0]), falling[0]),
+        L::select(wet, load!(passing.afloat[1]), falling[1]),
+    ];
+
+    let (left, right, bottom) = (load!(page.left), load!(page.right), load!(page.bottom));
+    let floored = L::has_flag(flags, SOLID_SIDES[2]);
+    let [vx, vy] = float::on_floor(free, floored & bottom.less_eq(y));
+    let (to_x, to_y) = (x + vx * rules.dt, y + vy * rules.dt);
+    let (hits_left, hits_right, lands) = (to_x.less(left), right.less(to_x), bottom.less(to_y));
+    let (to_x, to_y) = (to_x.at_least(left).at_most(right), to_y.at_most(bottom));
+    let [vx, vy] = [L::select(hits_left | hits_right, zero, vx), L::select(lands, zero, vy)];
+    let calm = float::count_calm(load!(page.calm), [vx, vy], rules.half_second);
+
+    // All that the scalar path must see to.
+    let leaves = hits_left & !L::has_flag(flags, SOLID_SIDES[0])
+        | hits_right & !L::has_flag(flags, SOLID_SIDES[1])
+        | lands & !floored
+        | to_y.less(load!(page.top));
+    let gentle = (to_y - y).abs().less_eq(half_height) | covered_at.less_eq(y.at_most(to_y));
+    let stays_wet = L::has_flag(flags, QUIET_WET) & touching_at.less(y.at_most(to_y)) & gentle;
+    let stays_dry = L::has_flag(flags, QUIET_DRY) & y.at_least(to_y).less_eq(touching_at);
+    let mut done = (stays_wet | stays_dry) & !leaves;
+    if rules.may_sleep {
+        let beyond_ripples = (half_height + (RIPPLE_HEIGHT - 1.0)).less((level - to_y).abs());
+        let may_be_calm =
+            beyond_ripples | ripple.abs().less_eq(zero) | !L::has_flag(flags, SPANNED);
+        done = done & !(zero.splat(rules.half_second).less_eq(calm) & may_be_calm);
+    }
+
+    let share = L::select(wet, load!(passing.share), zero);
+    for (field, value) in [
+        (&mut page.x, to_x),
+        (&mut page.y, to_y),
+        (&mut page.vx, vx),
+        (&mut page.vy, vy),
+        (&mut page.wet, share),
+        (&mut page.calm, calm),
+    ] {
+        L::select(done, value, load!(field)).store(&mut field[at..]);
+    }
+    L::bits(done)
 }

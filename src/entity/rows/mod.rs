@@ -7,6 +7,8 @@ mod cell;
 mod kernel;
 mod page;
 
+use std::hint::black_box;
+
 use bytemuck::Zeroable;
 
 pub(super) use cell::Survey;
@@ -17,13 +19,15 @@ use super::upright;
 use crate::buffer::{IndexSet, push_gently, set_bits};
 use crate::math::Area;
 use crate::pool::Waters;
-use crate::simd::Lanes;
-use kernel::StepRows;
+use crate::simd::{Lanes, prefetch};
+use kernel::{Rules, StepRows};
 use page::{Page, ROWS, Row, WANTS_CELL};
 
 pub(super) const BUCKET_ROWS: usize = 2048;
 /// A bucket serves 2¹⁴ columns: 64 KB of heights.
 const STRETCH_SHIFT: u32 = 14;
+/// With this many rows, a bucket reads a good share of its stretch.
+const DENSE_ROWS: usize = 256;
 /// A row with no cell looks for one on one tick in this many.
 const RETRY_TICKS: u64 = 8;
 
@@ -156,20 +160,35 @@ impl Bucket {
         scratch: &mut Scratch,
     ) {
         self.forget_cells(outdated);
-        let mut left_over = [0; BUCKET_ROWS / ROWS];
-        conditions.engine.run(StepRows {
-            rows: self.traits.len(),
-            pages: &mut self.pages,
-            heights: conditions.waters.ripples.heights(),
-            gravity: conditions.gravity,
-            dt: conditions.dt,
-            half_second: conditions.half_second().into(),
-            may_sleep: conditions.may_sleep,
-            left_over: &mut left_over,
-        });
-        for (page, rows) in left_over.into_iter().enumerate() {
-            set_bits(rows)
-                .for_each(|row| self.step_scalar(page * ROWS + row as usize, conditions, scratch));
+        let (heights, mut left_over) =
+            (conditions.waters.ripples.heights(), [0; BUCKET_ROWS / ROWS]);
+        if conditions.is_large {
+            self.fetch_columns(heights);
+        }
+        let Conditions { gravity, dt, may_sleep, .. } = *conditions;
+        let rules = Rules { gravity, dt, may_sleep, half_second: conditions.half_second().into() };
+        let (rows, pages) = (self.traits.len(), &mut self.pages[..]);
+        conditions.engine.run(StepRows { pages, rows, heights, rules, left_over: &mut left_over });
+
+        let pages = left_over[..self.pages.len()].iter().zip((0..).step_by(ROWS));
+        let rows =
+            pages.flat_map(|(&rows, first)| set_bits(rows).map(move |row| first + row as usize));
+        if conditions.is_large {
+            rows.clone().for_each(|row| prefetch(&self.traits, row));
+            conditions.waters.fetch_around(rows.clone().map(|row| self.body(row).area()));
+        }
+        rows.for_each(|row| self.step_scalar(row, conditions, scratch));
+    }
+
+    /// Reading its stretch in order is far quicker than missing the cache for each row.
+    fn fetch_columns(&self, heights: &[f32]) {
+        const COLUMNS_A_LINE: usize = 16;
+        if self.len() >= DENSE_ROWS {
+            let stretch =
+                heights.chunks(1 << STRETCH_SHIFT).nth(self.stretch as usize).unwrap_or_default();
+            black_box(
+                stretch.chunks_exact(COLUMNS_A_LINE).fold(0, |bits, line| bits | line[0].to_bits()),
+            );
         }
     }
 

@@ -24,7 +24,7 @@ pub(super) const SPANNED: i32 = 1 << 8;
 /// The bits above the flags hold one more than the index of the home pool, or zero.
 const HOME_SHIFT: u32 = 9;
 
-type Floats = [f32; ROWS];
+pub(super) type Floats = [f32; ROWS];
 
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
