@@ -89,7 +89,7 @@ impl Emitter<'_> {
     }
 
     fn droplet(&mut self, liquid: LiquidId, position: Vec2, velocity: Vec2) {
-        let (size, seconds) = (self.between(1.4, 3.6), self.between(0.6, 1.2));
+        let (size, seconds) = (self.between(1.2, 3.2), self.between(0.6, 1.2));
         let kind = ParticleKind::Droplet;
         self.particles.add(Particle { kind, liquid, position, velocity, size, seconds });
     }

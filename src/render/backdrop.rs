@@ -6,7 +6,7 @@ use super::Shot;
 use super::camera::Lens;
 use super::canvas::{Band, PixelBox, Shader, Spot};
 use super::color::{Rgb, any, fade, floor, fract, sine, smooth, speckle, unit};
-use super::texture::{Caustics, Net};
+
 use crate::simd::{Lanes, MAX_LANES};
 
 /// The sky is far away and ignores the zoom: its lengths are in 540ths of the picture's height.
@@ -49,12 +49,7 @@ impl Backdrop {
         }
     }
 
-    pub fn paint(
-        &self,
-        Shot { style, lens, .. }: Shot<'_>,
-        caustics: &Caustics,
-        band: &mut Band<'_>,
-    ) {
+    pub fn paint(&self, Shot { style, lens, .. }: Shot<'_>, band: &mut Band<'_>) {
         let Some(horizon) = style.horizon else { return };
         let (horizon, scale) =
             (lens.project_world([0.0, horizon]).y, DESIGN_HEIGHT / lens.size().y);
@@ -64,10 +59,7 @@ impl Backdrop {
             PixelBox { bottom: horizon as i32, ..lens.frame },
             Sky { horizon, scale, sun, ridges },
         );
-        band.paint(
-            PixelBox { top: horizon as i32, ..lens.frame },
-            Cave { horizon, lens, net: caustics.net() },
-        );
+        band.paint(PixelBox { top: horizon as i32, ..lens.frame }, Cave { horizon, lens });
     }
 }
 
@@ -119,10 +111,11 @@ impl Shader for Sky<'_> {
 
         let belt = smooth((height - 90.0) / 60.0) * smooth((330.0 - height) / 160.0);
         if belt > 0.0 {
-            let streaks = sine(x * (1.0 / 610.0) + (height / 47.0 + 0.1))
-                + sine(x * (-1.0 / 290.0) + height / 83.0) * 0.7
-                + sine(x * (1.0 / 97.0) + height / 13.0) * 0.16;
-            color = color.toward(CLOUD, smooth((streaks - 0.75) * 1.3) * (0.42 * belt));
+            let streaks = sine(x * (1.0 / 1130.0) + (height / 61.0 + 0.1)) * 0.8
+                + sine(x * (-1.0 / 710.0) + (height / 170.0 + 0.35)) * 0.8
+                + sine(x * (1.0 / 263.0) + height / 23.0) * 0.3
+                + sine(x * (-1.0 / 113.0) + height / 9.0) * 0.1;
+            color = color.toward(CLOUD, smooth((streaks - 0.45) * 0.9) * (0.45 * belt));
         }
         if height < HIGHEST_HILL {
             for (range, (ridge, hill)) in self.ridges.iter().zip(HILLS).enumerate() {
@@ -139,19 +132,20 @@ impl Shader for Sky<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Cave<'a> {
+struct Cave {
     horizon: f32,
     lens: Lens,
-    net: Net<'a>,
 }
 
-impl Shader for Cave<'_> {
+impl Shader for Cave {
     #[inline(always)]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
-        let ((x, y), depth) =
-            (self.lens.pattern(at), smooth((at.y - self.horizon) * self.lens.pixel / 110.0));
-        let cracks = self.net.brightness(x * (1.0 / 384.0), x.splat(y / 192.0));
-        HILLS[2].toward(CAVE, depth).splat(x)
-            * (cracks * (-0.3 * depth * self.lens.detail(4.0)) + 1.0)
+        let (x, y) = self.lens.pattern(at);
+        let depth = smooth((at.y - self.horizon) * self.lens.pixel / 48.0);
+        let fold =
+            sine(x * (1.0 / 384.0) + y / 768.0) * 0.45 + sine(x * (1.0 / 96.0) - y / 192.0) * 0.1;
+        let bed = fold + y / 48.0;
+        let strata = (bed - bed.nearest_whole()) * (-0.2 * depth * self.lens.detail(4.0));
+        HILLS[2].toward(CAVE, depth).splat(x) * (strata + 1.0)
     }
 }

@@ -103,6 +103,14 @@ pub(super) trait Shader: Copy {
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L>;
 }
 
+/// One colour all over.
+impl Shader for Rgb {
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
+        self.splat(at.x)
+    }
+}
+
 /// The rows that one task paints.
 pub(super) struct Band<'a> {
     engine: Engine,

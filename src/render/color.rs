@@ -2,7 +2,6 @@
 
 use std::ops::{Add, Mul};
 
-use crate::math::sin_cos;
 use crate::simd::{IntLanes, Lanes};
 
 /// Each channel runs from 0 to 255, and may stray outside until it is packed.
@@ -116,9 +115,11 @@ pub(super) fn smooth<L: Lanes>(value: L) -> L {
     value * value * (value * -2.0 + 3.0)
 }
 
+/// Two parabolas, within 6% of a sine: enough for decoration, at a third of the cost.
 #[inline(always)]
 pub(super) fn sine<L: Lanes>(turns: L) -> L {
-    sin_cos(turns).0
+    let x = turns - turns.nearest_whole();
+    x * (x.abs() * -16.0 + 8.0)
 }
 
 /// For values under 2²².

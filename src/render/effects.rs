@@ -5,10 +5,11 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::canvas::{Shader, Spot};
-use super::color::{Rgb, sine, smooth};
+use super::color::{Rgb, smooth};
 use super::texture::{Caustics, Image, Net};
 use crate::Result;
 use crate::error::{each_within, in_range};
+use crate::math::sin_cos;
 use crate::simd::Lanes;
 
 /// Bends the scene, lays scrolling caustics over it, and tints it.
@@ -125,6 +126,11 @@ fn check_tint(tint: [f32; 4]) -> Result<()> {
 
 fn tint([red, green, blue, share]: [f32; 4]) -> (Rgb, f32) {
     (Rgb(red, green, blue) * 255.0, share)
+}
+
+#[inline(always)]
+fn sine<L: Lanes>(turns: L) -> L {
+    sin_cos(turns).0
 }
 
 fn turns_after(radians_a_second: f64, seconds: f64) -> f32 {

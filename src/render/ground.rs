@@ -80,7 +80,7 @@ impl Ground {
                 is_scorched |= waters.liquid(waters.pools.table[pool].settings.liquid).glows
                     && origin.level(waters.pools.fill(pool).level) < below.bottom;
             });
-            if !is_scorched {
+            if !is_scorched && dry.size().x > ROOTS {
                 let patch = Rect {
                     top: dry.top - TUFTS,
                     bottom: solid.bottom.at_most(dry.top + ROOTS),
@@ -92,6 +92,11 @@ impl Ground {
                 );
             }
         }
+    }
+
+    /// For liquid to bend and mirror, in place of the sky behind a wall.
+    pub fn paint_silhouette(&self, band: &mut Band<'_>) {
+        self.blocks.paint(band, |()| STONE);
     }
 
     pub fn paint(&self, Shot { lens, .. }: Shot<'_>, band: &mut Band<'_>) {

@@ -123,7 +123,7 @@ impl Renderer {
     }
 
     fn lay_out(&mut self, shot: Shot<'_>) {
-        self.outline.gather(shot.world, shot.lens.window);
+        self.outline.gather(shot.world, shot.lens.window, shot.lens.pixel);
         self.backdrop.lay_out(shot);
         self.figures.lay_out(shot);
         self.liquids.lay_out(shot, &mut self.outline);
@@ -137,11 +137,16 @@ impl Renderer {
     fn paint(&mut self, shot: Shot<'_>, picture: &mut Picture<'_>) {
         let Self { engine, caustics, snapshot, backdrop, figures, liquids, ground, front, .. } =
             self;
+        let bends_light = liquids.bends_light(shot.style);
         picture.in_bands(*engine, |band| {
-            backdrop.paint(shot, caustics, band);
+            backdrop.paint(shot, band);
+            liquids.paint_far_side(shot, band);
+            if bends_light {
+                ground.paint_silhouette(band);
+            }
             figures.paint(band);
         });
-        if liquids.bends_light(shot.style) {
+        if bends_light {
             snapshot.take(picture);
         }
         picture.in_bands(*engine, |band| liquids.paint(shot, snapshot, caustics, band));

@@ -1,6 +1,6 @@
 //! Both effects one pixel at a time, as a fragment shader would state them.
 //!
-//! The [`Renderer`](super::Renderer) matches these within 2/255. They are here to be read, ported
+//! The [`Renderer`](super::Renderer) matches these within 1/255. They are here to be read, ported
 //! to a GPU, and tested and raced against.
 
 // The platform's sine is the point: nothing here shares arithmetic with the fast path.

@@ -82,8 +82,8 @@ pub struct Optics {
 impl Default for Optics {
     fn default() -> Self {
         Self {
-            shallow_color: [38, 186, 196],
-            deep_color: [6, 34, 92],
+            shallow_color: [24, 168, 196],
+            deep_color: [6, 26, 84],
             clarity: 110.0,
             refraction: 1.6,
             reflections: 0.6,

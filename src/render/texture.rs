@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::canvas::{Picture, Pixel, check_size, load};
-use super::color::{Rgb, byte, fract, mix, sine};
+use super::color::{Rgb, byte, mix, sine};
 use crate::Result;
 use crate::math::random;
 use crate::simd::{IntLanes, Lanes, MAX_LANES};
@@ -13,17 +14,18 @@ use crate::simd::{IntLanes, Lanes, MAX_LANES};
 /// The picture as it was before the present pass.
 #[derive(Debug, Default)]
 pub(super) struct Snapshot {
-    /// With a row and a vector to spare, so that no read needs a special case at the edge.
+    /// With a row and a vector to spare, which reads at the edge touch and give no weight.
     pixels: Vec<Pixel>,
     size: [u32; 2],
 }
 
 impl Snapshot {
     pub fn take(&mut self, picture: &Picture<'_>) {
+        const CHUNK: usize = 1 << 16;
         self.size = picture.size();
-        self.pixels.clear();
-        self.pixels.extend_from_slice(picture.pixels);
         self.pixels.resize(picture.pixels.len() + self.size[0] as usize + MAX_LANES + 1, [0; 4]);
+        let chunks = self.pixels.par_chunks_mut(CHUNK).zip(picture.pixels.par_chunks(CHUNK));
+        chunks.for_each(|(copy, pixels)| copy[..pixels.len()].copy_from_slice(pixels));
     }
 
     pub fn image(&self) -> Image<'_> {
@@ -165,7 +167,8 @@ impl Net<'_> {
     fn locate<L: Lanes>(&self, u: L, v: L) -> Texels<L> {
         #[inline(always)]
         fn along<L: Lanes>(repeats: L, side: f32) -> (L::Ints, L) {
-            let place = fract(repeats - 0.5 / side) * side;
+            let from_middle = repeats - (0.5 + 0.5 / side);
+            let place = (from_middle - from_middle.nearest_whole() + 0.5) * side;
             let whole = place.within(0.0, side - 1.0).truncate();
             (whole, place - L::from_ints(whole))
         }

@@ -98,7 +98,7 @@ impl World {
         out.clear();
         SCRATCH.with_borrow_mut(|(outline, line)| {
             line.clear();
-            outline.gather(self, mesher.window);
+            outline.gather(self, mesher.window, def.spacing);
             for index in 0..outline.strips.len() {
                 mesher.add(outline, index, out, line);
             }

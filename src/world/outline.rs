@@ -19,6 +19,9 @@ pub(crate) const MARGIN: f32 = 96.0;
 /// Liquid within this many px of both sides of an opening counts as unbroken there.
 const TOUCHING: f32 = 0.5;
 
+/// Patches of foam fall between points that are farther apart than this many px.
+const COARSEST_FOAM: f32 = 16.0;
+
 /// A rectangle to look at, cut down to the world.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Window {
@@ -94,7 +97,8 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    pub fn gather(&mut self, world: &World, window: Window) {
+    /// `spacing` is that of the points that will be traced.
+    pub fn gather(&mut self, world: &World, window: Window, spacing: f32) {
         let reach = window.rect.grown(Vec2::splat(MARGIN));
         self.nearby.gather(&world.waters(), window.origin, reach, u32::MAX);
         self.strips.clear();
@@ -105,7 +109,10 @@ impl Outline {
             self.strips.push(Strip { piece, depths, shores: [piece.rect.left, piece.rect.right] });
         }
         self.find_shores();
-        self.gather_foam(world, window);
+        self.foam.clear();
+        if spacing <= COARSEST_FOAM {
+            self.gather_foam(world, window);
+        }
     }
 
     /// The [`Strip::depths`] of a pool, by a flood fill through the openings of its body.
@@ -158,7 +165,6 @@ impl Outline {
     /// The world's patches, and one around each floater.
     fn gather_foam(&mut self, world: &World, window: Window) {
         let left = to_px(window.origin.x);
-        self.foam.clear();
         let patches = world.cosmetics.foam.patches().iter();
         self.foam.extend(patches.map(|patch| Patch { x: patch.x - left, ..*patch }));
         world.state.entities.visit_in(window.area().grown(to_units(16.0)), |body| {

@@ -8,7 +8,7 @@ use super::World;
 use super::outline::Window;
 use super::query::with_nearby;
 use crate::error::{at_most, in_range};
-use crate::math::Origin;
+use crate::math::{Origin, Rect};
 use crate::pool::Piece;
 use crate::simd::Lanes;
 use crate::{LiquidId, Result, Waterfall};
@@ -118,7 +118,7 @@ impl World {
         let corner = corner - Vec2::from(origin.to_world(Vec2::ZERO));
         let mut sheet =
             Sheet { tiles: out, columns, rows, origin, corner, side: grid.tile_size, frame };
-        self.waterfalls().iter().for_each(|fall| sheet.add_waterfall(fall));
+        self.waterfalls().iter().for_each(|fall| sheet.add_waterfall(self, fall));
         with_nearby(|nearby| {
             nearby.gather(&self.waters(), origin, rect, u32::MAX);
             nearby.pieces.iter().for_each(|piece| sheet.add_piece(self, piece));
@@ -146,15 +146,16 @@ impl Sheet<'_> {
         (Vec2::new(x, y) - self.corner) / self.side
     }
 
-    fn add_waterfall(&mut self, fall: &Waterfall) {
+    fn add_waterfall(&mut self, world: &World, fall: &Waterfall) {
         let zero = Vec2::from(self.origin.to_world(Vec2::ZERO));
         let [top, bottom] =
             [fall.top, fall.bottom].map(|y| self.in_tiles(fall.x - zero.x, y - zero.y));
         let half = (0.5 * fall.width / self.side).at_least(0.5);
+        let middle = top.x + half * away_from_wall(world, fall);
         let (kind, flow) = (TileKind::Waterfall, TileFlow::Down);
         let tile = Tile { kind, liquid: fall.liquid, flow, frame: self.frame, fill: 1.0 };
         for row in centres_between(top.y, bottom.y, self.rows) {
-            let columns = centres_between(top.x - half, top.x + half, self.columns);
+            let columns = centres_between(middle - half, middle + half, self.columns);
             self.tiles[row * self.columns..][columns].fill(tile);
         }
     }
@@ -180,6 +181,16 @@ impl Sheet<'_> {
             }
         }
     }
+}
+
+/// 1 if a fall runs down a wall on its left, -1 if down one on its right, and otherwise 0.
+fn away_from_wall(world: &World, fall: &Waterfall) -> f32 {
+    let is_walled = |side: f32| {
+        let ((origin, at), mut found) = (Origin::split([fall.x + side, fall.top + 1.0]), false);
+        world.state.terrain.solids_in(origin.cover(Rect::around(at, Vec2::ZERO)), |_| found = true);
+        f32::from(found)
+    };
+    is_walled(-1.0) - is_walled(1.0)
 }
 
 /// Those of `count` tiles whose centres lie between two places, measured in tiles.

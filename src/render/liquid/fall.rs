@@ -55,10 +55,14 @@ impl Shader for Stream<'_> {
             ((at.x - rect.centre().x) * lens.pixel, ((at.y - rect.top) * lens.pixel).at_least(0.0));
         // Time in the air goes as the root of the drop, so streaks stretch as they fall.
         let travel = 0.07 * (fallen + 6.0).sqrt() - lens.time;
-        let streak = self.net.brightness(x * (1.0 / 26.0), x.splat(travel)) * lens.detail(1.5);
+        let streak = self.net.brightness(x * (1.0 / 17.0), x.splat(travel))
+            + self.net.brightness(x * (-1.0 / 29.0), x.splat(2.0 * travel));
+        let streak = streak * (0.6 * lens.detail(1.5));
         let loose = unit(fallen / 70.0);
-        let half = 0.5 * rect.size().x * lens.pixel + loose * (1.2 + 0.7 * sine(3.0 * travel));
-        let shape = cover((streak * (1.0 * loose) - x.abs() + half) * lens.zoom);
+        let (width, brink) = (0.5 * rect.size().x * lens.pixel, fade(fallen / 9.0));
+        let half =
+            width * (1.0 - 0.8 * brink * brink).sqrt() + loose * (1.2 + 0.7 * sine(3.0 * travel));
+        let shape = cover((streak * loose - x.abs() + half) * lens.zoom);
         let plunge = fade((at.y - rect.bottom) * lens.pixel / PLUNGE_PX);
         let froth = if palette.glows { palette.pale() } else { Rgb::WHITE };
         let color =

@@ -53,13 +53,12 @@ impl<'a> LowPoly<'a> {
         // Each is 0 or 1: whether the triangle points down.
         let points_down = first - second - band;
         let luck = speckle(first + second, along.splat(band));
-        let shimmer = sine(luck * 3.0 + 0.2 * lens.time) * 0.045 + (luck - 0.5) * 0.07 + 1.0;
+        let shimmer = sine(luck * 3.0 + 0.2 * lens.time) * 0.07 + (luck - 0.5) * 0.12 + 1.0;
 
-        let clarity = self.optics.clarity * if pane.palette.glows { 0.25 } else { 1.0 };
-        let haze = (points_down * 0.4 + (band + 0.1)) * (height / clarity);
-        let murk = -(along.splat(1.0) / (haze * (haze * 0.4 + 0.6) + 1.0)) + 1.0;
+        let murk =
+            pane.palette.murk((points_down * 0.4 + (band + 0.1)) * height, self.optics.clarity);
         let own = pane.palette.shallow.splat(along).toward(pane.palette.deep, murk) * shimmer;
-        let clear = (1.0 - pane.palette.opacity[0]) * 0.9;
+        let clear = (1.4 * (1.0 - pane.palette.opacity[0])).at_most(1.0);
         under.mix(own, (murk * 0.4 - 1.0) * clear + 1.0)
     }
 

@@ -11,7 +11,7 @@ mod underwater;
 use glam::Vec2;
 
 use super::camera::Lens;
-use super::canvas::{Band, Layer, PixelBox, Spot};
+use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, unit};
 use super::texture::{Caustics, Snapshot};
 use super::{Look, Shot, Style};
@@ -54,6 +54,15 @@ impl Palette {
         let opacity =
             [def.surface_color[3], def.deep_color[3]].map(|alpha| f32::from(alpha) / 255.0);
         Self { shallow, deep, opacity, glows: def.glows }
+    }
+
+    /// How far from shallow to deep the colour is at `depth` px. Light that a liquid makes itself
+    /// gives out sooner than daylight.
+    #[inline(always)]
+    fn murk<L: Lanes>(&self, depth: L, clarity: f32) -> L {
+        let haze = depth * (if self.glows { 5.0 } else { 1.0 } / clarity);
+        let lost = haze * (haze * 0.4 + 0.6);
+        lost / (lost + 1.0)
     }
 
     /// Of the surface line.
@@ -158,6 +167,22 @@ impl Waterline<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct FarSide<'a> {
+    line: Waterline<'a>,
+    clarity: f32,
+}
+
+impl Shader for FarSide<'_> {
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
+        let palette = self.line.pane.palette;
+        let murk = palette.murk(self.line.depth(at), self.clarity);
+        let hidden = cover(self.line.below(at)) * palette.opacity[0].sqrt();
+        under.toward(palette.shallow.toward(palette.deep, murk), hidden)
+    }
+}
+
 /// The share of a pixel that is covered when its centre is `inside` pixels within an edge.
 #[inline(always)]
 fn cover<L: Lanes>(inside: L) -> L {
@@ -254,6 +279,14 @@ impl Liquids {
     fn waterline(&self, pane: &Pane, lens: Lens) -> Waterline<'_> {
         let Profiles { rows, slopes, foam } = &self.profiles;
         Waterline { pane: *pane, lens, rows, slopes, foam }
+    }
+
+    /// The liquid behind the entities, which hides more of the scenery than of them.
+    pub fn paint_far_side(&self, Shot { style, lens, .. }: Shot<'_>, band: &mut Band<'_>) {
+        if matches!(style.look, Look::Realistic | Look::LowPoly) {
+            let clarity = style.optics.clarity;
+            self.panes.paint(band, |pane| FarSide { line: self.waterline(pane, lens), clarity });
+        }
     }
 
     pub fn paint(

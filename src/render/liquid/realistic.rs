@@ -52,7 +52,7 @@ impl<'a> Realistic<'a> {
         let (palette, clear) =
             (pane.palette, 1.0 - pane.palette.opacity[0] * pane.palette.opacity[0]);
         let own = palette.shallow.toward(palette.deep, murk);
-        behind.toward(own, x.splat(1.0 - clear * (1.0 - 0.62 * murk)))
+        behind.toward(own, x.splat(1.0 - 1.1 * clear.at_most(0.9) * (1.0 - 0.4 * murk)))
     }
 
     /// Two nets of light, `size` px across, that slide and writhe over each other.
@@ -68,7 +68,7 @@ impl<'a> Realistic<'a> {
     /// Caustics, and shafts that slant down from the sun.
     #[inline(always)]
     fn sunlit<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>, murk: f32) -> Rgb<L> {
-        let (lens, light) = (&self.line.lens, self.optics.caustics * (1.0 - murk));
+        let (lens, light) = (&self.line.lens, self.optics.caustics * (1.0 - 0.78 * murk));
         if light * lens.detail(8.0) <= 0.0 {
             return color;
         }
@@ -85,15 +85,17 @@ impl<'a> Realistic<'a> {
         )
     }
 
-    /// A dark crust, with the heat showing through its cracks.
+    /// A liquid that glows: a dark crust, with the heat showing through its cracks.
     #[inline(always)]
     fn molten<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>) -> Rgb<L> {
         let Waterline { lens, pane, .. } = &self.line;
         let (first, second) = self.web(at, 96.0, 0.5 * lens.time);
-        let (heat, detail) = (first * (second * 0.9 + 0.55), lens.detail(2.5));
-        let crust = unit(self.line.depth(at) / 36.0) * 0.45 * detail;
-        let cooled = color.toward(pane.palette.deep * 0.45, fade(heat * 2.0) * crust);
-        cooled.lit(pane.palette.pale(), heat * (0.5 * detail))
+        // The clearer the liquid, the less crust it has, and the fainter its veins.
+        let (thick, detail) = (unit(7.0 * pane.palette.opacity[0] - 5.5), lens.detail(2.5));
+        let heat = first * (second * 1.1 + (0.1 + 0.35 * thick));
+        let crust = unit(self.line.depth(at) / 30.0) * 0.7 * thick * detail;
+        let cooled = color.toward(pane.palette.deep * 0.42, fade(heat * 2.6) * crust);
+        cooled.lit(pane.palette.shallow.toward(Rgb::WHITE, 0.2), heat * (0.55 * detail))
     }
 
     /// The scene above, upside down and broken by ripples. `near` is 1 at the surface.
@@ -153,9 +155,7 @@ impl Shader for Realistic<'_> {
         if !any(below + 2.0) {
             return under;
         }
-        let clarity = self.optics.clarity * if pane.palette.glows { 0.25 } else { 1.0 };
-        let haze = self.line.depth(at) / clarity;
-        let murk = 1.0 - 1.0 / (1.0 + 0.6 * haze + 0.4 * haze * haze);
+        let murk = pane.palette.murk(self.line.depth(at), self.optics.clarity);
         let color = self.seen_through(at, murk);
         let color =
             if pane.palette.glows { self.molten(at, color) } else { self.sunlit(at, color, murk) };
