@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use millpond::render::{Camera, Renderer, Style};
 
-use crate::draw::animation::Animation;
+use crate::draw::animation::{Animation, sample_colors};
 use crate::draw::{Show, ShowArgs, Size, encode_png};
 use crate::output;
 
 /// The most pixels in all the frames of a GIF, which is built in memory.
 const MOST_GIF_PIXELS: u64 = 1 << 31;
 /// A GIF's palette is fitted to about this many pixels from each of this many frames.
-const PALETTE_PIXELS: usize = 100_000;
-const PALETTE_FRAMES: u64 = 4;
+const PALETTE_PIXELS: usize = 16_000;
+const PALETTE_FRAMES: u64 = 12;
 
 /// Draw a level to a PNG or an animated GIF, with no display
 #[derive(Debug, clap::Args)]
@@ -114,9 +114,7 @@ fn animated(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Vec<u8>> {
 fn palette_sample(mut rehearsal: Show, ticks: u64, easel: &mut Easel) -> Result<Vec<u8>> {
     let mut sample = Vec::new();
     for _ in 0..PALETTE_FRAMES {
-        let pixels = easel.draw(&rehearsal, 1.0)?.chunks(4);
-        let stride = (pixels.len() / PALETTE_PIXELS) | 1;
-        sample.extend(pixels.step_by(stride).flatten());
+        sample_colors(easel.draw(&rehearsal, 1.0)?, PALETTE_PIXELS, &mut sample);
         step(&mut rehearsal, ticks / PALETTE_FRAMES);
     }
     Ok(sample)

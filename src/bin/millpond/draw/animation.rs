@@ -22,6 +22,8 @@ pub struct Animation {
     nearest: Vec<Option<u8>>,
     /// What each pixel was meant to be when it was last written. Empty before the first frame.
     meant: Vec<Color>,
+    /// What each was meant to be in the first frame.
+    first: Vec<Color>,
     tolerance: u8,
 }
 
@@ -29,25 +31,20 @@ impl Animation {
     /// The palette is fitted to the RGBA pixels of `sample`. A pixel is redrawn once it is out by
     /// more than `tolerance` in each channel, as a root mean square.
     pub fn new(size: Size, sample: &[u8], tolerance: u8) -> Result<Self> {
-        let palette = NeuQuant::new(3, COLORS, sample).color_map_rgb().as_chunks().0.to_vec();
+        let palette = NeuQuant::new(1, COLORS, sample).color_map_rgb().as_chunks().0.to_vec();
         let with_spare = [palette.as_flattened(), &[0; 3]].concat();
         let mut encoder =
             Encoder::new(Vec::new(), size[0].try_into()?, size[1].try_into()?, &with_spare)?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self {
-            encoder,
-            size,
-            palette,
-            nearest: vec![None; 1 << 18],
-            meant: Vec::new(),
-            tolerance,
-        })
+        let (nearest, meant, first) = (vec![None; 1 << 18], Vec::new(), Vec::new());
+        Ok(Self { encoder, size, palette, nearest, meant, first, tolerance })
     }
 
     pub fn add(&mut self, rgba: &[u8], centiseconds: u16) -> Result<()> {
         let colors = rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]);
         let indices = if self.meant.is_empty() {
             self.meant.extend(colors);
+            self.first.clone_from(&self.meant);
             (0..self.meant.len()).map(|at| self.dithered(at)).collect()
         } else {
             self.changes(colors)
@@ -66,6 +63,12 @@ impl Animation {
     fn changes(&mut self, colors: impl Iterator<Item = Color>) -> Vec<u8> {
         let (allowed, mut last) = (3 * i32::from(self.tolerance).pow(2), UNCHANGED);
         let index_for = |(at, color): (usize, Color)| {
+            // Scenery that something has passed over goes back exactly as it was, with no trail.
+            if color == self.first[at] {
+                let was = std::mem::replace(&mut self.meant[at], color);
+                last = UNCHANGED;
+                return if was == color { UNCHANGED } else { self.dithered(at) };
+            }
             let stale = distance(color, self.meant[at]);
             let repeated = self.palette.get(usize::from(last)).map(|&last| distance(color, last));
             if repeated.is_none_or(|error| error > stale.min(allowed / 3)) {
@@ -98,6 +101,19 @@ impl Animation {
                 .min_by_key(|(entry, _)| distance(middle, **entry));
             best.map_or(0, |(_, index)| index)
         })
+    }
+}
+
+/// Adds about `count` of the pixels of a frame to `sample`, and as many again of those that stand
+/// out from the one four to their left, so that small, bright things get colours of their own.
+pub fn sample_colors(rgba: &[u8], count: usize, sample: &mut Vec<u8>) {
+    const STANDS_OUT: i32 = 60 * 60;
+    let pixels: &[[u8; 4]] = rgba.as_chunks().0;
+    let color = |[red, green, blue, _]: [u8; 4]| [red, green, blue];
+    let details =
+        pixels.windows(5).filter(|run| distance(color(run[0]), color(run[4])) > STANDS_OUT);
+    for pixels in [pixels, &Vec::from_iter(details.map(|run| run[4]))] {
+        sample.extend(pixels.iter().step_by((pixels.len() / count) | 1).flatten());
     }
 }
 
