@@ -11,6 +11,8 @@ mod render;
 mod run;
 mod stress;
 mod timing;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::io;
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ enum Command {
     Inspect(inspect::Args),
     Convert(convert::Args),
     Render(render::Args),
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -56,6 +60,8 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Render(args) => render::run(&args),
+        #[cfg(feature = "viewer")]
+        Command::View(args) => view::run(args),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)

@@ -1,6 +1,7 @@
 //! `millpond bench`: races millpond against baselines, all in this one run.
 
 mod baseline;
+mod effects;
 mod race;
 mod rivals;
 mod scaling;
@@ -97,7 +98,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args.scaling {
         true => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
-        false => &[&|| rivals::columns(&bench), &step],
+        false => &[&|| rivals::columns(&bench), &step, &|| effects::race(&bench)],
     };
     let mut races = Vec::new();
     let bar = output::progress("racing", heats.len() as u64);

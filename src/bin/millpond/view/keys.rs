@@ -1,0 +1,113 @@
+//! What each key does.
+
+use millpond::SwimInput;
+use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+
+pub const HELP: &str = "\
+click        splash, or drag a thing
+right drag   pan
+wheel + -    zoom
+F            fit
+C B O        drop a crate, ball, stone
+N            drop a swimmer
+WASD arrows  swim
+space        jump
+P .          pause, single step
+M            slow motion
+L U          look, underwater view
+1 2 3 4 5    columns, grid, sleep,
+             immersion, forces
+I            screenshot
+R            restart
+T H          readout, help
+Q Esc        quit";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Action {
+    /// By this many notches of a wheel.
+    Zoom(f32),
+    Fit,
+    Drop(Thing),
+    Pause,
+    Step,
+    SlowMotion,
+    NextLook,
+    Underwater,
+    /// Counted from 0, in the order of the help.
+    Overlay(usize),
+    Screenshot,
+    Restart,
+    Readout,
+    Help,
+    Quit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Thing {
+    Crate,
+    Ball,
+    Stone,
+    Swimmer,
+}
+
+impl Action {
+    pub fn of(key: &Key) -> Option<Self> {
+        let letter = match key {
+            Key::Named(NamedKey::Escape) => 'q',
+            Key::Named(NamedKey::F1) => 'h',
+            key => key.to_text()?.chars().next()?.to_ascii_lowercase(),
+        };
+        Some(match letter {
+            '+' | '=' => Self::Zoom(2.0),
+            '-' => Self::Zoom(-2.0),
+            'f' => Self::Fit,
+            'c' => Self::Drop(Thing::Crate),
+            'b' => Self::Drop(Thing::Ball),
+            'o' => Self::Drop(Thing::Stone),
+            'n' => Self::Drop(Thing::Swimmer),
+            'p' => Self::Pause,
+            '.' => Self::Step,
+            'm' => Self::SlowMotion,
+            'l' => Self::NextLook,
+            'u' => Self::Underwater,
+            '1'..='5' => Self::Overlay(letter as usize - '1' as usize),
+            'i' => Self::Screenshot,
+            'r' => Self::Restart,
+            't' => Self::Readout,
+            'h' | '?' => Self::Help,
+            'q' => Self::Quit,
+            _ => return None,
+        })
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Zoom(_) | Self::Step | Self::Drop(_))
+    }
+}
+
+/// The steering keys that are down: left, right, up, down and jump.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Steering([bool; 5]);
+
+impl Steering {
+    /// Returns whether `key` is one that steers. They go by place, whatever the keyboard's layout.
+    pub fn set(&mut self, key: PhysicalKey, is_down: bool) -> bool {
+        let PhysicalKey::Code(code) = key else { return false };
+        let index = match code {
+            KeyCode::KeyA | KeyCode::ArrowLeft => 0,
+            KeyCode::KeyD | KeyCode::ArrowRight => 1,
+            KeyCode::KeyW | KeyCode::ArrowUp => 2,
+            KeyCode::KeyS | KeyCode::ArrowDown => 3,
+            KeyCode::Space => 4,
+            _ => return false,
+        };
+        self.0[index] = is_down;
+        true
+    }
+
+    pub fn input(self) -> SwimInput {
+        let [left, right, up, down, _] = self.0.map(f32::from);
+        SwimInput::toward([right - left, down - up]).jump(self.0[4])
+    }
+}
