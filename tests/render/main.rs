@@ -1,0 +1,9 @@
+//! All that is drawn: meshes, tiles, particles, foam, the renderer and `millpond render`.
+
+mod command;
+mod effects;
+mod mesh;
+mod particles;
+mod pictures;
+mod support;
+mod tiles;
