@@ -1,10 +1,10 @@
 //! Small containers that never allocate once they have reached their size.
 
-/// Makes room for `more` items, growing by an eighth: doubling would waste up to half of the
+/// Makes room for `more` items, growing by a sixteenth: doubling would waste up to half of the
 /// memory that a world takes.
 pub(crate) fn reserve_gently<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
-        items.reserve_exact(more.max(items.len() / 8));
+        items.reserve_exact(more.max(items.len() / 16));
     }
 }
 

@@ -135,7 +135,9 @@ impl Flow {
 
     /// Visits the bounds of the stirs that overlap `area`.
     pub fn query(&self, area: Area, mut visit: impl FnMut(Area)) {
-        self.grid.query(area, |bounds, _| visit(bounds));
+        if !self.grid.is_empty() {
+            self.grid.query(area, |bounds, _| visit(bounds));
+        }
     }
 
     /// The velocity at `point`, which lies in the one-unit area `spot` of a pool with this `flow`.

@@ -71,9 +71,12 @@ impl Cells {
         (self.layer as u32) << 28 | (y as u32 & 0x3fff) << 14 | x as u32 & 0x3fff
     }
 
+    #[inline(always)]
     fn for_each(self, mut visit: impl FnMut(u32)) {
-        for y in self.range.top..=self.range.bottom {
-            (self.range.left..=self.range.right).for_each(|x| visit(self.key(x, y)));
+        for y in self.range.top..self.range.bottom + 1 {
+            for x in self.range.left..self.range.right + 1 {
+                visit(self.key(x, y));
+            }
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::{Result, limits};
 /// Each wave's share of the height and the choppiness, and its length against the longest.
 const SHARES: [f32; 4] = [0.5, 0.26, 0.15, 0.09];
 const LENGTHS: [f32; 4] = [1.0, 0.61, 0.37, 0.23];
+/// How many vectors the swell is best worked out for at once.
+pub(crate) const ABREAST: usize = 4;
 const TURN: f32 = 4_294_967_296.0;
 
 /// Rolling waves, with ripples on top of them.
@@ -209,39 +211,61 @@ pub(crate) struct Heave<L> {
 
 impl Waves {
     /// The swell over `x`, in shape units.
+    pub fn over(&self, x: i32) -> Heave<f32> {
+        self.over_abreast(0.0, [x])[0]
+    }
+
+    /// The same for several vectors at once. Each Newton step waits on the last, so one vector alone
+    /// leaves the CPU idle for most of the time.
     #[inline(always)]
-    pub fn over<L: Lanes>(&self, zero: L, x: L::Ints) -> Heave<L> {
+    pub fn over_abreast<L: Lanes, const N: usize>(
+        &self,
+        zero: L,
+        xs: [L::Ints; N],
+    ) -> [Heave<L>; N] {
         let waves = &self.waves[..self.count];
-        let (mut turns, mut per_px, mut reach) = ([zero; 8], [0.0; 8], 0.0);
-        for (index, wave) in waves.iter().enumerate() {
-            let phase = x.times(zero.splat_int(wave.per_unit)).plus(zero.splat_int(wave.phase));
-            turns[index] = L::from_ints(phase) * (1.0 / TURN);
-            per_px[index] = wave.per_unit as f32 * (UNITS / TURN);
+        let per_px = |wave: &Wave| wave.per_unit as f32 * (UNITS / TURN);
+        let (mut turns, mut reach) = ([[zero; N]; 8], 0.0);
+        for (wave, turns) in waves.iter().zip(&mut turns) {
+            for at in 0..N {
+                let phase =
+                    xs[at].times(zero.splat_int(wave.per_unit)).plus(zero.splat_int(wave.phase));
+                turns[at] = L::from_ints(phase) * (1.0 / TURN);
+            }
             reach += wave.swing.abs();
         }
         // Newton's method finds how far from `x` the liquid that is now over it lies at rest.
-        let (mut shift, mut stretch) = (zero, zero.splat(1.0));
+        let (mut shift, mut stretch) = ([zero; N], [zero.splat(1.0); N]);
         for _ in 0..self.newton_steps {
             let mut miss = shift;
-            stretch = zero.splat(1.0);
-            for (index, wave) in waves.iter().enumerate() {
-                let (sin, cos) = sin_cos(turns[index] + shift * per_px[index]);
-                miss = miss - sin * wave.swing;
-                stretch = stretch - cos * (wave.swing * per_px[index] * TAU);
+            stretch = [zero.splat(1.0); N];
+            for (wave, turns) in waves.iter().zip(&turns) {
+                for at in 0..N {
+                    let (sin, cos) = sin_cos(turns[at] + shift[at] * per_px(wave));
+                    miss[at] = miss[at] - sin * wave.swing;
+                    stretch[at] = stretch[at] - cos * (wave.swing * per_px(wave) * TAU);
+                }
             }
-            // Beside a pointed crest a whole step would overshoot.
-            stretch = stretch.at_least(zero.splat(0.05));
-            shift = shift - (miss / stretch).within(-0.6 * reach, 0.6 * reach);
+            for at in 0..N {
+                // Beside a pointed crest a whole step would overshoot.
+                stretch[at] = stretch[at].at_least(zero.splat(0.05));
+                shift[at] = shift[at] - (miss[at] / stretch[at]).within(-0.6 * reach, 0.6 * reach);
+            }
         }
-        let mut heave = Heave { offset: zero, slope: zero, velocity: [zero; 2] };
-        for (index, wave) in waves.iter().enumerate() {
-            let (sin, cos) = sin_cos(turns[index] + shift * per_px[index]);
-            heave.offset = heave.offset - cos * wave.amplitude;
-            heave.slope = heave.slope + sin * (wave.amplitude * per_px[index] * TAU);
-            heave.velocity[0] = heave.velocity[0] + cos * wave.orbit[0];
-            heave.velocity[1] = heave.velocity[1] - sin * wave.orbit[1];
+        let mut heaves = [Heave { offset: zero, slope: zero, velocity: [zero; 2] }; N];
+        for (wave, turns) in waves.iter().zip(&turns) {
+            for (at, heave) in heaves.iter_mut().enumerate() {
+                let (sin, cos) = sin_cos(turns[at] + shift[at] * per_px(wave));
+                heave.offset = heave.offset - cos * wave.amplitude;
+                heave.slope = heave.slope + sin * (wave.amplitude * per_px(wave) * TAU);
+                heave.velocity[0] = heave.velocity[0] + cos * wave.orbit[0];
+                heave.velocity[1] = heave.velocity[1] - sin * wave.orbit[1];
+            }
         }
-        Heave { slope: heave.slope / stretch, ..heave }
+        for at in 0..N {
+            heaves[at].slope = heaves[at].slope / stretch[at];
+        }
+        heaves
     }
 
     /// Fades out the waves that points `spacing` px apart are too sparse to draw.
@@ -271,20 +295,21 @@ impl Kernel for OverEach<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        for (xs, out) in self.xs.chunks(L::COUNT).zip(self.out.chunks_mut(L::COUNT)) {
-            let mut padded = [0; MAX_LANES];
-            let whole = if xs.len() == L::COUNT {
-                xs
-            } else {
-                padded[..xs.len()].copy_from_slice(xs);
-                &padded
-            };
-            let heave = self.waves.over(zero, zero.load_ints(whole));
-            let [mut offset, mut slope, mut across, mut down] = [[0.0; MAX_LANES]; 4];
-            heave.offset.store(&mut offset);
-            heave.slope.store(&mut slope);
-            heave.velocity[0].store(&mut across);
-            heave.velocity[1].store(&mut down);
+        let count = ABREAST * L::COUNT;
+        for (xs, out) in self.xs.chunks(count).zip(self.out.chunks_mut(count)) {
+            let (mut padded, mut vectors) =
+                ([0; ABREAST * MAX_LANES], [zero.splat_int(0); ABREAST]);
+            padded[..xs.len()].copy_from_slice(xs);
+            for (at, vector) in vectors.iter_mut().enumerate() {
+                *vector = zero.load_ints(&padded[at * L::COUNT..]);
+            }
+            let [mut offset, mut slope, mut across, mut down] = [[0.0; ABREAST * MAX_LANES]; 4];
+            for (at, heave) in self.waves.over_abreast(zero, vectors).iter().enumerate() {
+                heave.offset.store(&mut offset[at * L::COUNT..]);
+                heave.slope.store(&mut slope[at * L::COUNT..]);
+                heave.velocity[0].store(&mut across[at * L::COUNT..]);
+                heave.velocity[1].store(&mut down[at * L::COUNT..]);
+            }
             for (lane, out) in out.iter_mut().enumerate() {
                 let velocity = [across[lane], down[lane]];
                 *out = Heave { offset: offset[lane], slope: slope[lane], velocity };
@@ -320,7 +345,7 @@ mod tests {
                 let waves = Sea::steady(Some(swell), CLOCK).at(tick, 0.0);
                 for step in 0..2000 {
                     let [x, y] = exact_point(&swell, home + 1.7 * f64::from(step), tick);
-                    let found = waves.over(0.0, (x * 256.0).round() as i32).offset;
+                    let found = waves.over((x * 256.0).round() as i32).offset;
                     let error = (f64::from(found) - y).abs();
                     assert!(error < 0.05, "{error} px out for {swell:?} at {x}, tick {tick}");
                 }

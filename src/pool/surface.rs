@@ -92,7 +92,7 @@ impl Surface<'_> {
     }
 
     pub fn heave(&self, waves: Option<&Waves>, x: f32) -> Heave<f32> {
-        waves.map(|waves| waves.over(0.0, self.units(x))).unwrap_or_default()
+        waves.map(|waves| waves.over(self.units(x))).unwrap_or_default()
     }
 
     /// The y of the surface over `x`, before a floor or ceiling limits it.

@@ -2,7 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use millpond::{EntityDef, EntityEdit, EntityId, Part, PoolDef, SolidDef, Swell, World};
+use millpond::{
+    EntityDef, EntityEdit, EntityId, ForceDef, Part, Placement, PoolDef, SolidDef, Swell, World,
+};
 
 use crate::support::*;
 
@@ -146,6 +148,31 @@ fn a_long_ship_rides_level_over_waves_that_toss_a_dinghy() {
     });
     assert!(pitches[0] > 10.0 * pitches[1] && pitches[0] < 1.0, "{pitches:?}");
     assert_eq!((crossings(&events).len(), world.counts().floating_hulls), (2, 2));
+}
+
+#[test]
+fn a_boat_rides_alike_in_open_water_and_under_a_force_of_nothing() {
+    // The force only takes the boats off the path that fleets in open water take.
+    let fleets = [false, true].map(|stirred| {
+        let mut world = world();
+        let sea = PoolDef::ocean(0.0, 500.0).swell(Swell::new(14.0, 260.0)).flow([20.0, 0.0]);
+        let sea = world.add_pool(sea).unwrap();
+        if stirred {
+            world.add_force(ForceDef::directional(Placement::in_pool(sea), [0.0; 2])).unwrap();
+        }
+        for boat in 0..40 {
+            let pontoons =
+                (0..3 + boat / 12).map(|at| Part::pontoon([15.0 * at as f32, at as f32], 7.0));
+            let def = EntityDef::hull([33.0 * boat as f32, -20.0], pontoons);
+            world.spawn(def.density([0.3, 0.7, 1.2][boat / 5 % 3])).unwrap();
+        }
+        run(&mut world, 4.0);
+        world.entities().map(|boat| (boat.position(), boat.angle())).collect::<Vec<_>>()
+    });
+    assert_ne!(fleets[0], fleets[1], "the two paths round differently");
+    for (([x, y], angle), ([other_x, other_y], other_angle)) in fleets[0].iter().zip(&fleets[1]) {
+        assert_near!((x - other_x).hypot(y - other_y) + (angle - other_angle).abs(), 0.0, 0.05);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod contact;
 mod dynamics;
 mod polygon;
+mod raft;
 mod shape;
 mod soak;
 mod step;
@@ -30,6 +31,9 @@ use crate::pool::Nearby;
 use crate::simd::Lanes;
 use crate::{Result, limits};
 use soak::Pose;
+
+/// Enough hulls to fill the swell's vectors, and few enough that their data stays in cache.
+const BATCH: usize = 32;
 
 /// What the liquid did to a hosted entity on the last tick.
 #[derive(Debug, Clone, Copy, Default)]

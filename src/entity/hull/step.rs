@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::soak::{Pose, Soak};
-use super::{Hull, Lift, contact, dynamics};
+use super::survey::Surveyed;
+use super::{BATCH, Hull, Lift, contact, dynamics};
 use crate::EventKind;
 use crate::entity::body::{Actor, Body};
 use crate::entity::def::MOST_SPIN;
@@ -12,10 +13,9 @@ use crate::entity::report::{Conditions, Outcome, Scratch};
 use crate::entity::triggers::{self, Passage};
 use crate::entity::upright::{self, solids};
 use crate::math::{Area, Rect, direction};
+use crate::pool::{Nearby, Piece};
 use crate::simd::Lanes;
 
-/// Enough hulls to fill the swell's vectors, and few enough that their data stays in cache.
-const BATCH: usize = 32;
 const MOST_SUBSTEPS: f32 = 16.0;
 /// A hull turns by at most this many radians a substep.
 const MOST_TURN: f32 = 0.2;
@@ -59,24 +59,49 @@ impl Hull {
         let (waters, dt) = (&conditions.waters, conditions.dt);
         let margin =
             (body.motion.velocity.abs() + 3.0 * conditions.gravity * dt) * (2.0 * dt) + 2.0;
-        scratch.nearby.gather(
-            waters,
-            body.traits.origin,
-            body.rect().grown(margin),
-            body.traits.layers,
-        );
+        let look = |body: &Body, nearby: &mut Nearby| {
+            nearby.gather(waters, body.traits.origin, body.rect().grown(margin), body.traits.layers)
+        };
+        look(body, &mut scratch.nearby);
+        if let Some(piece) = self.open_water(body, margin, conditions, &scratch.nearby) {
+            return scratch.hulls.add_raft(|rafts| rafts.add(self, body, piece, waters, dt));
+        }
         if self.hosting.is_none() && self.is_buried(body, scratch) {
             let free = solids::way_out(waters, body, body.half);
             body.motion.position = free.unwrap_or(body.motion.position);
             body.follow_with_origin();
-            scratch.nearby.gather(
-                waters,
-                body.traits.origin,
-                body.rect().grown(margin),
-                body.traits.layers,
-            );
+            look(body, &mut scratch.nearby);
         }
         scratch.hulls.add(&self.shape, &self.coasted(body, dt), &scratch.nearby, waters);
+    }
+
+    /// The liquid around it, if it can be soaked as a raft.
+    #[inline]
+    fn open_water<'a>(
+        &self,
+        body: &Body,
+        margin: Vec2,
+        conditions: &Conditions<'_>,
+        nearby: &'a Nearby,
+    ) -> Option<&'a Piece> {
+        let ([piece], []) = (&nearby.pieces[..], &nearby.solids[..]) else { return None };
+        let (reach, mut stirred) = (body.rect().grown(margin), false);
+        let is_raft = self.shape.samples == self.shape.members.len()
+            && self.hosting.is_none()
+            && self.substeps(body, true, conditions.dt) == 1;
+        let surrounds = Rect { top: piece.ceiling, ..piece.rect }.intersection(reach) == reach;
+        conditions.waters.flow.query(body.traits.origin.cover(reach), |_| stirred = true);
+        (is_raft && surrounds && !stirred && piece.free && piece.buoyancy && piece.triggers)
+            .then_some(piece)
+    }
+
+    #[inline]
+    fn substeps(&self, body: &Body, near_liquid: bool, dt: f32) -> u32 {
+        let plunge = (body.motion.velocity.y.abs() + self.spin.abs() * self.shape.radius)
+            / (STRIDE * self.shape.thickness);
+        let strides =
+            (self.spin.abs() / MOST_TURN).at_least(if near_liquid { plunge } else { 0.0 }) * dt;
+        strides.at_most(MOST_SUBSTEPS - 1.0) as u32 + 1
     }
 
     /// Whether the middle of every part is in a solid, which is too deep for contacts to undo.
@@ -176,25 +201,29 @@ impl Hull {
         scratch: &mut Scratch,
     ) -> Soak {
         let hulls = &mut scratch.hulls;
-        let solids = hulls.surveyed[turn].solids.clone();
+        let Surveyed { solids, raft, .. } = hulls.surveyed[turn].clone();
         let near_liquid =
             !hulls.bath(turn, &self.shape, &body.traits, &conditions.waters).pieces.is_empty();
-        let plunge = (body.motion.velocity.y.abs() + self.spin.abs() * self.shape.radius)
-            / (STRIDE * self.shape.thickness);
-        let strides =
-            (self.spin.abs() / MOST_TURN).at_least(if near_liquid { plunge } else { 0.0 })
-                * conditions.dt;
-        let substeps = strides.at_most(MOST_SUBSTEPS - 1.0) as u32 + 1;
+        let substeps =
+            if raft.is_some() { 1 } else { self.substeps(body, near_liquid, conditions.dt) };
         let (dt, mut soak) = (conditions.dt / substeps as f32, Soak::default());
         for _ in 0..substeps {
-            let ahead = self.coasted(body, dt);
-            soak = hulls
-                .bath(turn, &self.shape, &body.traits, &conditions.waters)
-                .soak(&ahead, |_, _, _, _| {});
+            soak = match raft.zip(hulls.rafts.as_ref()) {
+                Some((lane, rafts)) => rafts.soak(lane),
+                None => hulls
+                    .bath(turn, &self.shape, &body.traits, &conditions.waters)
+                    .soak(&self.coasted(body, dt), |_, _, _, _| {}),
+            };
             let wet = (soak.area / self.shape.area).at_most(1.0);
             let kept = if wet > body.motion.wet { body.motion.wet / wet } else { 1.0 };
-            let (mut rates, response) =
-                dynamics::accelerate(self, &soak, ahead.rates, kept, conditions.gravity, dt);
+            let (mut rates, response) = dynamics::accelerate(
+                self,
+                &soak,
+                body.motion.velocity.extend(self.spin),
+                kept,
+                conditions.gravity,
+                dt,
+            );
             if !solids.is_empty() {
                 let mut pose = Pose { rates, ..self.pose(body) };
                 contact::collide(

@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::contact::Contact;
+use super::raft::Rafts;
 use super::shape::HullShape;
 use super::soak::{Bath, Pose, Sample, Sampled, sample_points};
 use crate::entity::body::Traits;
@@ -16,10 +17,12 @@ use crate::simd::Engine;
 use crate::swell::Heave;
 
 /// One hull's share of a [`HullScratch`].
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Surveyed {
     pieces: Range<usize>,
     pub solids: Range<usize>,
+    /// Its lane, if it is a raft. It then has no pieces or solids.
+    pub raft: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -33,6 +36,7 @@ pub(crate) struct HullScratch {
     /// Runs of samples that are in one pool.
     runs: Vec<(u32, Range<usize>)>,
     pub(super) surveyed: Vec<Surveyed>,
+    pub(super) rafts: Option<Box<Rafts>>,
     pub(super) contacts: Vec<Contact>,
 }
 
@@ -44,6 +48,7 @@ impl HullScratch {
         self.xs.clear();
         self.runs.clear();
         self.surveyed.clear();
+        self.rafts.iter_mut().for_each(|rafts| rafts.clear());
     }
 
     /// Takes what is in `nearby`, and reads the ripples under a hull that is to be at `pose`.
@@ -86,11 +91,18 @@ impl HullScratch {
         self.surveyed.push(Surveyed {
             pieces: first_piece..self.pieces.len(),
             solids: first_solid..self.solids.len(),
+            raft: None,
         });
     }
 
-    /// Adds the swell to every sample.
+    pub(super) fn add_raft(&mut self, add: impl FnOnce(&mut Rafts) -> usize) {
+        let raft = Some(add(self.rafts.get_or_insert_default()));
+        self.surveyed.push(Surveyed { raft, ..Surveyed::default() });
+    }
+
+    /// Soaks the rafts, and adds the swell to every sample.
     pub(super) fn heave(&mut self, waters: &Waters<'_>, engine: Engine) {
+        self.rafts.iter_mut().for_each(|rafts| rafts.soak_all(waters, engine));
         for (pool, run) in &self.runs {
             let Some(waves) = waters.waves(*pool) else { continue };
             self.heaves.resize(run.len(), Heave::default());

@@ -80,7 +80,11 @@ impl Dice {
                 .hosted(true)
                 .swimmer(self.0.bool().then(SwimmerDef::default)),
             3 => EntityDef::rect(at, size).swimmer(SwimmerDef::default().air(0.3)),
-            4..12 => EntityDef::circle(at, 0.5 * size[0]),
+            4 => EntityDef::hull(
+                [at[0], 590.0],
+                [0.0, 9.0, 18.0, 27.0, 36.0].map(|x| Part::pontoon([x, 0.0], 5.0)),
+            ),
+            5..12 => EntityDef::circle(at, 0.5 * size[0]),
             _ => EntityDef::rect(at, size),
         };
         let def = def
