@@ -14,6 +14,8 @@ const FINEST_SHIFT: u32 = 16;
 pub(crate) const FINEST_CELL_PX: f32 = (1 << FINEST_SHIFT) as f32 / crate::math::UNITS;
 const LAYER_SHIFT: u32 = 3;
 const LAYERS: usize = 6;
+/// Levels gather around the origin, so it is kept away from the edges of the coarser cells.
+const BIAS: i32 = 0x0492_0000;
 const MOST_CELLS_AN_ITEM: i64 = 24;
 const END: u32 = u32::MAX;
 
@@ -57,7 +59,7 @@ struct Cells {
 
 impl Cells {
     fn under(area: Area, layer: usize) -> Self {
-        let cell = |units: i32| units >> (FINEST_SHIFT + LAYER_SHIFT * layer as u32);
+        let cell = |units: i32| (units + BIAS) >> (FINEST_SHIFT + LAYER_SHIFT * layer as u32);
         let Area { left, top, right, bottom } = area;
         let [left, top, right, bottom] = [left, top, right - 1, bottom - 1].map(cell);
         Self { layer, range: Area { left, top, right, bottom } }
@@ -131,16 +133,18 @@ impl Grid {
     pub fn query(&self, area: Area, mut visit: impl FnMut(Area, u32)) {
         for layer in (0..LAYERS).filter(|&layer| self.nodes_in_layer[layer] > 0) {
             let cells = Cells::under(area, layer);
+            let count = cells.count();
             // A rectangle in several cells answers from the one where the overlap begins.
             let mut offer = |node: &Node| {
-                if node.area.overlaps(area) {
+                let begins_here = || {
                     let first = Cells::under(node.area.intersection(area), layer).range;
-                    if node.cell == cells.key(first.left, first.top) {
-                        visit(node.area, node.item);
-                    }
+                    node.cell == cells.key(first.left, first.top)
+                };
+                if node.area.overlaps(area) && (count == 1 || begins_here()) {
+                    visit(node.area, node.item);
                 }
             };
-            if cells.count() > self.nodes.len() as i64 {
+            if count > self.nodes.len() as i64 {
                 self.nodes.iter().for_each(offer);
                 continue;
             }

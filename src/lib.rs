@@ -89,3 +89,7 @@ pub use world::{
 
 /// Changes whenever a release changes any result. Peers that share a world must agree on it.
 pub const SIM_VERSION: u32 = 1;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
