@@ -7,7 +7,7 @@ use super::canvas::Band;
 use super::color::{Rgb, fade, sine, unit};
 use super::sprite::{Finish, Sprite, Sprites};
 use crate::entity::{Body, Hull, Swimmer};
-use crate::math::{direction, to_units};
+use crate::math::direction;
 use crate::simd::Lanes;
 use crate::world::mesh::line_color;
 use crate::{ParticleKind, SwimState};
@@ -26,24 +26,14 @@ const CANVAS_DENSITY: f32 = 0.05;
 
 #[derive(Debug, Default)]
 pub(super) struct Figures {
-    /// Those in view, in id order.
-    bodies: Vec<Body>,
     sprites: Sprites,
 }
 
 impl Figures {
-    pub fn bodies(&self) -> &[Body] {
-        &self.bodies
-    }
-
-    pub fn lay_out(&mut self, shot: Shot<'_>) {
+    pub fn lay_out(&mut self, shot: Shot<'_>, bodies: &[Body]) {
         let Shot { world, lens, style } = shot;
         self.sprites.clear(lens.frame);
-        self.bodies.clear();
-        let view = lens.window.area().grown(to_units(32.0));
-        world.state.entities.visit_in(view, |body| self.bodies.push(*body));
-        self.bodies.sort_unstable_by_key(|body| body.traits.index);
-        for body in self.bodies.iter().filter(|_| style.entities) {
+        for body in bodies.iter().filter(|_| style.entities) {
             let actor = world.state.entities.actor(body.traits.index);
             match actor.map(|actor| (&actor.hull, &actor.swimmer)) {
                 Some((Some(hull), _)) => add_hull(shot, body, hull, &mut self.sprites),

@@ -34,6 +34,8 @@ mod texture;
 
 use std::fmt;
 
+use rayon::slice::ParallelSliceMut;
+
 pub use camera::Camera;
 pub use canvas::Picture;
 pub use effects::{SurfaceEffect, UnderwaterEffect};
@@ -125,12 +127,14 @@ impl Renderer {
     fn lay_out(&mut self, shot: Shot<'_>) {
         self.outline.gather(shot.world, shot.lens.window, shot.lens.pixel);
         self.backdrop.lay_out(shot);
-        self.figures.lay_out(shot);
+        // Where entities overlap, the order of their rows must not show.
+        self.outline.bodies.par_sort_unstable_by_key(|body| body.traits.index);
+        self.figures.lay_out(shot, &self.outline.bodies);
         self.liquids.lay_out(shot, &mut self.outline);
         self.ground.lay_out(shot, &self.outline.nearby.solids);
         self.front.clear(shot.lens.frame);
         figures::add_particles(shot, &mut self.front);
-        overlay::add(shot, &self.outline, self.figures.bodies(), &mut self.front);
+        overlay::add(shot, &self.outline, &mut self.front);
     }
 
     /// From back to front. Liquid that bends what is behind it reads a snapshot of that.

@@ -24,7 +24,7 @@ const CLOSEST: f32 = 3.0;
 /// The length of a force as great as the entity's weight, in px.
 const WEIGHT_PX: f32 = 32.0;
 
-pub(super) fn add(shot: Shot<'_>, outline: &Outline, bodies: &[Body], sprites: &mut Sprites) {
+pub(super) fn add(shot: Shot<'_>, outline: &Outline, sprites: &mut Sprites) {
     let overlays = shot.style.overlays;
     if overlays.grid {
         add_grid(shot, sprites);
@@ -37,7 +37,7 @@ pub(super) fn add(shot: Shot<'_>, outline: &Outline, bodies: &[Body], sprites: &
             add_surface_sleep(shot, piece, sprites);
         }
     }
-    for body in bodies {
+    for body in &outline.bodies {
         let is_legible = body.half.y * shot.lens.zoom >= 0.5 * CLOSEST;
         if overlays.sleep {
             let color =

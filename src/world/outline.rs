@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::World;
+use crate::entity::Body;
 use crate::error::in_range;
 use crate::foam::Patch;
 use crate::math::{Area, Origin, Rect, to_px, to_units};
@@ -16,6 +17,8 @@ use crate::{LinkDef, Result, limits};
 
 /// Liquid this many px outside the view is gathered too, for its shores and its glow.
 pub(crate) const MARGIN: f32 = 96.0;
+/// The same for entities, for their foam and for where they were a tick ago.
+const BODY_MARGIN: f32 = 32.0;
 /// Liquid within this many px of both sides of an opening counts as unbroken there.
 const TOUCHING: f32 = 0.5;
 
@@ -87,6 +90,8 @@ pub(crate) struct Pen {
 pub(crate) struct Outline {
     pub nearby: Nearby,
     pub strips: Vec<Strip>,
+    /// The entities in and just around the view, in no set order.
+    pub bodies: Vec<Body>,
     /// Ordered by pool, and measured from the origin.
     foam: Vec<Patch>,
     depths: HashMap<u32, [f32; 2]>,
@@ -109,6 +114,9 @@ impl Outline {
             self.strips.push(Strip { piece, depths, shores: [piece.rect.left, piece.rect.right] });
         }
         self.find_shores();
+        self.bodies.clear();
+        let around = window.area().grown(to_units(BODY_MARGIN));
+        world.state.entities.visit_in(around, |body| self.bodies.push(*body));
         self.foam.clear();
         if spacing <= COARSEST_FOAM {
             self.gather_foam(world, window);
@@ -167,14 +175,12 @@ impl Outline {
         let left = to_px(window.origin.x);
         let patches = world.cosmetics.foam.patches().iter();
         self.foam.extend(patches.map(|patch| Patch { x: patch.x - left, ..*patch }));
-        world.state.entities.visit_in(window.area().grown(to_units(16.0)), |body| {
-            if (0.02..0.98).contains(&body.motion.wet) {
-                let hull = world.entity_at(body.traits.index).hull;
-                let body = hull.map_or(*body, |hull| hull.upright_box(body));
-                let (x, radius) = (body.centre()[0] - left, body.half.x + 10.0);
-                self.foam.push(Patch { pool: body.traits.pool, x, radius, strength: 0.6 });
-            }
-        });
+        for body in self.bodies.iter().filter(|body| (0.02..0.98).contains(&body.motion.wet)) {
+            let hull = world.entity_at(body.traits.index).hull;
+            let body = hull.map_or(*body, |hull| hull.upright_box(body));
+            let (x, radius) = (body.centre()[0] - left, body.half.x + 10.0);
+            self.foam.push(Patch { pool: body.traits.pool, x, radius, strength: 0.6 });
+        }
         self.foam.sort_unstable_by(|a, b| {
             let by_shape = a.x.total_cmp(&b.x).then(a.radius.total_cmp(&b.radius));
             a.pool.index().cmp(&b.pool.index()).then(by_shape)
