@@ -166,12 +166,13 @@ fn a_boat_rides_alike_in_open_water_and_under_a_force_of_nothing() {
             let def = EntityDef::hull([33.0 * boat as f32, -20.0], pontoons);
             world.spawn(def.density([0.3, 0.7, 1.2][boat / 5 % 3])).unwrap();
         }
-        run(&mut world, 4.0);
+        // Briefly, since boats that share their ripples soon magnify any rounding.
+        run(&mut world, 1.5);
         world.entities().map(|boat| (boat.position(), boat.angle())).collect::<Vec<_>>()
     });
     assert_ne!(fleets[0], fleets[1], "the two paths round differently");
     for (([x, y], angle), ([other_x, other_y], other_angle)) in fleets[0].iter().zip(&fleets[1]) {
-        assert_near!((x - other_x).hypot(y - other_y) + (angle - other_angle).abs(), 0.0, 0.05);
+        assert_near!((x - other_x).hypot(y - other_y) + (angle - other_angle).abs(), 0.0, 0.005);
     }
 }
 

@@ -141,7 +141,9 @@ impl Hull {
             .pieces
             .iter()
             .all(|(piece, _)| piece.triggers && piece.liquid.bit() == soak.liquids);
+        let raft_over_liquid = scratch.hulls.surveyed[turn].raft.is_some() && soak.liquids == 0;
         let unchanged = alone
+            && !raft_over_liquid
             && (traits.inside, traits.clear) == (soak.liquids, 0)
             && (same_pool || soak.liquids == 0);
         if !unchanged || self.hosting.is_some() && from != start.position {
