@@ -91,7 +91,10 @@ impl Rain {
                 0.75.. => EntityDef::circle(position, 0.5 * size),
                 _ => EntityDef::rect(position, [size, 8.0 + 24.0 * draw(2)]),
             };
-            rain.entities.push(world.spawn(def.density(0.2 + 1.3 * draw(3)).takes_damage(false))?);
+            // Nothing is nearly as dense as water, since it would take an hour to come to rest.
+            let density = 0.2 + 1.2 * draw(3);
+            let density = if density < 0.95 { density } else { density + 0.1 };
+            rain.entities.push(world.spawn(def.density(density).takes_damage(false))?);
         }
         Ok(rain)
     }

@@ -110,6 +110,9 @@ pub(crate) struct Sea {
     start: u64,
     fade_ticks: u32,
     waves: [[Wave; 4]; 3],
+    /// The highest that the surface can rise, and the longest wave, in px.
+    pub crest: f32,
+    pub length: f32,
 }
 
 impl Sea {
@@ -119,7 +122,11 @@ impl Sea {
 
     fn new(stages: [Option<Swell>; 3], start: u64, clock: Clock) -> Self {
         let waves = stages.map(|stage| stage.map(|swell| swell.waves(clock)).unwrap_or_default());
-        Self { stages, start, fade_ticks: clock.tick_rate, waves }
+        let crest =
+            stages.iter().flatten().fold(0.0, |crest, swell| crest.at_least(0.5 * swell.height));
+        let length =
+            stages.iter().flatten().fold(1.0, |length, swell| length.at_least(swell.length));
+        Self { stages, start, fade_ticks: clock.tick_rate, waves, crest, length }
     }
 
     /// This sea heading for `swell`. A fade under way finishes first, so the surface never jumps.
@@ -132,16 +139,6 @@ impl Sea {
             let start = self.start + stage as u64 * u64::from(self.fade_ticks);
             Self::new([from, to, swell], start, clock)
         }
-    }
-
-    /// The highest that the surface can rise, in px.
-    pub fn crest(&self) -> f32 {
-        self.stages.iter().flatten().fold(0.0, |crest, swell| crest.at_least(0.5 * swell.height))
-    }
-
-    /// The longest wave, in px.
-    pub fn length(&self) -> f32 {
-        self.stages.iter().flatten().fold(1.0, |length, swell| length.at_least(swell.length))
     }
 
     /// Whether the surface is flat from `tick` on.

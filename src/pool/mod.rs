@@ -53,7 +53,7 @@ pub(crate) struct Pool {
 impl Pool {
     /// The farthest that its surface can be from its level, in px.
     pub fn crest(&self) -> f32 {
-        limits::RIPPLE_HEIGHT + self.sea.as_ref().map_or(0.0, |sea| sea.crest())
+        limits::RIPPLE_HEIGHT + self.sea.as_ref().map_or(0.0, |sea| sea.crest)
     }
 
     /// A y that no crest reaches, in shape units.

@@ -62,7 +62,7 @@ impl<'a> Waters<'a> {
             self.flow.velocity(spot, origin.to_world(point), pool.body, pool.settings.flow.into());
         let Some(sea) = &pool.sea else { return flow };
         // Waves stir the liquid down to about half their length.
-        let fade = (1.0 - 2.0 * (point.y - piece.level) / sea.length()).within(0.0, 1.0);
+        let fade = (1.0 - 2.0 * (point.y - piece.level) / sea.length).within(0.0, 1.0);
         flow + orbit * (fade * fade)
     }
 }

@@ -82,7 +82,9 @@ impl Ripples {
         if let Some(ruler) = run.ruler(origin_x) {
             return ruler.read(heights, x);
         }
-        self.awake_blocks(run).fold(0.0, |sum, patch| {
+        let at = origin_x.saturating_add((x * UNITS) as i32);
+        let over = self.awake_blocks(run).filter(|patch| patch.left < at && at < patch.right);
+        over.fold(0.0, |sum, patch| {
             let ruler = Ruler::new(patch.start, patch.left, run.per_px, patch.len.into(), origin_x);
             let column = ruler.zero + x * ruler.per_px;
             let taper = (column.at_most(ruler.last - column) / TAPER_COLUMNS).within(0.0, 1.0);

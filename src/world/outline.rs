@@ -221,7 +221,7 @@ impl Outline {
         waves.over_each(world.workers.engine, &self.units, &mut self.heaves);
         let choppiness = pool.settings.swell.map_or(0.0, |swell| swell.choppiness);
         for (sample, heave) in self.samples.iter_mut().zip(&self.heaves) {
-            let height = -heave.offset / sea.crest().at_least(2.0);
+            let height = -heave.offset / sea.crest.at_least(2.0);
             sample.point.y += heave.offset;
             sample.orbit = heave.velocity.into();
             sample.foam += 3.0 * choppiness * (height - 0.35).at_least(0.0);

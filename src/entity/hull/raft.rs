@@ -216,7 +216,7 @@ impl Group<'_> {
         let (y, area) =
             (y + sag * radius, L::select(wet, share * (PI * radius * radius), x.splat(0.0)));
 
-        let per_depth = pool.sea.as_ref().map_or(0.0, |sea| 2.0 / sea.length());
+        let per_depth = pool.sea.as_ref().map_or(0.0, |sea| 2.0 / sea.length);
         let fade = (one - (depth + y) * per_depth).within(0.0, 1.0);
         let [across, down] = pool.settings.flow;
         let flow =

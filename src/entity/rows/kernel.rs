@@ -111,12 +111,16 @@ fn locate<L: Lanes>(zero: L, page: &Page, at: usize, passing: &mut Passing) {
 
 #[inline(always)]
 fn load_columns(heights: &[f32], rows: usize, passing: &mut Passing) {
+    // Moved as integers, of which a CPU can store twice as many in a cycle.
+    let heights: &[u32] = bytemuck::cast_slice(heights);
+    let firsts: &mut [[u32; ROWS]; 3] = bytemuck::cast_mut(&mut passing.first);
+    let nexts: &mut [[u32; ROWS]; 3] = bytemuck::cast_mut(&mut passing.next);
     for row in 0..rows.min(ROWS) {
         for point in 0..3 {
             // A row with no cell may point anywhere, and what it reads is thrown away.
             let column = passing.column[point][row] as u32 as usize;
             if let Some(&[first, next]) = heights.get(column..column.wrapping_add(2)) {
-                (passing.first[point][row], passing.next[point][row]) = (first, next);
+                (firsts[point][row], nexts[point][row]) = (first, next);
             }
         }
     }
@@ -202,15 +206,20 @@ fn travel<L: Lanes>(zero: L, page: &mut Page, at: usize, rules: Rules, passing: 
     }
 
     let share = L::select(wet, load!(passing.share), zero);
-    for (field, value) in [
-        (&mut page.x, to_x),
-        (&mut page.y, to_y),
-        (&mut page.vx, vx),
-        (&mut page.vy, vy),
-        (&mut page.wet, share),
-        (&mut page.calm, calm),
-    ] {
-        L::select(done, value, load!(field)).store(&mut field[at..]);
+    let (fields, done_bits) = (
+        [&mut page.x, &mut page.y, &mut page.vx, &mut page.vy, &mut page.wet, &mut page.calm],
+        L::bits(done),
+    );
+    let changes = fields.into_iter().zip([to_x, to_y, vx, vy, share, calm]);
+    // The compiler turns a blend and a store into a masked store, which is very slow on AMD.
+    if done_bits.count_ones() as usize == L::COUNT {
+        for (field, value) in changes {
+            value.store(&mut field[at..]);
+        }
+    } else {
+        for (field, value) in changes {
+            L::select(done, value, load!(field)).store(&mut field[at..]);
+        }
     }
-    L::bits(done)
+    done_bits
 }
