@@ -73,6 +73,13 @@ impl Cells {
         (self.layer as u32) << 28 | (y as u32 & 0x3fff) << 14 | x as u32 & 0x3fff
     }
 
+    /// A rectangle in several cells answers a query from the one where their overlap begins.
+    #[inline]
+    fn begin_at(self, node: &Node, area: Area) -> bool {
+        let first = Self::under(node.area.intersection(area), self.layer).range;
+        node.cell == self.key(first.left, first.top)
+    }
+
     #[inline(always)]
     fn for_each(self, mut visit: impl FnMut(u32)) {
         for y in self.range.top..self.range.bottom + 1 {
@@ -134,25 +141,22 @@ impl Grid {
         for layer in (0..LAYERS).filter(|&layer| self.nodes_in_layer[layer] > 0) {
             let cells = Cells::under(area, layer);
             let count = cells.count();
-            // A rectangle in several cells answers from the one where the overlap begins.
-            let mut offer = |node: &Node| {
-                let begins_here = || {
-                    let first = Cells::under(node.area.intersection(area), layer).range;
-                    node.cell == cells.key(first.left, first.top)
-                };
-                if node.area.overlaps(area) && (count == 1 || begins_here()) {
-                    visit(node.area, node.item);
-                }
-            };
             if count > self.nodes.len() as i64 {
-                self.nodes.iter().for_each(offer);
+                let found = self
+                    .nodes
+                    .iter()
+                    .filter(|node| node.area.overlaps(area) && cells.begin_at(node, area));
+                found.for_each(|node| visit(node.area, node.item));
                 continue;
             }
             cells.for_each(|cell| {
                 let mut index = self.heads[self.head_of(cell)];
                 while let Some(node) = self.nodes.get(index as usize) {
-                    if node.cell == cell {
-                        offer(node);
+                    if node.cell == cell
+                        && node.area.overlaps(area)
+                        && (count == 1 || cells.begin_at(node, area))
+                    {
+                        visit(node.area, node.item);
                     }
                     index = node.next;
                 }

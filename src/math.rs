@@ -246,11 +246,23 @@ impl Origin {
 /// Sine and cosine of an angle in turns, within 4e-7, for angles of up to a million turns.
 #[inline(always)]
 pub(crate) fn sin_cos<L: Lanes>(turns: L) -> (L, L) {
+    let (sine, to_crossing) = sine_and_crossing(turns);
+    (sine, quarter_sine(to_crossing))
+}
+
+/// The same with a cosine that is only within 0.005, as is enough for a derivative.
+#[inline(always)]
+pub(crate) fn sin_rough_cos<L: Lanes>(turns: L) -> (L, L) {
+    let (sine, to_crossing) = sine_and_crossing(turns);
+    (sine, (to_crossing * to_crossing * -35.363_71 + 6.192_265) * to_crossing)
+}
+
+/// The sine, and the angle of up to a quarter turn whose sine is the cosine.
+#[inline(always)]
+fn sine_and_crossing<L: Lanes>(turns: L) -> (L, L) {
     let x = turns - turns.nearest_whole();
-    let (quarter, size) = (x.splat(0.25), x.abs());
-    let folded = size.at_most(x.splat(0.5) - size);
-    let sine = quarter_sine(L::select(x.less(x.splat(0.0)), -folded, folded));
-    (sine, quarter_sine(quarter - size))
+    let folded = x.at_least(x.splat(-0.5) - x).at_most(x.splat(0.5) - x);
+    (quarter_sine(folded), x.splat(0.25) - x.abs())
 }
 
 /// The sine of up to a quarter turn either way: a minimax polynomial.

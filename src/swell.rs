@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 
 use crate::codec::Codec;
 use crate::error::in_range;
-use crate::math::{UNITS, direction, random, sin_cos};
+use crate::math::{UNITS, direction, random, sin_cos, sin_rough_cos};
 use crate::simd::{Engine, IntLanes, Kernel, Lanes, MAX_LANES};
 use crate::{Result, limits};
 
@@ -238,7 +238,7 @@ impl Waves {
             stretch = [zero.splat(1.0); N];
             for (wave, turns) in waves.iter().zip(&turns) {
                 for at in 0..N {
-                    let (sin, cos) = sin_cos(turns[at] + shift[at] * per_px(wave));
+                    let (sin, cos) = sin_rough_cos(turns[at] + shift[at] * per_px(wave));
                     miss[at] = miss[at] - sin * wave.swing;
                     stretch[at] = stretch[at] - cos * (wave.swing * per_px(wave) * TAU);
                 }

@@ -39,34 +39,55 @@ impl Kernel for Stretch<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) -> usize {
-        let mut sprung = Sprung([0.0; _]);
-        let mut fell_asleep = 0;
-        for (block, flags) in self.blocks.iter().zip(self.flags) {
-            if *flags & AWAKE == 0 {
-                continue;
+        let [mut sprung, mut coming] = [(); 2].map(|()| Sprung([0.0; _]));
+        let (mut sprung, mut coming, mut fell_asleep) = (&mut sprung, &mut coming, 0);
+        let mut awake =
+            self.blocks.iter().zip(self.flags).filter(|(_, flags)| **flags & AWAKE != 0);
+        let columns = |block: &Block| {
+            let (start, len) =
+                (block.start as usize - self.base, usize::from(block.len).min(BLOCK_COLUMNS));
+            start..start + len.next_multiple_of(L::COUNT)
+        };
+        // One block is sprung while the last is spread: an unaligned load of what was only just
+        // stored would wait for the store to finish.
+        let mut current: Option<(&Block, &mut u8)> = None;
+        loop {
+            let next = awake.next();
+            if let Some((block, _)) = next {
+                spring(
+                    zero,
+                    &block.stencil,
+                    &self.now[columns(block)],
+                    &self.before[columns(block)],
+                    coming,
+                );
+                // Two passes is every preset's choice, and worth unrolling.
+                match block.stencil.radius {
+                    2 => add_ends(block, 2, self.halos, coming),
+                    radius => add_ends(block, radius.into(), self.halos, coming),
+                }
             }
-            let len = usize::from(block.len).min(BLOCK_COLUMNS);
-            let start = block.start as usize - self.base;
-            let padded = start..start + len.next_multiple_of(L::COUNT);
-            let (now, before) = (&mut self.now[padded.clone()], &mut self.before[padded]);
-            spring(zero, &block.stencil, now, before, &mut sprung);
-            let radius = block.stencil.radius;
-            // Two passes is every preset's choice, and worth unrolling.
-            let loud = if radius == 2 {
-                spread(zero, block, 2, self.halos, &mut sprung, before)
-            } else {
-                spread(zero, block, radius.into(), self.halos, &mut sprung, before)
-            };
-            let was_loud = if *flags & LOUD != 0 { WAS_LOUD } else { 0 };
-            *flags = AWAKE | was_loud | if loud { LOUD } else { 0 };
-            if self.may_sleep && *flags == AWAKE && block.joined == [false; 2] {
-                now.fill(0.0);
-                before.fill(0.0);
-                *flags = 0;
-                fell_asleep += len;
+            if let Some((block, flags)) = current {
+                let out = &mut self.before[columns(block)];
+                let loud = match block.stencil.radius {
+                    2 => spread(zero, block, 2, sprung, out),
+                    radius => spread(zero, block, radius.into(), sprung, out),
+                };
+                let was_loud = if *flags & LOUD != 0 { WAS_LOUD } else { 0 };
+                *flags = AWAKE | was_loud | if loud { LOUD } else { 0 };
+                if self.may_sleep && *flags == AWAKE && block.joined == [false; 2] {
+                    out.fill(0.0);
+                    self.now[columns(block)].fill(0.0);
+                    *flags = 0;
+                    fell_asleep += usize::from(block.len);
+                }
             }
+            if next.is_none() {
+                return fell_asleep;
+            }
+            current = next;
+            std::mem::swap(&mut sprung, &mut coming);
         }
-        fell_asleep
     }
 }
 
@@ -79,20 +100,12 @@ fn spring<L: Lanes>(zero: L, stencil: &Stencil, now: &[f32], before: &[f32], spr
     }
 }
 
-/// Writes the new heights to `out`, and says whether any is loud.
+/// Puts `radius` mirrored or borrowed columns beyond each end.
 #[inline(always)]
-fn spread<L: Lanes>(
-    zero: L,
-    block: &Block,
-    radius: usize,
-    halos: &[Halo],
-    sprung: &mut Sprung,
-    out: &mut [f32],
-) -> bool {
-    let (radius, len) = (radius.min(MAX_PASSES), usize::from(block.len).min(BLOCK_COLUMNS));
-    let sprung = &mut sprung.0;
+fn add_ends(block: &Block, radius: usize, halos: &[Halo], Sprung(sprung): &mut Sprung) {
+    let len = usize::from(block.len).min(BLOCK_COLUMNS);
     // One column at a time, since a short block's mirror image includes the other end's.
-    for out in 0..radius {
+    for out in 0..radius.min(MAX_PASSES) {
         sprung[FIRST - 1 - out] = match block.joined[0] {
             true => halos[block.joint as usize].before[out],
             false => sprung[FIRST + out],
@@ -102,7 +115,18 @@ fn spread<L: Lanes>(
             false => sprung[FIRST + len - 1 - out],
         };
     }
+}
 
+/// Writes the new heights to `out`, and says whether any is loud.
+#[inline(always)]
+fn spread<L: Lanes>(
+    zero: L,
+    block: &Block,
+    radius: usize,
+    Sprung(sprung): &Sprung,
+    out: &mut [f32],
+) -> bool {
+    let (radius, len) = (radius.min(MAX_PASSES), usize::from(block.len).min(BLOCK_COLUMNS));
     let (weights, mut loudest) = (block.stencil.weights, zero);
     let (whole, last) = out.split_at_mut(len / L::COUNT * L::COUNT);
     for (index, out) in whole.chunks_exact_mut(L::COUNT).enumerate() {

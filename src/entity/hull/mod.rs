@@ -33,7 +33,7 @@ use crate::{Result, limits};
 use soak::Pose;
 
 /// Enough hulls to fill the swell's vectors, and few enough that their data stays in cache.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 /// What the liquid did to a hosted entity on the last tick.
 #[derive(Debug, Clone, Copy, Default)]

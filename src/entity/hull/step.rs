@@ -135,15 +135,15 @@ impl Hull {
         let traits = &mut body.traits;
         let same_pool =
             soak.pool.is_some_and(|pool| traits.pool == conditions.waters.pools.table.id_at(pool));
-        let alone = scratch
-            .hulls
-            .bath(turn, &self.shape, traits, &conditions.waters)
-            .pieces
-            .iter()
-            .all(|(piece, _)| piece.triggers && piece.liquid.bit() == soak.liquids);
-        let raft_over_liquid = scratch.hulls.surveyed[turn].raft.is_some() && soak.liquids == 0;
-        let unchanged = alone
-            && !raft_over_liquid
+        let touches_all_near = match scratch.hulls.surveyed[turn].raft {
+            Some(_) => soak.liquids != 0,
+            None => scratch
+                .hulls
+                .pieces(turn)
+                .iter()
+                .all(|(piece, _)| piece.triggers && piece.liquid.bit() == soak.liquids),
+        };
+        let unchanged = touches_all_near
             && (traits.inside, traits.clear) == (soak.liquids, 0)
             && (same_pool || soak.liquids == 0);
         if !unchanged || self.hosting.is_some() && from != start.position {
@@ -204,8 +204,7 @@ impl Hull {
     ) -> Soak {
         let hulls = &mut scratch.hulls;
         let Surveyed { solids, raft, .. } = hulls.surveyed[turn].clone();
-        let near_liquid =
-            !hulls.bath(turn, &self.shape, &body.traits, &conditions.waters).pieces.is_empty();
+        let near_liquid = !hulls.pieces(turn).is_empty();
         let substeps =
             if raft.is_some() { 1 } else { self.substeps(body, near_liquid, conditions.dt) };
         let (dt, mut soak) = (conditions.dt / substeps as f32, Soak::default());

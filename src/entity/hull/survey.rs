@@ -114,6 +114,10 @@ impl HullScratch {
         }
     }
 
+    pub(super) fn pieces(&self, turn: usize) -> &[Sampled] {
+        &self.pieces[self.surveyed[turn].pieces.clone()]
+    }
+
     /// The liquid around the hull that was added `turn`th.
     pub(super) fn bath<'a>(
         &'a self,
@@ -122,12 +126,6 @@ impl HullScratch {
         traits: &'a Traits,
         waters: &'a Waters<'a>,
     ) -> Bath<'a> {
-        Bath {
-            shape,
-            traits,
-            waters,
-            pieces: &self.pieces[self.surveyed[turn].pieces.clone()],
-            samples: &self.samples,
-        }
+        Bath { shape, traits, waters, pieces: self.pieces(turn), samples: &self.samples }
     }
 }
