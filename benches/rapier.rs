@@ -116,7 +116,7 @@ impl Rival {
             EntityShape::Circle { radius, .. } => {
                 (ColliderBuilder::ball(radius), 2.0 * radius, true)
             }
-            EntityShape::Box { size: [width, height], .. } => {
+            EntityShape::Rect { size: [width, height], .. } => {
                 (ColliderBuilder::cuboid(width / 2.0, height / 2.0), height, false)
             }
             _ => unreachable!("rain is boxes and circles"),

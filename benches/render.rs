@@ -61,7 +61,7 @@ fn shapes(mesh: &[Vertex]) -> Vec<(Path, Paint<'static>)> {
 /// Both on one thread. Only millpond's time includes finding the shapes.
 fn strips(criterion: &mut Criterion) {
     let (world, mut mesh) = (wavy_pools(), Vec::new());
-    world.write_mesh(&MeshDef::new([0.0; 2], SIZE.map(|side| side as f32)), &mut mesh).unwrap();
+    world.mesh_into(&MeshDef::new([0.0; 2], SIZE.map(|side| side as f32)), &mut mesh).unwrap();
     let (shapes, mut pixmap) = (shapes(&mesh), Pixmap::new(SIZE[0], SIZE[1]).unwrap());
     assert_eq!(shapes.len(), 12, "a body and a line for each pool");
     pixmap.fill(Color::WHITE);

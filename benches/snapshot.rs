@@ -27,7 +27,11 @@ impl Subject {
         Rain::start(&mut world, 10 * pools, 1)?;
         (0..60).for_each(|_| world.step());
         let snapshot = world.snapshot();
-        Ok(Self { world, buffers: [1, 2].map(|byte| vec![byte; snapshot.bytes()]), snapshot })
+        Ok(Self {
+            world,
+            buffers: [1, 2].map(|byte| vec![byte; snapshot.copied_bytes()]),
+            snapshot,
+        })
     }
 
     fn take(&mut self) -> Duration {
@@ -52,7 +56,7 @@ fn snapshots(criterion: &mut Criterion) {
     for (size, pools) in [("room", 10), ("level", largest / 10), ("huge", largest)] {
         let mut subject = Subject::new(pools).expect("the level is within the limits");
         let mut group = criterion.benchmark_group(format!("snapshot/{size}"));
-        group.throughput(Throughput::Bytes(subject.snapshot.bytes() as u64)).sample_size(10);
+        group.throughput(Throughput::Bytes(subject.snapshot.copied_bytes() as u64)).sample_size(10);
         let take: fn(&mut Subject) -> Duration = Subject::take;
         let works = [("take", take), ("restore", Subject::restore), ("copy", Subject::copy)];
         for (name, work) in works {
@@ -62,8 +66,10 @@ fn snapshots(criterion: &mut Criterion) {
         }
         group.finish();
         for (name, work) in &works[..2] {
-            let label =
-                format!("{size}, {name} against a copy of {} bytes", subject.snapshot.bytes());
+            let label = format!(
+                "{size}, {name} against a copy of {} bytes",
+                subject.snapshot.copied_bytes()
+            );
             race::print_ratio(&label, (0..101).map(|_| [work(&mut subject), subject.copy()]));
         }
     }

@@ -85,7 +85,7 @@ impl Game {
         world.edit(hero.entity, EntityEdit::Steer(SwimInput::toward(stick)))?;
         world.set_poses(&Frame::PIXELS, &[Pose::new(hero.entity, hero.position, hero.velocity)])?;
         world.step();
-        world.hosted_forces(&Frame::PIXELS, forces)?;
+        world.hosted_forces_into(&Frame::PIXELS, forces)?;
         hero.advance(stick, &forces[0]);
 
         for event in world.events() {

@@ -22,11 +22,12 @@ struct Harbour {
 impl Harbour {
     /// Water 60 m wide and 8 m deep, with its surface at y = 0.
     fn new() -> Result<Self> {
-        let (physics, frame) = (PhysicsWorld::new(), Frame::metres(PX_PER_METRE));
-        // The two worlds must agree on gravity and on the tick rate, which is 60 in both.
-        let [_, gravity] = frame.to_world(physics.gravity);
-        let mut water = World::new(WorldDef::default().gravity(gravity))?;
-        let size = [60.0 * PX_PER_METRE, 8.0 * PX_PER_METRE];
+        let physics = PhysicsWorld::new();
+        // The two worlds must agree on gravity and on the tick rate. The frame checks that they do.
+        let gravity = -physics.gravity.y;
+        let frame = Frame::meters(PX_PER_METRE).gravity(gravity).tick_rate(60);
+        let mut water = World::new(WorldDef::default().gravity(frame.length_to_world(gravity)))?;
+        let size = frame.size_to_world([60.0, 8.0]);
         water.add_pool(PoolDef::rect(frame.to_world([-30.0, 0.0]), size))?;
         Ok(Self { physics, water, frame, bodies: vec![], poses: vec![], forces: vec![] })
     }
@@ -60,7 +61,7 @@ impl Harbour {
         }));
         self.water.set_poses(&self.frame, &self.poses)?;
         self.water.step();
-        self.water.hosted_forces(&self.frame, &mut self.forces)?;
+        self.water.hosted_forces_into(&self.frame, &mut self.forces)?;
 
         for lift in &self.forces {
             let body = &mut self.physics.bodies[self.bodies[lift.user_data as usize].0];

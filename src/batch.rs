@@ -1,17 +1,16 @@
 //! Many worlds, stepped in one call.
 
-use std::sync::Arc;
-
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::id::Table;
+use crate::table::Table;
 use crate::{Result, RoomId, World};
 
 /// The rooms of a server: worlds that are stepped together, spread over threads.
 ///
 /// Each room carries a `T` of yours, such as its inputs and snapshots. Rooms never affect each
 /// other, and each gives the same results as it would alone.
+///
+/// Like [`World::step`], it uses the rayon thread pool that it is called in, or else the global one.
 ///
 /// ```
 /// use millpond::{Batch, PoolDef, World, WorldDef};
@@ -22,30 +21,25 @@ use crate::{Result, RoomId, World};
 /// let mut batch = Batch::new();
 /// let rooms: Vec<_> = (0..100).map(|_| batch.insert(level.clone(), ())).collect();
 /// batch.step();
-/// assert_eq!(batch.world(rooms[7])?.tick(), 1);
+/// let (world, ()) = batch.room(rooms[7])?;
+/// assert_eq!(world.tick(), 1);
 /// # Ok::<(), millpond::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Batch<T = ()> {
     rooms: Table<RoomId, (World, T)>,
-    threads: Option<Arc<ThreadPool>>,
 }
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Self { rooms: Table::default(), threads: None }
+        Self { rooms: Table::default() }
     }
 }
 
 impl<T> Batch<T> {
-    /// An empty batch that runs on rayon's current thread pool.
+    /// An empty batch.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// An empty batch that runs on `threads`.
-    pub fn on(threads: Arc<ThreadPool>) -> Self {
-        Self { threads: Some(threads), ..Self::default() }
     }
 
     /// Adds a room, and turns its cosmetics off. Clones of one world share its geometry.
@@ -62,12 +56,12 @@ impl<T> Batch<T> {
         self.rooms.remove(id)
     }
 
-    /// A room's world.
+    /// A room's world and data.
     ///
     /// # Errors
     /// If the id is stale.
-    pub fn world(&self, id: RoomId) -> Result<&World> {
-        self.rooms.get(id).map(|(world, _)| world)
+    pub fn room(&self, id: RoomId) -> Result<(&World, &T)> {
+        self.rooms.get(id).map(|(world, data)| (world, data))
     }
 
     /// A room's world and data, to change.
@@ -81,6 +75,11 @@ impl<T> Batch<T> {
     /// Every room, in id order.
     pub fn iter(&self) -> impl Iterator<Item = (RoomId, &World, &T)> {
         self.rooms.iter().map(|(id, (world, data))| (id, world, data))
+    }
+
+    /// Every room, in id order, to change one at a time.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (RoomId, &mut World, &mut T)> {
+        self.rooms.iter_mut().map(|(id, (world, data))| (id, world, data))
     }
 
     /// The number of rooms.
@@ -103,11 +102,21 @@ impl<T: Send> Batch<T> {
     /// Runs `work` on every room, in parallel: to restore, apply inputs, step and snapshot each by
     /// its own amount.
     pub fn for_each(&mut self, work: impl Fn(RoomId, &mut World, &mut T) + Sync) {
-        let mut run =
-            || self.rooms.par_iter_mut().for_each(|(id, (world, data))| work(id, world, data));
-        match &self.threads {
-            Some(threads) => threads.install(run),
-            None => run(),
-        }
+        self.rooms.par_iter_mut().for_each(|(id, (world, data))| work(id, world, data));
+    }
+
+    /// Like [`for_each`](Self::for_each), for work that can fail. One room's failure stops no other.
+    ///
+    /// # Errors
+    /// Each room whose `work` failed, with its error, in id order.
+    pub fn try_for_each<E: Send>(
+        &mut self,
+        work: impl Fn(RoomId, &mut World, &mut T) -> Result<(), E> + Sync,
+    ) -> Result<(), Vec<(RoomId, E)>> {
+        let rooms = self.rooms.par_iter_mut();
+        let failures: Vec<_> = rooms
+            .filter_map(|(id, (world, data))| Some((id, work(id, world, data).err()?)))
+            .collect();
+        if failures.is_empty() { Ok(()) } else { Err(failures) }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use crate::id::Id;
 use crate::{Error, Result};
 
 pub(crate) trait Codec: Sized {
@@ -39,6 +40,16 @@ macro_rules! numbers {
 numbers!(u8, u16, u32, u64, i32, i64, i128, f32, f64);
 
 codec!(Vec2 { x, y });
+
+impl<I: Id> Codec for I {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.parts().put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Result<Self> {
+        Ok(Self::new(u32::take(input)?, u32::take(input)?))
+    }
+}
 
 impl Codec for bool {
     fn put(&self, out: &mut Vec<u8>) {

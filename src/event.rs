@@ -49,7 +49,7 @@ pub enum EventKind {
         /// The health to take off.
         amount: f32,
         /// By what.
-        source: DamageSource,
+        cause: DamageCause,
     },
     /// A swimmer's state changed.
     #[non_exhaustive]
@@ -68,13 +68,13 @@ pub enum EventKind {
 }
 codec!(enum EventKind {
     0 => Enter, 1 => Exit, 2 => Splash { speed, width }, 3 => Wake { speed },
-    4 => Damage { amount, source }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
+    4 => Damage { amount, cause }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
     9 => Overflowed,
 });
 
 impl EventKind {
     /// The kind in snake case, such as `out_of_air`.
-    pub fn name(&self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Enter => "enter",
             Self::Exit => "exit",
@@ -93,13 +93,13 @@ impl EventKind {
 /// What did the harm in [`EventKind::Damage`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum DamageSource {
+pub enum DamageCause {
     /// Contact with the event's liquid.
     Liquid,
     /// Having no air.
     Drowning,
 }
-codec!(enum DamageSource { 0 => Liquid, 1 => Drowning });
+codec!(enum DamageCause { 0 => Liquid, 1 => Drowning });
 
 /// How a swimmer stands to the liquid.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -9,9 +9,9 @@ use crate::codec::{Codec, require};
 use crate::error::each_within;
 use crate::footprint::Footprint;
 use crate::grid::{Entries, Grid};
-use crate::id::Table;
 use crate::math::Area;
 use crate::simd::Lanes;
+use crate::table::Table;
 use crate::{ForceId, PoolId, Result, limits};
 
 /// Where more stirs than this overlap, those first in order are left out.

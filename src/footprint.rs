@@ -10,17 +10,17 @@ use crate::simd::Lanes;
 use crate::{Result, limits};
 
 /// The outline of a [`Footprint`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FootprintShape {
     /// The ellipse that fills its size.
     Ellipse,
     /// The rectangle that fills its size.
-    Box,
+    Rect,
     /// All of the pool. Its size, angle and feather are not used.
     WholePool,
 }
-codec!(enum FootprintShape { 0 => Ellipse, 1 => Box, 2 => WholePool });
+codec!(enum FootprintShape { 0 => Ellipse, 1 => Rect, 2 => WholePool });
 
 /// Where a source, force or wave maker acts.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +48,7 @@ impl Footprint {
 
     /// A rectangle of this whole width and height.
     pub fn rect(center: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
-        Self { shape: FootprintShape::Box, ..Self::ellipse(center, size) }
+        Self { shape: FootprintShape::Rect, ..Self::ellipse(center, size) }
     }
 
     /// All of a pool.
@@ -88,7 +88,7 @@ impl Footprint {
             (Vec2::new(axis.dot(offset), axis.perp_dot(offset)), Vec2::from(self.size) * 0.5);
         let inside = match self.shape {
             FootprintShape::WholePool => return 1.0,
-            FootprintShape::Box => (half.x - local.x.abs()).at_most(half.y - local.y.abs()),
+            FootprintShape::Rect => (half.x - local.x.abs()).at_most(half.y - local.y.abs()),
             FootprintShape::Ellipse => (1.0 - (local / half).length()) * half.x.at_most(half.y),
         };
         let share = (inside / self.feather.at_least(1e-3)).within(0.0, 1.0);

@@ -35,7 +35,6 @@ mod entity;
 mod error;
 mod event;
 mod flow;
-mod foam;
 mod footprint;
 mod frame;
 mod grid;
@@ -56,8 +55,10 @@ mod ripple;
 mod save;
 mod simd;
 #[cfg(feature = "level")]
+#[doc(hidden)]
 pub mod stress;
 mod swell;
+mod table;
 mod terrain;
 mod tracked;
 mod world;
@@ -67,11 +68,11 @@ pub use entity::{
     EntityDef, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
 };
 pub use error::{Error, Result};
-pub use event::{DamageSource, Event, EventKind, SwimState};
+pub use event::{DamageCause, Event, EventKind, SwimState};
 pub use footprint::{Footprint, FootprintShape};
 pub use frame::Frame;
 pub use hydraulics::{
-    ForceDef, ForceKind, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
+    ForceDef, ForceMode, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
 };
 pub use id::{EntityId, ForceId, LinkId, PoolId, RegionId, RoomId, SolidId, SourceId, WaveMakerId};
 pub use liquid::{LiquidDef, LiquidId};
@@ -91,5 +92,4 @@ pub use world::{
 pub const SIM_VERSION: u32 = 1;
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct ReadmeExample;
+mod manual;

@@ -1,14 +1,27 @@
 //! Kinds of liquid: the three built in, and a game's own.
 
+use std::fmt;
+
 use crate::Result;
 use crate::error::{ensure, in_range};
 
 /// Names one of a world's liquids. Liquids are never removed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LiquidId {
     pub(crate) index: u8,
 }
 codec!(LiquidId { index });
+
+impl fmt::Debug for LiquidId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::WATER => f.write_str("WATER"),
+            Self::LAVA => f.write_str("LAVA"),
+            Self::ACID => f.write_str("ACID"),
+            Self { index } => write!(f, "LiquidId({index})"),
+        }
+    }
+}
 
 impl LiquidId {
     /// Density 1, and harmless.

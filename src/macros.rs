@@ -12,6 +12,18 @@ macro_rules! setters {
     )*};
 }
 
+/// The builder method that switches a source, force or wave maker.
+macro_rules! enabled_setter {
+    () => {
+        /// Sets `enabled` in its [`placement`](#structfield.placement).
+        #[must_use]
+        pub fn enabled(mut self, enabled: bool) -> Self {
+            self.placement.enabled = enabled;
+            self
+        }
+    };
+}
+
 /// `Clone` whose `clone_from` reuses each field's buffers, which the derived one does not.
 macro_rules! reusing_clone {
     ($name:ident $(<$param:ident>)? { $($field:ident),* $(,)? }) => {

@@ -26,13 +26,22 @@ impl World {
         bytes.starts_with(MAGIC)
     }
 
+    /// The [`SIM_VERSION`] of the release that saved these bytes. If that is not this release's, the
+    /// world still opens, but does not go on as it would have there.
+    ///
+    /// # Errors
+    /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
+    pub fn saved_sim_version(bytes: &[u8]) -> Result<u32> {
+        unseal(bytes).map(|(sim_version, _)| sim_version)
+    }
+
     /// The world that gave these bytes. It goes on exactly as that one does, if both have the same
     /// [`SIM_VERSION`].
     ///
     /// # Errors
     /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut input = contents(bytes).map_err(|reason| Error::BadSave { reason })?;
+        let (_, mut input) = unseal(bytes)?;
         let world = Self::take(&mut input).map_err(|error| match error {
             Error::BadSave { .. } => error,
             other => Error::BadSave { reason: other.to_string() },
@@ -42,25 +51,28 @@ impl World {
     }
 }
 
-/// What lies between a sound header and a matching checksum.
-fn contents(bytes: &[u8]) -> Result<&[u8], String> {
-    let mut input = bytes.strip_prefix(MAGIC).ok_or("it does not begin with MILLPOND")?;
-    let ([format, _sim], length) =
-        <([u32; 2], u64)>::take(&mut input).map_err(|_| "it is cut short")?;
+/// The writer's `SIM_VERSION`, and what lies between a sound header and a matching checksum.
+fn unseal(bytes: &[u8]) -> Result<(u32, &[u8])> {
+    let bad = |reason: &str| Error::BadSave { reason: reason.into() };
+    let cut_short = || bad("it is cut short");
+    let mut input =
+        bytes.strip_prefix(MAGIC).ok_or_else(|| bad("it does not begin with MILLPOND"))?;
+    let ([format, sim_version], length) =
+        <([u32; 2], u64)>::take(&mut input).map_err(|_| cut_short())?;
     if format != FORMAT_VERSION {
-        return Err(format!(
+        return Err(bad(&format!(
             "it is in format {format}, and this release reads up to {FORMAT_VERSION}: use a newer millpond"
-        ));
+        )));
     }
-    if length != bytes.len() as u64 {
-        return Err(format!(
-            "it is {} bytes long but should be {length}: copy it again",
-            bytes.len()
-        ));
+    let found = bytes.len();
+    if length != found as u64 {
+        return Err(bad(&format!(
+            "it is {found} bytes long but should be {length}: copy it again"
+        )));
     }
-    let (contents, checksum) = input.split_last_chunk().ok_or("it is cut short")?;
-    if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
-        return Err("its checksum does not match, so it is damaged: copy it again".into());
+    let (contents, checksum) = input.split_last_chunk().ok_or_else(cut_short)?;
+    if xxh3_64(&bytes[..found - checksum.len()]) != u64::from_le_bytes(*checksum) {
+        return Err(bad("its checksum does not match, so it is damaged: copy it again"));
     }
-    Ok(contents)
+    Ok((sim_version, contents))
 }

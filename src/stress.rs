@@ -1,4 +1,6 @@
 //! Workloads: a generated level, and a rain of entities for any level.
+//!
+//! They serve the tool and the benchmarks. They are not part of the API, and may change.
 
 use crate::error::{at_most, ensure};
 use crate::math::random;

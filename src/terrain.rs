@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::codec::{Codec, require};
 use crate::grid::{Entries, Grid};
-use crate::id::Table;
 use crate::math::Area;
+use crate::table::Table;
 use crate::{Result, SolidId};
 
 /// A rectangle that stops entities.

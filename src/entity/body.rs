@@ -80,7 +80,7 @@ impl Body {
     pub fn new(def: &EntityDef, index: u32) -> Self {
         let (origin, position) = Origin::split(def.position);
         let (half, round) = match def.shape {
-            EntityShape::Box { size } => (Vec2::from(size) * 0.5, false),
+            EntityShape::Rect { size } => (Vec2::from(size) * 0.5, false),
             EntityShape::Circle { radius } => (Vec2::splat(radius), true),
             EntityShape::Hull { .. } => (Vec2::ONE, false),
         };

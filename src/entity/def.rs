@@ -17,7 +17,7 @@ pub(crate) const MOST_SPIN: f32 = 100.0;
 pub enum EntityShape {
     /// A rectangle around its position.
     #[non_exhaustive]
-    Box {
+    Rect {
         /// Its width and height, in px.
         size: [f32; 2],
     },
@@ -103,7 +103,7 @@ impl EntityDef {
 
     /// An upright box of this width and height, of density 0.5.
     pub fn rect(center: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
-        Self::new(center.into(), EntityShape::Box { size: size.into() })
+        Self::new(center.into(), EntityShape::Rect { size: size.into() })
     }
 
     /// A disc, of density 0.5.
@@ -142,7 +142,7 @@ impl EntityDef {
         in_world("position", self.position)?;
         each_within("velocity", self.velocity, limits::SPEED)?;
         match self.shape {
-            EntityShape::Box { size } => check_size(size)?,
+            EntityShape::Rect { size } => check_size(size)?,
             EntityShape::Circle { radius } => check_radius(radius)?,
             EntityShape::Hull { .. } => {}
         }

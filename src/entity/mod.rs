@@ -38,9 +38,9 @@ pub(crate) use upright::Outline;
 
 use crate::error::at_most;
 use crate::grid::{Entries, Grid};
-use crate::id::Table;
 use crate::names::Names;
 use crate::pool::Waters;
+use crate::table::Table;
 use crate::{EntityId, Result, limits};
 use harm::Harm;
 use hull::HullShape;

@@ -6,9 +6,9 @@ use super::place::Place;
 use super::{Actor, Body, Entities, Hull, Swimmer};
 use crate::codec::{Codec, require};
 use crate::error::at_most;
-use crate::id::Table;
 use crate::names::Names;
 use crate::pool::Waters;
+use crate::table::Table;
 use crate::{EntityId, Result, limits};
 
 impl Entities {

@@ -4,7 +4,7 @@ use super::report::{Conditions, Outcome, Report, Scratch, Tally};
 use super::{Actor, Body, Entities, hull};
 use crate::parallel::Workers;
 use crate::pool::{Kick, Waters};
-use crate::{DamageSource, Event, EventKind, LiquidId};
+use crate::{DamageCause, Event, EventKind, LiquidId};
 
 const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
 
@@ -91,7 +91,7 @@ impl Entities {
                 if amount > 0.0 {
                     self.harm.add(index, amount);
                     let kind =
-                        EventKind::Damage { amount: amount as f32, source: DamageSource::Liquid };
+                        EventKind::Damage { amount: amount as f32, cause: DamageCause::Liquid };
                     events.push(Event {
                         tick: waters.tick,
                         kind,

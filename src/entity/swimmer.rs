@@ -11,7 +11,7 @@ use crate::codec::require;
 use crate::error::{each_within, in_range};
 use crate::pool::{Nearby, Piece};
 use crate::simd::Lanes;
-use crate::{DamageSource, EventKind, LiquidId, Result, SwimState, limits};
+use crate::{DamageCause, EventKind, LiquidId, Result, SwimState, limits};
 
 /// The mouth is this share of the height below the top.
 const MOUTH: f32 = 0.1;
@@ -243,8 +243,9 @@ impl Swimmer {
         self.air = had.saturating_sub(1);
         let amount = self.def.drowning_damage * conditions.dt;
         match had {
-            0 => (amount > 0.0)
-                .then_some(EventKind::Damage { amount, source: DamageSource::Drowning }),
+            0 => {
+                (amount > 0.0).then_some(EventKind::Damage { amount, cause: DamageCause::Drowning })
+            }
             1 => Some(EventKind::OutOfAir),
             _ => None,
         }

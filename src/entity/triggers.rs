@@ -9,7 +9,7 @@ use crate::math::{Origin, Rect};
 use crate::pool::{Kick, Nearby, Piece, Waters};
 use crate::ripple::SUBSTEP_RATE;
 use crate::simd::Lanes;
-use crate::{DamageSource, EventKind, LiquidId};
+use crate::{DamageCause, EventKind, LiquidId};
 
 /// Entering more slowly than this many px/s makes no splash.
 pub(super) const SPLASH_SPEED: f32 = 30.0;
@@ -100,7 +100,7 @@ pub(super) fn update(
                 if was_inside & liquid.bit() == 0 && damage > 0.0 && traits.takes_damage {
                     let kind = EventKind::Damage {
                         amount: damage * conditions.dt,
-                        source: DamageSource::Liquid,
+                        cause: DamageCause::Liquid,
                     };
                     report(traits, kind, liquid, end, reports);
                 }

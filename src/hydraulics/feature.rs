@@ -4,8 +4,9 @@ use super::Works;
 use crate::codec::{Codec, require};
 use crate::error::{at_most, in_range};
 use crate::flow::{Flow, Pattern, Stir, StirHandle};
-use crate::id::{Id, Table};
+use crate::id::Id;
 use crate::pool::Pools;
+use crate::table::Table;
 use crate::tracked::Tracked;
 use crate::{Footprint, PoolId, Result, limits};
 

@@ -16,27 +16,38 @@ const DEEPEST_DIP: f32 = 40.0;
 /// The share of the way to that dip that the surface moves in a substep.
 const DIP_PULL: f32 = 0.25;
 
-/// Which way a force pushes. Accelerations are in px/s².
+/// Which way a force pushes. Each has a constructor on [`ForceDef`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
-pub enum ForceKind {
+pub enum ForceMode {
     /// One way everywhere.
     #[non_exhaustive]
-    Directional { acceleration: [f32; 2] },
+    Directional {
+        /// In px/s².
+        acceleration: [f32; 2],
+    },
     /// Away from the footprint's centre, or towards it if negative.
     #[non_exhaustive]
-    Radial { acceleration: f32 },
+    Radial {
+        /// In px/s².
+        acceleration: f32,
+    },
     /// Around the footprint's centre, anticlockwise on screen if positive. It dips the surface.
     #[non_exhaustive]
-    Vortex { acceleration: f32 },
-    /// Towards this velocity, in px/s, whatever the liquid was doing: a current zone.
+    Vortex {
+        /// In px/s².
+        acceleration: f32,
+    },
+    /// Towards one velocity, whatever the liquid was doing.
     #[non_exhaustive]
-    TargetVelocity { velocity: [f32; 2] },
+    Current {
+        /// In px/s.
+        velocity: [f32; 2],
+    },
 }
-codec!(enum ForceKind {
+codec!(enum ForceMode {
     0 => Directional { acceleration }, 1 => Radial { acceleration }, 2 => Vortex { acceleration },
-    3 => TargetVelocity { velocity },
+    3 => Current { velocity },
 });
 
 /// Something that sets liquid moving, and so carries what is in it.
@@ -46,51 +57,52 @@ pub struct ForceDef {
     /// Where and when.
     pub placement: Placement,
     /// Which way and how hard.
-    pub kind: ForceKind,
+    pub mode: ForceMode,
     /// About how many times a second the liquid gets up to speed, and slows again afterwards. An
     /// acceleration settles at a speed of `acceleration / response`.
     pub response: f32,
 }
-codec!(ForceDef { placement, kind, response });
+codec!(ForceDef { placement, mode, response });
 
 impl ForceDef {
-    fn new(placement: Placement, kind: ForceKind) -> Self {
-        Self { placement, kind, response: 2.0 }
+    fn new(placement: Placement, mode: ForceMode) -> Self {
+        Self { placement, mode, response: 2.0 }
     }
 
-    /// See [`ForceKind::Directional`].
+    /// See [`ForceMode::Directional`].
     pub fn directional(placement: Placement, acceleration: impl Into<[f32; 2]>) -> Self {
-        Self::new(placement, ForceKind::Directional { acceleration: acceleration.into() })
+        Self::new(placement, ForceMode::Directional { acceleration: acceleration.into() })
     }
 
-    /// See [`ForceKind::Radial`].
+    /// See [`ForceMode::Radial`].
     pub fn radial(placement: Placement, acceleration: f32) -> Self {
-        Self::new(placement, ForceKind::Radial { acceleration })
+        Self::new(placement, ForceMode::Radial { acceleration })
     }
 
-    /// See [`ForceKind::Vortex`].
+    /// See [`ForceMode::Vortex`].
     pub fn vortex(placement: Placement, acceleration: f32) -> Self {
-        Self::new(placement, ForceKind::Vortex { acceleration })
+        Self::new(placement, ForceMode::Vortex { acceleration })
     }
 
-    /// See [`ForceKind::TargetVelocity`].
+    /// See [`ForceMode::Current`].
     pub fn current(placement: Placement, velocity: impl Into<[f32; 2]>) -> Self {
-        Self::new(placement, ForceKind::TargetVelocity { velocity: velocity.into() })
+        Self::new(placement, ForceMode::Current { velocity: velocity.into() })
     }
 
     setters!(placement: Placement, response: f32);
+    enabled_setter!();
 
     fn pattern(&self, gain: f32) -> Pattern {
         let speed = |acceleration: f32| {
             (gain * acceleration / self.response).within(-limits::SPEED, limits::SPEED)
         };
-        match self.kind {
-            ForceKind::Directional { acceleration } => {
+        match self.mode {
+            ForceMode::Directional { acceleration } => {
                 Pattern::Drift { velocity: Vec2::from(acceleration).map(speed) }
             }
-            ForceKind::Radial { acceleration } => Pattern::Outward { speed: speed(acceleration) },
-            ForceKind::Vortex { acceleration } => Pattern::Swirl { speed: speed(acceleration) },
-            ForceKind::TargetVelocity { velocity } => {
+            ForceMode::Radial { acceleration } => Pattern::Outward { speed: speed(acceleration) },
+            ForceMode::Vortex { acceleration } => Pattern::Swirl { speed: speed(acceleration) },
+            ForceMode::Current { velocity } => {
                 Pattern::Towards { target: velocity.into(), share: gain }
             }
         }
@@ -108,16 +120,14 @@ impl FeatureDef for ForceDef {
     fn check_own(&self) -> Result<()> {
         in_range("response", self.response, 0.01, 1000.0)?;
         let most = limits::SPEED * self.response;
-        match self.kind {
-            ForceKind::Directional { acceleration } => {
+        match self.mode {
+            ForceMode::Directional { acceleration } => {
                 each_within("acceleration", acceleration, most)
             }
-            ForceKind::Radial { acceleration } | ForceKind::Vortex { acceleration } => {
+            ForceMode::Radial { acceleration } | ForceMode::Vortex { acceleration } => {
                 in_range("acceleration", acceleration, -most, most)
             }
-            ForceKind::TargetVelocity { velocity } => {
-                each_within("velocity", velocity, limits::SPEED)
-            }
+            ForceMode::Current { velocity } => each_within("velocity", velocity, limits::SPEED),
         }
     }
 }

@@ -5,10 +5,10 @@ use glam::Vec2;
 use crate::codec::{Codec, require};
 use crate::error::{ensure, in_range};
 use crate::flow::{Flow, Pattern, Stir, StirHandle};
-use crate::id::Table;
 use crate::math::{Area, UNITS, to_px};
 use crate::pool::Pools;
 use crate::simd::Lanes;
+use crate::table::Table;
 use crate::{Footprint, LinkId, PoolId, Result, limits};
 
 const END: u32 = u32::MAX;

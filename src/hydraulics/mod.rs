@@ -16,7 +16,7 @@ mod works;
 
 pub use feature::Placement;
 pub(crate) use feature::{Feature, FeatureDef, Features};
-pub use force::{ForceDef, ForceKind};
+pub use force::{ForceDef, ForceMode};
 pub use link::LinkDef;
 pub(crate) use network::Network;
 pub use source::{SourceDef, SourceMode};
@@ -42,7 +42,7 @@ const SPILLED: u8 = 4;
 /// All the liquid that has ever entered and left a world, in units of 1/65,536 px².
 ///
 /// The pools always hold exactly `added - removed`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Ledger {
     /// By new pools, sources and raised levels.

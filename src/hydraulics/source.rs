@@ -13,7 +13,7 @@ use crate::math::{UNITS, VOLUME_UNITS};
 use crate::{Result, SourceId, limits};
 
 /// What a source does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SourceMode {
     /// A spring or a pipe. It stops when there is no room.
@@ -71,6 +71,7 @@ impl SourceDef {
     }
 
     setters!(placement: Placement, rate: f32, total: impl Into<Option<f64>>, velocity: impl Into<[f32; 2]>, offset: f32, response: f32);
+    enabled_setter!();
 }
 
 impl FeatureDef for SourceDef {
@@ -91,7 +92,7 @@ impl FeatureDef for SourceDef {
 }
 
 impl Feature<SourceDef> {
-    pub(crate) fn is_spent(&self, tick_rate: u32) -> bool {
+    fn is_spent(&self, tick_rate: u32) -> bool {
         !self.has_time_left(tick_rate) || self.allowance() == 0
     }
 
@@ -237,6 +238,6 @@ impl Features<SourceDef> {
     }
 }
 
-fn turn_of(source: &Feature<SourceDef>) -> (u32, Reverse<i32>, SourceMode) {
-    (source.pool.index(), Reverse(source.def.placement.priority), source.def.mode)
+fn turn_of(source: &Feature<SourceDef>) -> (u32, Reverse<i32>, u8) {
+    (source.pool.index(), Reverse(source.def.placement.priority), source.def.mode as u8)
 }

@@ -57,6 +57,7 @@ impl WaveMakerDef {
     }
 
     setters!(placement: Placement, amplitude: f32, wavelength: f32, frequency: f32, direction: f32, phase: f32, response: f32, one_shot: bool);
+    enabled_setter!();
 }
 
 impl FeatureDef for WaveMakerDef {
@@ -78,7 +79,7 @@ impl FeatureDef for WaveMakerDef {
 }
 
 impl Feature<WaveMakerDef> {
-    pub(crate) fn is_spent(&self) -> bool {
+    fn is_spent(&self) -> bool {
         !self.has_time_left(SUBSTEP_RATE) || self.def.one_shot && self.acted > 0
     }
 

@@ -68,8 +68,8 @@ impl Terrain {
         for Patch { name, settings, rects } in &self.patches {
             region = region.paint(
                 format!("{prefix}{name}"),
-                translate(*settings)?,
                 rects.iter().copied(),
+                translate(*settings)?,
             );
         }
         for pool in &self.pools {

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
+use super::Foam;
 use super::{Medium, Particle, ParticleKind, ParticleStore, current, spot, surface_y};
 use crate::entity::Actor;
-use crate::foam::Foam;
 use crate::math::{Area, UNITS, random, sin_cos, to_px};
 use crate::pool::Waters;
 use crate::simd::Lanes;

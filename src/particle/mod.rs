@@ -1,10 +1,12 @@
 //! Droplets, embers, bubbles and motes: a fixed number of them, one array a field.
 
 mod emit;
+mod foam;
 
 use glam::Vec2;
 
 pub(crate) use emit::Emitter;
+pub(crate) use foam::{Foam, Patch};
 
 use crate::LiquidId;
 use crate::math::{Area, Origin};
@@ -52,6 +54,18 @@ pub struct Particles<'w> {
     pub kinds: &'w [ParticleKind],
     /// The liquid that each came from.
     pub liquids: &'w [LiquidId],
+}
+
+impl Particles<'_> {
+    /// How many there are: the length of each slice.
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

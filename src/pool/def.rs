@@ -124,7 +124,7 @@ impl PoolDef {
 
     /// Sets the swell in its [`settings`](#structfield.settings).
     #[must_use]
-    pub fn swell(self, swell: Swell) -> Self {
+    pub fn swell(self, swell: impl Into<Option<Swell>>) -> Self {
         Self { settings: self.settings.swell(swell), ..self }
     }
 

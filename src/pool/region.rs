@@ -109,8 +109,8 @@ impl RegionDef {
     pub fn paint(
         mut self,
         name: impl Into<String>,
-        settings: PoolSettings,
         rects: impl IntoIterator<Item = ([f32; 2], [f32; 2])>,
+        settings: PoolSettings,
     ) -> Self {
         self.paints.push(Paint { name: name.into(), settings, rects: rects.into_iter().collect() });
         self
@@ -153,7 +153,7 @@ impl RegionDef {
                 column += run.len();
             }
         }
-        Ok(self.paint(name, settings, liquid))
+        Ok(self.paint(name, liquid, settings))
     }
 
     /// Adds a rectangular pool. If solids cut it into several, the topmost keeps its name, and

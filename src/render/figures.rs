@@ -86,7 +86,7 @@ fn add_hull(shot: Shot<'_>, body: &Body, hull: &Hull, sprites: &mut Sprites) {
             (centre + axis.rotate(bounds.centre()) * zoom, 0.5 * zoom * bounds.size());
         let is_lone_box = matches!(
             shape.parts[..],
-            [crate::Part { shape: crate::PartShape::Box { .. }, angle: 0.0, .. }]
+            [crate::Part { shape: crate::PartShape::Rect { .. }, angle: 0.0, .. }]
         );
         if member.corners.is_empty() || is_lone_box {
             sprites.add(cargo(middle, half, !is_lone_box, density).turned(axis));

@@ -17,9 +17,9 @@ pub enum Look {
     Realistic,
     /// Flat facets in bands of colour, with sparkles and crisp foam.
     LowPoly,
-    /// A see-through gradient with a surface line: what [`write_mesh`](crate::World::write_mesh) gives.
+    /// A see-through gradient with a surface line: what [`mesh_into`](crate::World::mesh_into) gives.
     Classic,
-    /// Animated pixel art: what [`write_tiles`](crate::World::write_tiles) gives.
+    /// Animated pixel art: what [`tiles_into`](crate::World::tiles_into) gives.
     Tiles,
 }
 

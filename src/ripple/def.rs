@@ -10,14 +10,18 @@ pub(super) const MAX_PASSES: usize = 8;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Columns {
-    /// As near to this many px wide as fills the surface evenly.
+    /// As near to one width as fills the surface evenly. See [`RippleDef::column_width`].
     #[non_exhaustive]
-    #[allow(missing_docs)]
-    Width { px: f32 },
-    /// This many across the widest part of the pool.
+    Width {
+        /// The width of a column.
+        px: f32,
+    },
+    /// A set number, however wide the pool. See [`RippleDef::column_count`].
     #[non_exhaustive]
-    #[allow(missing_docs)]
-    Count { count: u32 },
+    Count {
+        /// How many lie across the widest part of the pool.
+        count: u32,
+    },
 }
 codec!(enum Columns { 0 => Width { px }, 1 => Count { count } });
 

@@ -3,9 +3,8 @@
 
 use super::outline::Window;
 use super::{World, conditions};
-use crate::foam::Foam;
 use crate::math::Area;
-use crate::particle::{Emitter, ParticleStore};
+use crate::particle::{Emitter, Foam, ParticleStore};
 use crate::pool::CosmeticRipples;
 use crate::{Particles, Result};
 

@@ -20,10 +20,20 @@ pub enum EntityEdit {
     Velocity([f32; 2]),
     /// Adds momentum, in mass times px/s, where a px² of water has a mass of 1.
     Impulse([f32; 2]),
-    /// An impulse, and the point of the world where it strikes, so that it turns a hull too.
-    ImpulseAt([f32; 2], [f32; 2]),
-    /// Sets a hull's angle and spin.
-    Turn(f32, f32),
+    /// An impulse that turns a hull too.
+    ImpulseAt {
+        /// As for [`Impulse`](Self::Impulse).
+        impulse: [f32; 2],
+        /// Where in the world it strikes, in px.
+        point: [f32; 2],
+    },
+    /// Sets how a hull lies and turns.
+    Turn {
+        /// In radians, clockwise on screen.
+        angle: f32,
+        /// In radians a second.
+        spin: f32,
+    },
     /// Sets [`EntityDef::drag`].
     Drag(f32),
     /// Sets [`EntityDef::buoyancy`].
@@ -106,8 +116,10 @@ impl World {
             EntityEdit::Teleport(position) => in_world("position", position),
             EntityEdit::Velocity(velocity) => each_within("velocity", velocity, limits::SPEED),
             EntityEdit::Impulse(impulse) => pushed(impulse),
-            EntityEdit::ImpulseAt(impulse, point) => pushed(impulse).and(in_world("point", point)),
-            EntityEdit::Turn(angle, spin) => {
+            EntityEdit::ImpulseAt { impulse, point } => {
+                pushed(impulse).and(in_world("point", point))
+            }
+            EntityEdit::Turn { angle, spin } => {
                 ensure(entity.hull.is_some(), "an upright entity cannot turn")
                     .and(check_turning(angle, spin))
             }
@@ -131,11 +143,11 @@ impl World {
             (EntityEdit::Teleport(_), Some(hull), _) => {
                 hull.hosting.iter_mut().for_each(|hosting| hosting.swept = Vec2::ZERO)
             }
-            (EntityEdit::ImpulseAt(impulse, point), Some(hull), _) if hull.rotates => {
+            (EntityEdit::ImpulseAt { impulse, point }, Some(hull), _) if hull.rotates => {
                 let turn = (Vec2::from(point) - Vec2::from(centre)).perp_dot(impulse.into());
                 hull.spin = (hull.spin + turn / hull.shape.inertia).within(-MOST_SPIN, MOST_SPIN);
             }
-            (EntityEdit::Turn(angle, spin), Some(hull), _) => {
+            (EntityEdit::Turn { angle, spin }, Some(hull), _) => {
                 hull.turn_to(angle);
                 hull.spin = if hull.rotates { spin } else { 0.0 };
             }
@@ -150,12 +162,12 @@ impl World {
         entities.edit(index, &conditions!(self).waters, |body| match edit {
             EntityEdit::Teleport(position) => teleport(body, position.into(), offset, wait),
             EntityEdit::Velocity(velocity) => body.motion.velocity = velocity.into(),
-            EntityEdit::Impulse(impulse) | EntityEdit::ImpulseAt(impulse, _) => {
+            EntityEdit::Impulse(impulse) | EntityEdit::ImpulseAt { impulse, .. } => {
                 let velocity = body.motion.velocity + Vec2::from(impulse) / mass;
                 body.motion.velocity =
                     velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED));
             }
-            EntityEdit::Turn(..) => body.motion.position += swung,
+            EntityEdit::Turn { .. } => body.motion.position += swung,
             EntityEdit::Drag(drag) => body.traits.drag = drag,
             EntityEdit::Buoyancy(buoyancy) => body.traits.buoyancy = buoyancy,
             EntityEdit::Layers(layers) => body.traits.layers = layers,

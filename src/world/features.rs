@@ -28,12 +28,14 @@ macro_rules! feature_calls {
         /// # Errors
         /// If the id is stale.
         pub fn $get(&self, id: $id) -> Result<$def> {
-            self.state.hydraulics.$list.table.get(id).map(|&Feature { def, pool, .. }| def.placement(def.placement.pool(pool)))
+            let &Feature { def, pool, .. } = self.state.hydraulics.$list.table.get(id)?;
+            Ok(def.placement(def.placement.pool(pool)))
         }
 
         #[doc = concat!("Every ", $noun, ", in id order.")]
-        pub fn $list(&self) -> impl Iterator<Item = $id> {
-            self.state.hydraulics.$list.table.iter().map(|(id, _)| id)
+        pub fn $list(&self) -> impl Iterator<Item = ($id, $def)> {
+            let ids = self.state.hydraulics.$list.table.iter().map(|(id, _)| id);
+            ids.filter_map(|id| Some((id, self.$get(id).ok()?)))
         }
 
         #[doc = concat!("Changes, enables or disables a ", $noun, ". The time for which it has acted still counts.")]
@@ -128,13 +130,13 @@ impl World {
     ///
     /// # Errors
     /// If the id is stale.
-    pub fn link_flow(&self, id: LinkId) -> Result<f32> {
+    pub fn link_rate(&self, id: LinkId) -> Result<f32> {
         self.state.hydraulics.links.table.get(id).map(|link| link.flow)
     }
 
     /// Every link in id order, the openings within regions included.
-    pub fn links(&self) -> impl Iterator<Item = LinkId> {
-        self.state.hydraulics.links.table.iter().map(|(id, _)| id)
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, LinkDef)> {
+        self.state.hydraulics.links.table.iter().map(|(id, link)| (id, link.def))
     }
 
     /// Opens, shuts, moves or resizes a link.

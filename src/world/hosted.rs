@@ -51,8 +51,8 @@ impl Pose {
         Self {
             position,
             velocity,
-            angle: frame.flip(self.angle),
-            spin: frame.flip(self.spin),
+            angle: frame.angle_to_world(self.angle),
+            spin: frame.angle_to_world(self.spin),
             ..self
         }
     }
@@ -86,13 +86,14 @@ pub struct HostedForce {
 
 impl World {
     /// Tells the world where hosted entities are. Call it before each step, and
-    /// [`hosted_forces`](Self::hosted_forces) after.
+    /// [`hosted_forces_into`](Self::hosted_forces_into) after.
     ///
     /// # Errors
     /// [`Error::Entity`](crate::Error::Entity), naming the first that is stale, not hosted, or has
-    /// a value that is out of range or not finite. No pose is then taken.
+    /// a value that is out of range or not finite. No pose is then taken. Also if the frame is out
+    /// of range, or its gravity or tick rate is not the world's.
     pub fn set_poses(&mut self, frame: &Frame, poses: &[Pose]) -> Result<()> {
-        frame.check()?;
+        self.check_frame(frame)?;
         let poses = poses.iter().map(|pose| pose.to_world(frame));
         poses.clone().try_for_each(|pose| {
             self.check_pose(&pose).map_err(|cause| self.blame(pose.entity, cause))
@@ -117,6 +118,10 @@ impl World {
         Ok(())
     }
 
+    fn check_frame(&self, frame: &Frame) -> Result<()> {
+        frame.check(self.state.def.gravity, self.state.def.tick_rate)
+    }
+
     fn check_pose(&self, pose: &Pose) -> Result<()> {
         ensure(self.entity(pose.entity)?.is_hosted(), "it is not hosted")?;
         in_world("position in px", pose.position)?;
@@ -127,9 +132,9 @@ impl World {
     /// Replaces the contents of `out` with the last tick's result for each hosted entity, in id order.
     ///
     /// # Errors
-    /// If the frame is out of range.
-    pub fn hosted_forces(&self, frame: &Frame, out: &mut Vec<HostedForce>) -> Result<()> {
-        frame.check()?;
+    /// If the frame is out of range, or its gravity or tick rate is not the world's.
+    pub fn hosted_forces_into(&self, frame: &Frame, out: &mut Vec<HostedForce>) -> Result<()> {
+        self.check_frame(frame)?;
         out.clear();
         out.extend(self.state.entities.actors().iter().filter_map(|actor| {
             let (lift, entity) =
@@ -156,7 +161,8 @@ impl World {
     /// for each to hold for one tick, on top of the host's gravity. All is in the host's units.
     ///
     /// # Errors
-    /// If the slices differ in length, or a value is out of range. `accelerations` is then untouched.
+    /// If the slices differ in length, a value is out of range, or the frame's gravity or tick rate
+    /// is not the world's. `accelerations` is then untouched.
     pub fn float_points(
         &self,
         frame: &Frame,
@@ -165,7 +171,7 @@ impl World {
         velocities: &[[f32; 2]],
         accelerations: &mut [[f32; 2]],
     ) -> Result<()> {
-        frame.check()?;
+        self.check_frame(frame)?;
         let mut body = def.stand_in()?;
         let same_length =
             positions.len() == velocities.len() && positions.len() == accelerations.len();

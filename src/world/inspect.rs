@@ -31,7 +31,9 @@ pub struct Counts {
     pub entities: usize,
     /// Entities that the next step will move.
     pub awake_entities: usize,
-    /// Upright entities that the last step could not take through its vector path.
+    /// Upright entities that the last step could not take through its vector path. It serves
+    /// the tool, and is not part of the API.
+    #[doc(hidden)]
     pub scalar_entities: usize,
     /// Awake hulls and hosted entities with a wet part.
     pub floating_hulls: usize,
@@ -39,20 +41,27 @@ pub struct Counts {
     pub wet_parts: usize,
 }
 
-/// One entity's motion, for reading many at once. See [`World::read_entities`].
+/// One entity's motion, for reading many at once. See [`World::entity_states_into`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct EntityState {
+    /// Whose it is.
     pub entity: EntityId,
+    /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub user_data: u64,
+    /// Its centre, or the point from which a hull's parts are placed, in px.
     pub position: [f32; 2],
+    /// Of its centre of mass, in px/s.
     pub velocity: [f32; 2],
+    /// In radians, from -π to π.
     pub angle: f32,
+    /// In radians a second.
     pub spin: f32,
     /// As the last step used it, which is a tick behind [`EntityRef::immersion`].
     pub immersion: f32,
+    /// All that it has taken so far.
     pub damage: f32,
+    /// Whether it is at rest and costs nothing.
     pub asleep: bool,
 }
 
@@ -112,7 +121,7 @@ impl World {
     }
 
     /// Replaces the contents of `out` with the state of every entity, in id order.
-    pub fn read_entities(&self, out: &mut Vec<EntityState>) {
+    pub fn entity_states_into(&self, out: &mut Vec<EntityState>) {
         out.clear();
         out.extend(self.entities().map(|entity| EntityState {
             entity: entity.id(),
@@ -274,7 +283,7 @@ impl<'w> EntityRef<'w> {
         match self.hull {
             Some(hull) => EntityShape::Hull { parts: hull.shape.parts.clone() },
             None if self.body.traits.round => EntityShape::Circle { radius: self.body.half.x },
-            None => EntityShape::Box { size: (self.body.half * 2.0).into() },
+            None => EntityShape::Rect { size: (self.body.half * 2.0).into() },
         }
     }
 

@@ -33,7 +33,7 @@ pub struct Vertex {
     pub liquid: u32,
 }
 
-/// What to make a mesh of. See [`World::write_mesh`].
+/// What to make a mesh of. See [`World::mesh_into`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct MeshDef {
@@ -84,7 +84,7 @@ impl World {
     /// world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
     ///
     /// let mut vertices = Vec::new();
-    /// world.write_mesh(&MeshDef::new([0.0, 0.0], [320.0, 180.0]), &mut vertices)?;
+    /// world.mesh_into(&MeshDef::new([0.0, 0.0], [320.0, 180.0]), &mut vertices)?;
     /// let upload: &[u8] = bytemuck::cast_slice(&vertices);
     /// assert_eq!(upload.len(), 32 * vertices.len());
     /// # Ok::<(), millpond::Error>(())
@@ -92,7 +92,7 @@ impl World {
     ///
     /// # Errors
     /// If a value is out of range, or the view is more than 65,536 spacings wide.
-    pub fn write_mesh(&self, def: &MeshDef, out: &mut Vec<Vertex>) -> Result<usize> {
+    pub fn mesh_into(&self, def: &MeshDef, out: &mut Vec<Vertex>) -> Result<usize> {
         thread_local!(static SCRATCH: RefCell<(Outline, Vec<Vertex>)> = RefCell::default());
         let mesher = Mesher { world: self, def, window: def.check()? };
         out.clear();

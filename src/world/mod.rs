@@ -33,7 +33,6 @@ use crate::entity::{Conditions, Entities, Scratch, Tasks};
 use crate::error::{at_most, in_range};
 use crate::flow::Flow;
 use crate::hydraulics::{Changes, Hydraulics, Network, Works};
-use crate::id::Table;
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, UNITS, to_units};
 use crate::parallel::Workers;
@@ -41,6 +40,7 @@ use crate::pool::{Disturber, Pools, Waters};
 use crate::ripple::Ripples;
 use crate::simd::Engine;
 use crate::swell::Clock;
+use crate::table::Table;
 use crate::terrain::Terrain;
 use crate::{Error, Event, LiquidDef, LiquidId, PoolId, RegionId, Result, Simd, SolidId, limits};
 use cosmetic::Cosmetics;
@@ -184,7 +184,11 @@ impl World {
     /// If a setting is out of range.
     pub fn new(def: WorldDef) -> Result<Self> {
         def.check()?;
-        Ok(Self {
+        Ok(Self::empty(def))
+    }
+
+    fn empty(def: WorldDef) -> Self {
+        Self {
             state: State { def, liquids: Arc::new(LiquidDef::built_in()), ..State::default() },
             ripples: Ripples::new(def.sleep),
             cosmetics: Cosmetics::default(),
@@ -193,7 +197,7 @@ impl World {
             buffers: Buffers::default(),
             unspent: 0.0,
             stopwatch: Stopwatch::default(),
-        })
+        }
     }
 
     /// Its settings.

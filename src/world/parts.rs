@@ -1,5 +1,6 @@
 //! The state as six runs of bytes, which are what is hashed and what is saved.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,6 +13,9 @@ use crate::hydraulics::Hydraulics;
 use crate::pool::{Linked, Pools};
 use crate::terrain::Terrain;
 use crate::{Event, LiquidDef, Result, limits};
+
+/// A thread keeps its buffer for hashing, unless that has grown past this many bytes.
+const LARGEST_KEPT: usize = 16 << 20;
 
 /// A hash of each part of a world, to find where two peers diverged.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,6 +60,9 @@ const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
 
 impl World {
     /// A hash of all that decides the future. It reads the whole world, so it costs several steps.
+    ///
+    /// It reuses one buffer a thread, and allocates only to grow that, or for a world whose save
+    /// would pass 8 MiB.
     pub fn hash(&self) -> u64 {
         xxh3_64(self.hash_parts().map(u64::to_le_bytes).as_flattened())
     }
@@ -67,12 +74,17 @@ impl World {
     }
 
     fn hash_parts(&self) -> [u64; PARTS.len()] {
-        let mut bytes = Vec::new();
-        PARTS.map(|put| {
+        thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+        let mut bytes = BUFFER.take();
+        let hashes = PARTS.map(|put| {
             bytes.clear();
             put(self, &mut bytes);
             xxh3_64(&bytes)
-        })
+        });
+        if bytes.capacity() <= LARGEST_KEPT {
+            BUFFER.set(bytes);
+        }
+        hashes
     }
 
     pub(crate) fn put(&self, out: &mut Vec<u8>) {

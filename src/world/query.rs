@@ -163,7 +163,11 @@ impl World {
     ///
     /// # Errors
     /// If the box has no size or lies outside the world.
-    pub fn immersion(&self, center: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Result<f32> {
+    pub fn immersion_at(
+        &self,
+        center: impl Into<[f32; 2]>,
+        size: impl Into<[f32; 2]>,
+    ) -> Result<f32> {
         let (center, size) = (center.into(), size.into());
         in_world("center", center)?;
         size.into_iter().try_for_each(|side| in_range("size", side, 1e-3, limits::EXTENT))?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{State, World};
+use super::{State, World, WorldDef};
 use crate::ripple::RippleSnapshot;
 
 /// A world at one tick. It shares the world's geometry, and holds only the columns that were awake.
@@ -18,6 +18,13 @@ impl fmt::Debug for Snapshot {
     }
 }
 
+/// That of an empty world, for [`World::snapshot_into`] to overwrite.
+impl Default for Snapshot {
+    fn default() -> Self {
+        World::empty(WorldDef::default()).snapshot()
+    }
+}
+
 impl Snapshot {
     /// The tick that it was taken at.
     pub fn tick(&self) -> u64 {
@@ -25,7 +32,7 @@ impl Snapshot {
     }
 
     /// The bytes of entities and columns that taking or restoring it copies.
-    pub fn bytes(&self) -> usize {
+    pub fn copied_bytes(&self) -> usize {
         self.state.entities.bytes() + self.ripples.bytes()
     }
 }

@@ -40,13 +40,17 @@ pub enum TileKind {
 /// The way that the liquid of a [`Tile`] mostly moves.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum TileFlow {
+    /// Slower than 5 px/s.
     #[default]
     Still,
+    /// Towards -x.
     Left,
+    /// Towards +x.
     Right,
+    /// Towards -y.
     Up,
+    /// Towards +y.
     Down,
 }
 
@@ -66,7 +70,7 @@ pub struct Tile {
     pub fill: f32,
 }
 
-/// Where the tiles of a map lie. See [`World::write_tiles`].
+/// Where the tiles of a map lie. See [`World::tiles_into`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct TileGrid {
@@ -104,7 +108,7 @@ impl World {
     ///
     /// # Errors
     /// If a value is out of range, or there are more than 2²⁴ tiles.
-    pub fn write_tiles(&self, grid: &TileGrid, out: &mut Vec<Tile>) -> Result<()> {
+    pub fn tiles_into(&self, grid: &TileGrid, out: &mut Vec<Tile>) -> Result<()> {
         grid.check()?;
         // A spare column on each side tells the end of a surface from the end of the grid.
         let [columns, rows] = [grid.count[0] as usize + 2, grid.count[1] as usize];

@@ -225,7 +225,9 @@ fn a_plank_balances_on_a_post_and_an_impulse_on_its_end_tips_it_off() {
     run(&mut world, 3.0);
     assert_near!(position(&world, plank)[1], -4.0, 0.3);
     let mass = world.entity(plank).unwrap().mass();
-    world.edit(plank, EntityEdit::ImpulseAt([0.0, 200.0 * mass], [60.0, -4.0])).unwrap();
+    world
+        .edit(plank, EntityEdit::ImpulseAt { impulse: [0.0, 200.0 * mass], point: [60.0, -4.0] })
+        .unwrap();
     run(&mut world, 4.0);
     assert!(position(&world, plank)[1] > 100.0);
 }

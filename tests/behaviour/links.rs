@@ -11,7 +11,7 @@ fn tank(world: &mut World, left: f32, width: f32, depth: f32) -> PoolId {
 }
 
 fn is_settled(world: &World) -> bool {
-    world.links().all(|link| world.link_flow(link).unwrap() == 0.0)
+    world.links().all(|(link, _)| world.link_rate(link).unwrap() == 0.0)
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_shut_door_holds_and_an_open_one_pulls() {
     assert!(level(&world, high) == -150.0 && world.entity(floater).unwrap().is_asleep());
     world.set_link(door, def.open(1.0)).unwrap();
     run(&mut world, 0.5);
-    assert!(world.link_flow(door).unwrap() < -1000.0 && position(&world, floater)[0] > 272.0);
+    assert!(world.link_rate(door).unwrap() < -1000.0 && position(&world, floater)[0] > 272.0);
     assert_eq!(world.waterfalls().len(), 1);
     run(&mut world, 60.0);
     assert_near!(level(&world, high), -108.0, 0.01);

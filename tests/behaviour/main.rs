@@ -12,5 +12,6 @@ mod recipes;
 mod sources;
 mod support;
 mod swimmers;
+mod traits;
 mod triggers;
 mod waves;

@@ -33,7 +33,7 @@ fn any_cells_become_pools_that_hold_exactly_those_cells() {
             for (x, mark) in row.chars().enumerate() {
                 let centre = [16.0 * x as f32 + 8.0, 16.0 * y as f32 + 8.0];
                 assert_eq!(
-                    world.immersion(centre, [16.0; 2]).unwrap(),
+                    world.immersion_at(centre, [16.0; 2]).unwrap(),
                     f32::from(mark == '~'),
                     "{rows:#?} at {x}, {y}"
                 );

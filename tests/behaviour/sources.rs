@@ -11,8 +11,8 @@ use crate::support::*;
 fn random_edit(world: &mut World, rng: &mut fastrand::Rng) -> millpond::Result<()> {
     let pools: Vec<_> = world.pools().map(|pool| pool.id()).collect();
     let (link, source) = (
-        rng.choice(world.links().collect::<Vec<_>>()),
-        rng.choice(world.sources().collect::<Vec<_>>()),
+        rng.choice(world.links().map(|(id, _)| id).collect::<Vec<_>>()),
+        rng.choice(world.sources().map(|(id, _)| id).collect::<Vec<_>>()),
     );
     let (y, rate) = (300.0 * rng.f32() - 50.0, 20_000.0 * rng.f32().powi(3));
     let Some((a, b)) =

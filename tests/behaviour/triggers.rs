@@ -116,7 +116,7 @@ fn where_liquids_overlap_creation_order_does_not_decide() {
             [150.0, 225.0, 300.0].map(liquid),
             [LiquidId::WATER, LiquidId::LAVA, LiquidId::WATER]
         );
-        assert_near!(world.immersion([200.0, 200.0], [64.0, 64.0]).unwrap(), 1.0, 1e-5);
+        assert_near!(world.immersion_at([200.0, 200.0], [64.0, 64.0]).unwrap(), 1.0, 1e-5);
         assert_eq!(world.liquid_at([250.0, 300.0]).unwrap().depth, 200.0);
     }
 }

@@ -97,8 +97,8 @@ fn regions_and_solids() {
     );
     let region = cave.unwrap().paint(
         "vent",
-        PoolSettings::default().liquid(LiquidId::LAVA),
         [([0.0, 0.0], [30.0, 20.0])],
+        PoolSettings::default().liquid(LiquidId::LAVA),
     );
     let solids = [SolidDef::rect([0.0, 10.0], [5.0, 6.0]), SolidDef::rect([9.0, 9.0], [2.0, 2.0])];
     assert_builds(scene, &world_with(region.solids(solids)));

@@ -18,11 +18,11 @@ const LINES_A_SCENE: u64 = 3;
 /// All that a game reads and that is not state: events, forces and the answers to queries.
 fn outputs(world: &World) -> Result<String> {
     let (mut forces, mut lift) = (Vec::new(), [[0.0; 2]]);
-    world.hosted_forces(&Frame::metres(32.0), &mut forces)?;
+    world.hosted_forces_into(&Frame::meters(32.0), &mut forces)?;
     let probed = world.entities().nth(world.tick() as usize % world.counts().entities);
     let at = probed.map_or([0.0; 2], |entity| entity.position());
     world.float_points(&Frame::PIXELS, &PointDef::default(), &[at], &[[3.0, 4.0]], &mut lift)?;
-    let queries = (world.surface_at(at), world.liquid_at(at), world.immersion(at, [9.0, 9.0])?);
+    let queries = (world.surface_at(at), world.liquid_at(at), world.immersion_at(at, [9.0, 9.0])?);
     Ok(format!("{:?}", (world.events(), world.waterfalls(), forces, lift, queries)))
 }
 

@@ -133,7 +133,10 @@ fn play_harbour(world: &mut World) -> Result<()> {
         250 => {
             let boat = world.entity(entity(world, "boat"))?;
             let [x, y] = boat.position();
-            world.edit(boat.id(), EntityEdit::ImpulseAt([0.0, 30_000.0], [x + 40.0, y]))?;
+            world.edit(
+                boat.id(),
+                EntityEdit::ImpulseAt { impulse: [0.0, 30_000.0], point: [x + 40.0, y] },
+            )?;
         }
         _ => {}
     }
@@ -142,8 +145,8 @@ fn play_harbour(world: &mut World) -> Result<()> {
 
 /// The smallest physics engine: it keeps its one body in the world.
 fn host_guest(world: &mut World) -> Result<()> {
-    let (frame, mut forces) = (Frame::metres(32.0).water_density(1000.0), Vec::new());
-    world.hosted_forces(&frame, &mut forces)?;
+    let (frame, mut forces) = (Frame::meters(32.0).water_density(1000.0), Vec::new());
+    world.hosted_forces_into(&frame, &mut forces)?;
     let (guest, dt) = (world.entity(entity(world, "guest"))?, 1.0 / world.def().tick_rate as f32);
     let (mass, gravity) =
         (frame.mass_to_host(guest.mass()), frame.to_host([0.0, world.def().gravity]));
@@ -194,7 +197,8 @@ fn build_waterworks(world: &mut World) -> Result<()> {
 }
 
 fn play_waterworks(world: &mut World) -> Result<()> {
-    let (hatch, one_shot) = (world.links().last(), world.wave_makers().last());
+    let (hatch, one_shot) =
+        (world.links().map(|(id, _)| id).last(), world.wave_makers().map(|(id, _)| id).last());
     match (world.tick(), hatch, one_shot) {
         (110, ..) => world.set_level(pool(world, "puddle"), 620.0, 2.0),
         (300, Some(hatch), _) => world.set_link(hatch, world.link(hatch)?.open(0.7)),

@@ -86,5 +86,5 @@ fn bad_meshes_are_refused_and_leave_the_buffer() {
         MeshDef::new([0.0; 2], [1e8, 1.0]),
         MeshDef::new([0.0; 2], [-1.0; 2]),
     ];
-    assert!(bad.iter().all(|def| world.write_mesh(def, &mut out).is_err() && out.len() == 1));
+    assert!(bad.iter().all(|def| world.mesh_into(def, &mut out).is_err() && out.len() == 1));
 }

@@ -26,7 +26,7 @@ pub fn stepped(mut world: World, ticks: u32) -> World {
 /// The body of the liquid, and its surface line.
 pub fn mesh(world: &World, def: MeshDef) -> (Vec<Vertex>, Vec<Vertex>) {
     let mut body = Vec::new();
-    let line_start = world.write_mesh(&def, &mut body).unwrap();
+    let line_start = world.mesh_into(&def, &mut body).unwrap();
     let line = body.split_off(line_start);
     (body, line)
 }

@@ -6,7 +6,7 @@ use crate::support::*;
 
 fn tiles(world: &World, grid: TileGrid) -> Vec<Tile> {
     let mut tiles = Vec::new();
-    world.write_tiles(&grid, &mut tiles).unwrap();
+    world.tiles_into(&grid, &mut tiles).unwrap();
     tiles
 }
 
@@ -74,7 +74,7 @@ fn bad_grids_are_refused() {
         grid(16.0, [u32::MAX; 2]),
         grid(16.0, [0, u32::MAX]),
     ] {
-        assert!(scene(POND).write_tiles(&bad, &mut Vec::new()).is_err(), "{bad:?}");
+        assert!(scene(POND).tiles_into(&bad, &mut Vec::new()).is_err(), "{bad:?}");
     }
     assert_eq!(tiles(&scene(POND), grid(16.0, [0, 9])), []);
 }

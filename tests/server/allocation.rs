@@ -4,6 +4,7 @@ use std::alloc::System;
 use std::process::Command;
 use std::{env, thread};
 
+use millpond::Snapshot;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use crate::everything_at;
@@ -36,7 +37,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 }
 
 #[test]
-fn snapshots_restores_and_replays_allocate_nothing() {
+fn snapshots_restores_replays_and_hashes_allocate_nothing() {
     if !is_alone() {
         return;
     }
@@ -44,21 +45,22 @@ fn snapshots_restores_and_replays_allocate_nothing() {
         let mut world = everything_at(start);
         world.set_cosmetics(false);
         let beginning = world.snapshot();
-        let mut ring = vec![beginning.clone(); 8];
+        let mut ring = vec![Snapshot::default(); 8];
         assert!(allocations(|| drop(world.snapshot())) > 0, "the counter should count");
 
         // Earlier laps grow every buffer to its peak.
         let [.., last_lap] = [(); 3].map(|()| {
-            let mut counts = [0; 3];
+            let mut counts = [0; 4];
             counts[0] += allocations(|| world.restore(&beginning));
             for tick in 0..64 {
                 counts[1] += allocations(|| world.snapshot_into(&mut ring[tick % 8]));
                 counts[2] += allocations(|| (0..7).for_each(|_| world.step()));
                 counts[0] += allocations(|| world.restore(&ring[tick % 8]));
                 counts[2] += allocations(|| world.step());
+                counts[3] += allocations(|| _ = world.hash());
             }
             counts
         });
-        assert_eq!(last_lap, [0; 3], "restores, snapshots and steps from tick {start}");
+        assert_eq!(last_lap, [0; 4], "restores, snapshots, steps and hashes from tick {start}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use millpond::{Error, World};
+use millpond::{Error, SIM_VERSION, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::everything_at;
@@ -65,6 +65,18 @@ fn a_newer_format_is_refused_and_the_world_it_was_to_replace_goes_on() {
         twin.step();
         assert_eq!(world.hashes(), twin.hashes());
     }
+}
+
+#[test]
+fn a_save_from_other_physics_says_so_and_opens() {
+    let world = everything_at(1);
+    let mut bytes = world.to_bytes();
+    assert_eq!(World::saved_sim_version(&bytes), Ok(SIM_VERSION));
+    bytes[12..16].copy_from_slice(&77_u32.to_le_bytes());
+    assert!(matches!(World::saved_sim_version(&bytes), Err(Error::BadSave { .. })));
+    let bytes = resealed(bytes);
+    assert_eq!(World::saved_sim_version(&bytes), Ok(77));
+    assert_eq!(World::from_bytes(&bytes).unwrap().hash(), world.hash());
 }
 
 /// Writes a byte, or a number that tends to break things, somewhere in the contents.

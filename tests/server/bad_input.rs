@@ -39,7 +39,7 @@ fn assert_blames(error: Error, culprit: EntityId, name: &str) {
 fn a_bad_pose_is_named_and_no_pose_is_taken() {
     let (mut world, [good, bad, _]) = neighbours();
     let (before, sound) = (world.hash(), Pose::new(good, [1.0, 1.0], [2.0, 0.0]));
-    for frame in [Frame::PIXELS, Frame::metres(32.0)] {
+    for frame in [Frame::PIXELS, Frame::meters(32.0)] {
         for pose in BAD.into_iter().flat_map(|value| poses_with(bad, value)) {
             for poses in [[sound, pose], [pose.teleport(true), sound]] {
                 assert_blames(world.set_poses(&frame, &poses).unwrap_err(), bad, "\"bad\"");
@@ -67,8 +67,13 @@ fn a_bad_edit_is_named_and_no_edit_is_made() {
     let before = world.hash();
     for value in BAD {
         let pair = [0.0, value];
-        for edit in [Teleport(pair), Velocity(pair), Turn(value, 0.0), Drag(value), Buoyancy(value)]
-        {
+        for edit in [
+            Teleport(pair),
+            Velocity(pair),
+            Turn { angle: value, spin: 0.0 },
+            Drag(value),
+            Buoyancy(value),
+        ] {
             let error = world.edit_all(&[(good, Drag(9.0)), (bad, edit)]).unwrap_err();
             assert_blames(error, bad, "\"bad\"");
             assert_eq!(world.hash(), before);

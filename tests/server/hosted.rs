@@ -41,13 +41,13 @@ impl Host {
     /// Runs with a `load` in newtons that the world cannot see. Returns the top speed on the way.
     fn run(&mut self, seconds: u32, load: f32) -> f32 {
         let (frame, rate, mut fastest) =
-            (Frame::metres(PX_PER_METRE), self.world.def().tick_rate, 0.0_f32);
+            (Frame::meters(PX_PER_METRE), self.world.def().tick_rate, 0.0_f32);
         for _ in 0..seconds * rate {
             let ([x, y, angle], [across, up, spin]) = (self.place, self.rates);
             let pose = Pose::new(self.entity, [x, y], [across, up]).angle(angle).spin(spin);
             self.world.set_poses(&frame, &[pose]).unwrap();
             self.world.step();
-            self.world.hosted_forces(&frame, &mut self.forces).unwrap();
+            self.world.hosted_forces_into(&frame, &mut self.forces).unwrap();
             let HostedForce { force, torque, .. } = self.forces[0];
             let pushes = [force[0], force[1] - self.mass[1] * GRAVITY - load, torque];
             for (axis, push) in pushes.into_iter().enumerate() {
@@ -179,7 +179,7 @@ fn forces_come_in_id_order_with_their_user_data_and_the_world_moves_nothing() {
     let ids = [0, 1, 2, 3, 4].map(|data| world.spawn(def(data)).unwrap());
     world.despawn(ids[0]).unwrap();
     (0..10).for_each(|_| world.step());
-    world.hosted_forces(&Frame::PIXELS, &mut forces).unwrap();
+    world.hosted_forces_into(&Frame::PIXELS, &mut forces).unwrap();
     let found = Vec::from_iter(forces.iter().map(|force| (force.entity, force.user_data)));
     assert_eq!(found, [(ids[1], 1), (ids[3], 3), (ids[4], 4)]);
     assert_eq!(world.entity(ids[1]).unwrap().position(), [0.0, 50.0]);

@@ -117,8 +117,8 @@ fn a_snapshot_restores_into_any_world_forwards_or_backwards() {
 fn a_snapshot_leaves_out_columns_that_are_asleep() {
     let mut world = World::new(WorldDef::default()).unwrap();
     world.add_pool(PoolDef::rect([0.0, 0.0], [600_000.0, 100.0])).unwrap();
-    let (columns, still) = (world.counts().columns, world.snapshot().bytes());
+    let (columns, still) = (world.counts().columns, world.snapshot().copied_bytes());
     world.splash([5000.0, -1.0], 20.0, 200.0).unwrap();
-    let splashed = world.snapshot().bytes();
+    let splashed = world.snapshot().copied_bytes();
     assert!(still < splashed && splashed < columns / 4, "{still}, then {splashed} of {columns}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use millpond::{DamageSource, EntityRef, Event, EventKind, LiquidId, PoolRef, World};
+use millpond::{DamageCause, EntityRef, Event, EventKind, LiquidId, PoolRef, World};
 use serde::Serialize;
 
 use crate::engine::EngineArgs;
@@ -170,8 +170,8 @@ impl<'w> EventReport<'w> {
                 serde_json::json!({ "speed": speed, "width": width })
             }
             EventKind::Wake { speed, .. } => serde_json::json!({ "speed": speed }),
-            EventKind::Damage { amount, source, .. } => {
-                let source = if source == DamageSource::Drowning { "drowning" } else { "liquid" };
+            EventKind::Damage { amount, cause, .. } => {
+                let source = if cause == DamageCause::Drowning { "drowning" } else { "liquid" };
                 serde_json::json!({ "amount": amount, "source": source })
             }
             EventKind::Swim { state, .. } => serde_json::json!({ "state": state.name() }),

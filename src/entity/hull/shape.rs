@@ -23,7 +23,7 @@ const MOST_STRIPS: usize = 16;
 pub enum PartShape {
     /// A rectangle.
     #[non_exhaustive]
-    Box {
+    Rect {
         /// Its width and height, in px.
         size: [f32; 2],
     },
@@ -46,7 +46,7 @@ pub enum PartShape {
         radius: f32,
     },
 }
-codec!(enum PartShape { 0 => Box { size }, 1 => Circle { radius }, 2 => Polygon { corners }, 3 => Pontoon { radius } });
+codec!(enum PartShape { 0 => Rect { size }, 1 => Circle { radius }, 2 => Polygon { corners }, 3 => Pontoon { radius } });
 
 /// One piece of a hull.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +70,7 @@ impl Part {
 
     /// A rectangle around `offset`.
     pub fn rect(offset: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
-        Self::new(offset.into(), PartShape::Box { size: size.into() })
+        Self::new(offset.into(), PartShape::Rect { size: size.into() })
     }
 
     /// A disc around `offset`.
@@ -104,7 +104,7 @@ impl Part {
                 let samples = if matches!(self.shape, PartShape::Circle { .. }) { 2 } else { 1 };
                 return Ok(Member { centre, radius, corners: Vec::new(), samples });
             }
-            &PartShape::Box { size } => {
+            &PartShape::Rect { size } => {
                 check_size(size)?;
                 let signs = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
                 signs.map(|sign| Vec2::from(sign) * Vec2::from(size)).into()
@@ -200,7 +200,7 @@ pub(crate) struct HullShape {
 impl HullShape {
     pub fn parts_of(def: &EntityDef) -> Vec<Part> {
         match &def.shape {
-            &EntityShape::Box { size } => vec![Part::rect([0.0; 2], size)],
+            &EntityShape::Rect { size } => vec![Part::rect([0.0; 2], size)],
             &EntityShape::Circle { radius } => vec![Part::circle([0.0; 2], radius)],
             EntityShape::Hull { parts } => parts.clone(),
         }

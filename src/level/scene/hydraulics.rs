@@ -87,13 +87,13 @@ fn placement(table: &Table, world: &World) -> Result<Placement> {
 
 fn footprint(table: &Table) -> Result<Footprint> {
     const SHAPES: [(&str, FootprintShape); 2] =
-        [("box", FootprintShape::Box), ("ellipse", FootprintShape::Ellipse)];
+        [("box", FootprintShape::Rect), ("ellipse", FootprintShape::Ellipse)];
     table.one_of(&[&["width", "height", "shape"], &["radius"]])?;
     let any = |keys: &[&'static str]| keys.iter().filter(|key| table.has(key)).count() > 0;
     let mut footprint = match table.get::<f32>("radius")? {
         Some(radius) => Footprint::ellipse(table.pair("x", "y")?, [2.0 * radius; 2]),
         None if any(&["width", "height", "shape", "feather", "angle"]) => Footprint {
-            shape: table.choice("shape", &SHAPES)?.unwrap_or(FootprintShape::Box),
+            shape: table.choice("shape", &SHAPES)?.unwrap_or(FootprintShape::Rect),
             ..Footprint::rect(table.pair("x", "y")?, table.pair("width", "height")?)
         },
         None if any(&["x", "y"]) => Footprint::whole_pool().center(table.pair("x", "y")?),

@@ -30,7 +30,7 @@ impl Tiles {
         let first = ((Vec2::from(centre) - 0.5 * lens.size() * lens.pixel) / side).floor();
         let count = (lens.size() * lens.pixel / side).as_uvec2() + 2;
         let grid = TileGrid::new(first * side, side, count.into()).frames(FRAMES);
-        if world.write_tiles(&grid, &mut self.tiles).is_err() {
+        if world.tiles_into(&grid, &mut self.tiles).is_err() {
             return;
         }
         let pixel_of = |place: Vec2| lens.project_world(place * side);

@@ -99,8 +99,8 @@ impl Dice {
             EntityEdit::Teleport(self.point()),
             EntityEdit::Velocity(self.vector(3000.0)),
             EntityEdit::Impulse(self.vector(9000.0)),
-            EntityEdit::ImpulseAt(self.vector(90.0), self.point()),
-            EntityEdit::Turn(self.0.f32(), 1.0),
+            EntityEdit::ImpulseAt { impulse: self.vector(90.0), point: self.point() },
+            EntityEdit::Turn { angle: self.0.f32(), spin: 1.0 },
             EntityEdit::Drag(self.between(0.0, 30.0)),
             EntityEdit::Buoyancy(self.0.u8(..3).into()),
             EntityEdit::Layers(self.0.u32(..4)),
@@ -221,24 +221,24 @@ fn edit_features(world: &mut World, dice: &mut Dice) -> Result<()> {
             .add_link(LinkDef::new(from, to, dice.point()[1], 16.0).hatch(size < 0.0))
             .map(drop),
         11 => dice
-            .pick(world.links())
+            .pick(world.links().map(|(id, _)| id))
             .and_then(|id| world.set_link(id, world.link(id)?.open(dice.0.u8(..2).into()))),
-        12 => world.remove_link(dice.pick(world.links())?),
+        12 => world.remove_link(dice.pick(world.links().map(|(id, _)| id))?),
         13 => dice
-            .pick(world.sources())
+            .pick(world.sources().map(|(id, _)| id))
             .and_then(|id| world.set_source(id, world.source(id)?.placement(place))),
         14 => dice
-            .pick(world.forces())
+            .pick(world.forces().map(|(id, _)| id))
             .and_then(|id| world.set_force(id, world.force(id)?.placement(place))),
         15 => dice
-            .pick(world.wave_makers())
+            .pick(world.wave_makers().map(|(id, _)| id))
             .and_then(|id| world.set_wave_maker(id, world.wave_maker(id)?.placement(place))),
-        16 => world.restart_source(dice.pick(world.sources())?),
-        17 => world.restart_force(dice.pick(world.forces())?),
-        18 => world.restart_wave_maker(dice.pick(world.wave_makers())?),
-        19 => world.remove_source(dice.pick(world.sources())?),
-        20 => world.remove_force(dice.pick(world.forces())?),
-        21 => world.remove_wave_maker(dice.pick(world.wave_makers())?),
+        16 => world.restart_source(dice.pick(world.sources().map(|(id, _)| id))?),
+        17 => world.restart_force(dice.pick(world.forces().map(|(id, _)| id))?),
+        18 => world.restart_wave_maker(dice.pick(world.wave_makers().map(|(id, _)| id))?),
+        19 => world.remove_source(dice.pick(world.sources().map(|(id, _)| id))?),
+        20 => world.remove_force(dice.pick(world.forces().map(|(id, _)| id))?),
+        21 => world.remove_wave_maker(dice.pick(world.wave_makers().map(|(id, _)| id))?),
         _ => Ok(()),
     }
 }

@@ -193,7 +193,7 @@ impl Baseline {
         let mut entities = Vec::new();
         for entity in world.entities() {
             let size = match entity.shape() {
-                EntityShape::Box { size, .. } => size,
+                EntityShape::Rect { size, .. } => size,
                 EntityShape::Circle { radius, .. } => [2.0 * radius; 2],
                 _ => [32.0; 2],
             };

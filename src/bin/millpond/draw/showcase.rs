@@ -37,7 +37,7 @@ impl Script {
             let throw = [
                 EntityEdit::Teleport(from),
                 EntityEdit::Velocity(velocity),
-                EntityEdit::Turn(0.3, 2.0),
+                EntityEdit::Turn { angle: 0.3, spin: 2.0 },
             ];
             world.edit_all(&throw.map(|edit| (self.thrown, edit))).ok();
         }

@@ -114,7 +114,7 @@ fn wet_by_pool(world: &World) -> HashMap<millpond::PoolId, usize> {
     let mut wet = HashMap::new();
     for entity in world.entities() {
         let reach = match entity.shape() {
-            EntityShape::Box { size, .. } => 0.5 * size[1],
+            EntityShape::Rect { size, .. } => 0.5 * size[1],
             EntityShape::Circle { radius, .. } => radius,
             _ => 0.0,
         };

@@ -81,7 +81,7 @@ impl Report {
                 worlds,
                 rollback: args.rollback,
                 bytes_per_room: grown_mb.map(|mb| (mb * 1_048_576.0 / f64::from(worlds)) as u64),
-                snapshot_bytes: rooms.first().snapshot().bytes(),
+                snapshot_bytes: rooms.first().snapshot().copied_bytes(),
                 rooms_per_core: (1e3 / f64::from(rooms.first().def().tick_rate) / room_ms) as u64,
             }
         });

@@ -78,12 +78,12 @@ fn covers(entity: &EntityRef<'_>, point: [f32; 2], reach: f32) -> bool {
     };
     let at = turned_back(minus(point, entity.position()), entity.angle());
     match entity.shape() {
-        EntityShape::Box { size, .. } => is_within(at, size),
+        EntityShape::Rect { size, .. } => is_within(at, size),
         EntityShape::Circle { radius, .. } => is_within(at, [2.0 * radius; 2]),
         EntityShape::Hull { parts, .. } => parts.iter().any(|part| {
             let at = turned_back(minus(at, part.offset), part.angle);
             match &part.shape {
-                PartShape::Box { size, .. } => is_within(at, *size),
+                PartShape::Rect { size, .. } => is_within(at, *size),
                 PartShape::Circle { radius, .. } | PartShape::Pontoon { radius, .. } => {
                     is_within(at, [2.0 * radius; 2])
                 }

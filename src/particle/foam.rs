@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use super::current;
 use crate::PoolId;
-use crate::particle::current;
 use crate::pool::Waters;
 use crate::simd::Lanes;
 

@@ -1,0 +1,25 @@
+//! Makes a doctest of every Rust example in the manual.
+
+macro_rules! pages {
+    ($($(#[$needs:meta])? $name:ident $path:literal,)*) => {$(
+        $(#[$needs])?
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README.md",
+    architecture "ARCHITECTURE.md",
+    model "docs/model.md",
+    performance "docs/performance.md",
+    saved_worlds "docs/saved-worlds.md",
+    servers "docs/servers.md",
+    tool "docs/tool.md",
+    #[cfg(all(feature = "level", feature = "render"))]
+    scenes "docs/scenes.md",
+    #[cfg(all(feature = "level", feature = "render"))]
+    importing "docs/importing.md",
+    #[cfg(all(feature = "level", feature = "render"))]
+    rendering "docs/rendering.md",
+}
