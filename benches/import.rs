@@ -48,7 +48,7 @@ fn import(criterion: &mut Criterion) {
         let map = map(side);
         group.throughput(Throughput::Elements((side * side) as u64));
         group.bench_function(BenchmarkId::from_parameter(side), |bencher| {
-            bencher.iter(|| read(&map).world().unwrap());
+            bencher.iter(|| read(&map).to_world().unwrap());
         });
     }
     group.finish();
@@ -59,8 +59,8 @@ fn stream(criterion: &mut Criterion) {
     let level = |side| read(&map(side));
     let mut group = criterion.benchmark_group("stream");
     for side in [96, SIDES[1]] {
-        let mut world = level(side).world().unwrap();
-        let room = level(96).region(&world, "room/").unwrap().offset([-4096.0, 0.0]);
+        let mut world = level(side).to_world().unwrap();
+        let room = level(96).to_region(&world, "room/").unwrap().offset([-4096.0, 0.0]);
         group.bench_function(BenchmarkId::from_parameter(side), |bencher| {
             bencher
                 .iter(|| world.add_region(&room).and_then(|id| world.remove_region(id)).unwrap());

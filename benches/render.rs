@@ -85,7 +85,7 @@ fn strips(criterion: &mut Criterion) {
 /// The showcase on all threads, with the sky, the underwater view and every overlay.
 fn frames(criterion: &mut Criterion) {
     let scene = include_str!("../src/bin/millpond/draw/showcase.toml");
-    let mut world = Level::from_scene(scene).unwrap().world().unwrap();
+    let mut world = Level::from_scene(scene).unwrap().to_world().unwrap();
     (0..90).for_each(|_| world.step());
     let overlays =
         Overlays::default().columns(true).grid(true).sleep(true).immersion(true).forces(true);

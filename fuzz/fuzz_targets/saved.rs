@@ -10,7 +10,7 @@ use millpond::level::Level;
 
 static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let scene = Level::from_scene(include_str!("../samples/scene/everything.toml"));
-    let mut world = scene.and_then(|scene| scene.world()).expect("the sample is sound");
+    let mut world = scene.and_then(|scene| scene.to_world()).expect("the sample is sound");
     for _ in 0..30 {
         world.step();
     }

@@ -11,9 +11,9 @@ const MOST_COLUMNS: usize = 100_000;
 /// Reads a level, runs it, and checks that it converts to a scene that makes the same world.
 pub fn read(bytes: &[u8]) {
     let Ok(level) = Level::from_bytes(bytes, &LoadOptions::default()) else { return };
-    let Ok(world) = level.world() else { return };
+    let Ok(world) = level.to_world() else { return };
     if let Ok(scene) = level.to_scene() {
-        let converted = Level::from_scene(&scene).and_then(|scene| scene.world());
+        let converted = Level::from_scene(&scene).and_then(|scene| scene.to_world());
         assert_eq!(converted.expect("a written scene is read").hash(), world.hash());
     }
     run(world);

@@ -7,7 +7,14 @@ pub(super) type Result<T> = std::result::Result<T, LevelError>;
 
 /// Why a level was refused, or a warning about one that was not.
 ///
-/// It prints as `file:line:column: cause; fix`, on one line and without control characters.
+/// It prints as `file:line:column: cause; fix`, on one line and without control characters. The
+/// words are for people, and may change in any release.
+///
+/// ```
+/// let error = millpond::level::Level::from_scene("\ngravty = 900").unwrap_err();
+/// assert_eq!((error.line(), error.column()), (Some(2), Some(1)));
+/// assert_eq!(error.fix(), "did you mean `gravity`?");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelError(Box<Details>);
 
@@ -43,9 +50,14 @@ impl LevelError {
         self.0.file.as_deref()
     }
 
-    /// The line and column at fault, counted from 1.
-    pub fn position(&self) -> Option<[usize; 2]> {
-        self.0.position
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.position.map(|[line, _]| line)
+    }
+
+    /// The character at fault in that line, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.position.map(|[_, column]| column)
     }
 
     /// What is wrong.
@@ -62,7 +74,7 @@ impl LevelError {
 impl fmt::Display for LevelError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.file().map(|file| printable(file.display()));
-        match (file, self.position()) {
+        match (file, self.0.position) {
             (Some(file), Some([line, column])) => write!(f, "{file}:{line}:{column}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some([line, column])) => write!(f, "line {line}, column {column}: ")?,

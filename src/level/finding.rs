@@ -3,7 +3,7 @@
 use super::detect::{Kind, Reason, Role, Tier};
 
 /// What a tile, an object or an IntGrid value was taken as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
     /// It is liquid.
@@ -24,13 +24,13 @@ pub enum Outcome {
 pub struct Finding {
     /// What they were taken as.
     pub outcome: Outcome,
-    /// The liquid that they are, or nearly are.
-    pub liquid: Option<&'static str>,
-    /// The layer that they are in.
+    /// The name of the liquid that they are, or nearly are.
+    pub liquid: Option<String>,
+    /// The layer that they are in. Empty for the water line.
     pub layer: String,
     /// How many cells and objects there are.
     pub count: u64,
-    /// The reason, in words.
+    /// The reason, in words that may change in any release.
     pub rule: String,
     /// The command-line option that would reverse the decision, if there is one.
     pub flag: Option<String>,
@@ -57,13 +57,13 @@ impl Finding {
             Outcome::NearlySolid => Some(selector.flag("solid", None)),
             Outcome::Ignored => None,
         });
-        Self { outcome, liquid, layer, count, rule, flag }
+        Self { outcome, liquid: liquid.map(Into::into), layer, count, rule, flag }
     }
 
     pub(super) fn water_line(y: f32) -> Self {
         Self {
             outcome: Outcome::Liquid,
-            liquid: Some(Kind::Water.name()),
+            liquid: Some(Kind::Water.name().into()),
             layer: String::new(),
             count: 1,
             rule: format!("the water line at {y}"),

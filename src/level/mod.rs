@@ -13,15 +13,18 @@
 //!     depth = 150
 //!     "#,
 //! )?;
-//! let mut world = level.world()?;
+//! let mut world = level.to_world()?;
 //! world.step();
 //! assert!(world.find_pool("pond").is_some());
 //! # Ok::<(), millpond::level::LevelError>(())
 //! ```
 //!
-//! An editor's file passes through `text` (encodings and syntax), `tiled` or `ldtk` (what is
-//! where), `detect` (what is liquid or solid) and `shape` (rectangles), and ends as one `sheet`
-//! for each level. Sheets and scenes both come down to `terrain`, which the world cuts into pools.
+//! [`Level`] reads any of them, or a saved world. [`LoadOptions`] corrects what is taken as liquid
+//! or solid in an editor's file, and [`Report`] says what was, and why.
+
+// An editor's file passes through `text` (encodings and syntax), `tiled` or `ldtk` (what is
+// where), `detect` (what is liquid or solid) and `shape` (rectangles), and ends as one `sheet`
+// for each level. Sheets and scenes both come down to `terrain`, which the world cuts into pools.
 
 mod advice;
 mod detect;
@@ -41,6 +44,7 @@ mod terrain;
 mod text;
 mod tiled;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::{RegionDef, World};
@@ -57,14 +61,24 @@ use terrain::Terrain;
 use text::Source;
 
 /// A scene, a Tiled map, levels of an LDtk project or a saved world, read and ready to run.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Level {
     file: Option<PathBuf>,
     contents: Contents,
     warnings: Vec<LevelError>,
 }
 
-#[derive(Clone, Debug)]
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, warnings, .. } = self;
+        f.debug_struct("Level")
+            .field("file", file)
+            .field("warnings", warnings)
+            .finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
 enum Contents {
     Editor(Vec<Sheet>),
     Scene(Box<Scene>),
@@ -74,6 +88,14 @@ enum Contents {
 impl Level {
     /// Reads a file, and those that it refers to. Its kind is told from its content.
     ///
+    /// ```
+    /// use millpond::level::{Level, LoadOptions};
+    ///
+    /// let level = Level::open("docs/caves.ldtk", &LoadOptions::default().level("Sewers"))?;
+    /// assert!(level.to_world()?.find_pool("Sewers/0").is_some());
+    /// # Ok::<(), millpond::level::LevelError>(())
+    /// ```
+    ///
     /// # Errors
     /// If a file is missing, broken or over a limit, or `options` names a level that is not in it.
     pub fn open(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
@@ -81,6 +103,8 @@ impl Level {
     }
 
     /// As [`open`](Self::open), from memory. No file is opened: those that it refers to are missing.
+    ///
+    /// Use it for levels that you do not trust, whose references could name any file.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
@@ -115,7 +139,7 @@ impl Level {
         Ok(Self { file: file.map(Path::to_owned), contents, warnings: import.into_warnings(file) })
     }
 
-    /// What is odd about the file, but did not stop it being read.
+    /// What is odd about the file, but did not stop it being read: the first 50 such things.
     pub fn warnings(&self) -> &[LevelError] {
         &self.warnings
     }
@@ -124,11 +148,12 @@ impl Level {
     ///
     /// # Errors
     /// If the level passes one of the world's [`limits`](crate::limits). Also if a Tiled map or an
-    /// LDtk project has no liquid, with advice on marking some: [`region`](Self::region) accepts that.
-    pub fn world(&self) -> Result<World> {
+    /// LDtk project has no liquid, with advice on marking some: [`to_region`](Self::to_region)
+    /// accepts that.
+    pub fn to_world(&self) -> Result<World> {
         match &self.contents {
             Contents::Editor(sheets) => {
-                let world = self.blame(Terrain::from_sheets(sheets).world())?;
+                let world = self.blame(Terrain::from_sheets(sheets).to_world())?;
                 let is_dry = world.pools().next().is_none();
                 if is_dry { self.blame(Err(advice::for_sheets(sheets))) } else { Ok(world) }
             }
@@ -149,7 +174,7 @@ impl Level {
     /// let level = Level::from_scene("region = { name = 'well', cell = 16, rows = ['#~#', '###'] }")?;
     /// let mut world = World::new(WorldDef::default())?;
     ///
-    /// let well = level.region(&world, "east/")?.offset([4096.0, 0.0]);
+    /// let well = level.to_region(&world, "east/")?.offset([4096.0, 0.0]);
     /// let id = world.add_region(&well)?;
     /// assert!(world.find_pool("east/well/0").is_some());
     ///
@@ -160,10 +185,10 @@ impl Level {
     ///
     /// # Errors
     /// If this is a saved world, or a scene with a liquid of its own that `world` lacks.
-    pub fn region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
+    pub fn to_region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
         self.blame(match &self.contents {
-            Contents::Editor(sheets) => Terrain::from_sheets(sheets).region(world, prefix),
-            Contents::Scene(scene) => scene.terrain.region(world, prefix),
+            Contents::Editor(sheets) => Terrain::from_sheets(sheets).to_region(world, prefix),
+            Contents::Scene(scene) => scene.terrain.to_region(world, prefix),
             Contents::Saved(_) => Err(not_a_design("added to another")),
         })
     }
@@ -171,7 +196,8 @@ impl Level {
     /// The text of a scene file that makes the same world, to the same hash.
     ///
     /// # Errors
-    /// If this is a saved world, whose ripples and timers no scene can hold.
+    /// If this is a saved world, whose ripples and timers no scene can hold, or the text would be
+    /// over the limits of a scene.
     pub fn to_scene(&self) -> Result<String> {
         match &self.contents {
             Contents::Editor(sheets) => self.blame(scene::write(&Terrain::from_sheets(sheets))),

@@ -20,7 +20,6 @@ use super::error::{LevelError, quoted, suggest};
 /// # Ok::<(), millpond::level::LevelError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 #[must_use]
 pub struct LoadOptions {
     pub(super) level: Option<String>,
@@ -51,9 +50,10 @@ impl LoadOptions {
         self
     }
 
-    /// Takes what `selector` selects as `kind`: `water`, `lava` or `acid`.
-    pub fn liquid(mut self, kind: impl Into<String>, selector: Selector) -> Self {
-        self.liquids.push((kind.into(), selector));
+    /// Takes what `selector` selects as the liquid called `name`: `water`, `lava` or `acid`.
+    /// Any other is refused when the level is read.
+    pub fn liquid(mut self, name: impl Into<String>, selector: Selector) -> Self {
+        self.liquids.push((name.into(), selector));
         self
     }
 
@@ -69,7 +69,7 @@ impl LoadOptions {
         self
     }
 
-    /// Floods with water all that is open below the height `y`.
+    /// Floods with water all that is open below `y` px, within the bounds of each level.
     pub fn water_line(mut self, y: f32) -> Self {
         self.water_line = Some(y);
         self
@@ -114,13 +114,15 @@ impl LoadOptions {
 /// | `tile:ID`, `tile:IMAGE` | Tiles, by global id or by the name of their image file |
 /// | `intgrid:VALUE`, `intgrid:LAYER/VALUE` | IntGrid cells, by number or identifier |
 /// | `entity:NAME` | LDtk entities |
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+///
+/// It is made with [`str::parse`], and prints as it is written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Selector {
     pub(super) by: By,
     pub(super) text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum By {
     Layer,
     Class,

@@ -13,6 +13,17 @@ use super::{Contents, Level, LoadOptions, advice, format};
 use crate::World;
 
 /// What was found in a file: the result of `millpond inspect`.
+///
+/// ```
+/// use millpond::level::{LoadOptions, Report};
+///
+/// let report = Report::open("docs/caves.ldtk", &LoadOptions::default())?;
+/// for finding in &report.levels[0].findings {
+///     println!("{:?}: {}", finding.outcome, finding.rule);
+/// }
+/// assert!(report.levels[0].marked_area["water"] > 0.0);
+/// # Ok::<(), millpond::level::LevelError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -75,7 +86,7 @@ fn of_sheet(sheet: &Sheet) -> Result<LevelReport> {
         world: sheet.world.clone(),
         depth: sheet.depth,
         findings: sheet.findings.clone(),
-        ..of_terrain(sheet.name.clone(), &terrain, &terrain.world()?)
+        ..of_terrain(sheet.name.clone(), &terrain, &terrain.to_world()?)
     })
 }
 

@@ -54,7 +54,7 @@ impl Terrain {
     }
 
     /// The region to add to `world`, with `prefix` before the name of each pool.
-    pub fn region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
+    pub fn to_region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
         let translate = |settings: PoolSettings| -> Result<_> {
             let name = &self.liquids[settings.liquid.index() as usize];
             let liquid = world.find_liquid(name).ok_or_else(|| {
@@ -81,9 +81,9 @@ impl Terrain {
     }
 
     /// A world with the default settings, and only this in it.
-    pub fn world(&self) -> Result<World> {
+    pub fn to_world(&self) -> Result<World> {
         let mut world = World::new(WorldDef::default())?;
-        world.add_region(&self.region(&world, "")?)?;
+        world.add_region(&self.to_region(&world, "")?)?;
         Ok(world)
     }
 }

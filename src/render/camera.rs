@@ -16,41 +16,61 @@ pub(super) const PERIOD: f64 = 6144.0;
 const CYCLE: f64 = 1000.0;
 
 /// What a picture shows.
+///
+/// ```
+/// use millpond::render::Camera;
+///
+/// let camera = Camera::fit([0.0, 100.0], [640.0, 150.0], [1280, 720]);
+/// assert_eq!((camera.center, camera.zoom), ([320.0, 175.0], 2.0));
+/// assert_eq!(camera.to_pixel([0.0, 100.0], [1280, 720]), [0.0, 210.0]);
+/// assert_eq!(camera.to_world([0.0, 210.0], [1280, 720]), [0.0, 100.0]);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
     /// The point of the world in the middle of the picture, in px.
     pub center: [f32; 2],
-    /// Pixels of the picture to a px of the world, within [`Camera::ZOOMS`].
+    /// Pixels of the picture to a px of the world, from [`MIN_ZOOM`](Self::MIN_ZOOM) to
+    /// [`MAX_ZOOM`](Self::MAX_ZOOM).
     pub zoom: f32,
     /// How far between the last two ticks, from 0 to 1: [`Advance::fraction`](crate::Advance).
     pub fraction: f32,
 }
 
 impl Camera {
-    /// The least and the greatest zoom.
-    pub const ZOOMS: [f32; 2] = [1e-4, 256.0];
+    /// The least zoom, at which the whole world is about 200 pixels across.
+    pub const MIN_ZOOM: f32 = 1e-4;
+    /// The greatest zoom.
+    pub const MAX_ZOOM: f32 = 256.0;
 
     /// Shows the world as it is now.
     pub fn new(center: impl Into<[f32; 2]>, zoom: f32) -> Self {
         Self { center: center.into(), zoom, fraction: 1.0 }
     }
 
-    /// Shows all of the rectangle whose top left corner is at `position`, in a picture of `pixels`.
+    /// Shows all of a rectangle of the world, given by its top left corner and its size in px, in
+    /// a picture whose width and height are `pixels`.
     pub fn fit(position: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>, pixels: [u32; 2]) -> Self {
         let size = Vec2::from(size.into());
         let zooms = glam::UVec2::from(pixels).as_vec2() / size;
         let center = Vec2::from(position.into()) + 0.5 * size;
-        let zoom = zooms.x.at_most(zooms.y).within(Self::ZOOMS[0], Self::ZOOMS[1]);
+        let zoom = zooms.x.at_most(zooms.y).within(Self::MIN_ZOOM, Self::MAX_ZOOM);
         Self::new(center.map(|at| at.within(-limits::EXTENT, limits::EXTENT)), zoom)
     }
 
     setters!(center: impl Into<[f32; 2]>, zoom: f32, fraction: f32);
 
-    /// The point of the world at `pixel`, which is measured from the top left of `pixels`.
+    /// The point of the world at `pixel`, which is measured from the top left of a picture whose
+    /// width and height are `pixels`.
     pub fn to_world(&self, pixel: impl Into<[f32; 2]>, pixels: [u32; 2]) -> [f32; 2] {
         let from_middle = Vec2::from(pixel.into()) - 0.5 * glam::UVec2::from(pixels).as_vec2();
         (Vec2::from(self.center) + from_middle / self.zoom).into()
+    }
+
+    /// The reverse of [`to_world`](Self::to_world): where to draw your own art.
+    pub fn to_pixel(&self, point: impl Into<[f32; 2]>, pixels: [u32; 2]) -> [f32; 2] {
+        let from_middle = (Vec2::from(point.into()) - Vec2::from(self.center)) * self.zoom;
+        (from_middle + 0.5 * glam::UVec2::from(pixels).as_vec2()).into()
     }
 }
 
@@ -77,7 +97,7 @@ impl Lens {
     pub fn new(camera: &Camera, [width, height]: [u32; 2], world: &World) -> Result<Self> {
         let Camera { center, zoom, fraction } = *camera;
         in_world("camera center", center)?;
-        in_range("zoom", zoom, Camera::ZOOMS[0], Camera::ZOOMS[1])?;
+        in_range("zoom", zoom, Camera::MIN_ZOOM, Camera::MAX_ZOOM)?;
         in_range("fraction", fraction, 0.0, 1.0)?;
         let half = Vec2::new(width as f32, height as f32) * (0.5 / zoom);
         let (lag, near) = (1.0 - fraction, Origin::split(center).1);
@@ -117,8 +137,12 @@ impl Lens {
 
     pub fn project_rect(&self, rect: Rect) -> Rect {
         let near = self.project(Vec2::new(rect.left, rect.top));
-        let far = self.project(Vec2::new(rect.right, rect.bottom));
-        Rect { left: near.x, top: near.y, right: far.x, bottom: far.y }
+        between(near, self.project(Vec2::new(rect.right, rect.bottom)))
+    }
+
+    /// The same for a rectangle of the world, from its top left and bottom right corners.
+    pub fn project_corners(&self, near: impl Into<Vec2>, far: impl Into<Vec2>) -> Rect {
+        between(self.project_world(near), self.project_world(far))
     }
 
     pub fn row_of(&self, y: f32) -> f32 {
@@ -146,6 +170,10 @@ impl Lens {
     pub fn detail(&self, size: f32) -> f32 {
         (size * self.zoom - 0.5).within(0.0, 1.0)
     }
+}
+
+fn between(near: Vec2, far: Vec2) -> Rect {
+    Rect { left: near.x, top: near.y, right: far.x, bottom: far.y }
 }
 
 fn wrap(point: DVec2) -> Vec2 {

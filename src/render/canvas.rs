@@ -1,5 +1,7 @@
 //! The picture, cut into bands of rows, and the one loop that runs every shader over it.
 
+use std::fmt;
+
 use rayon::prelude::*;
 
 use super::color::Rgb;
@@ -17,26 +19,31 @@ pub(super) type Pixel = [u8; 4];
 /// A caller's pixels: red, green, blue and alpha, a byte each, in rows from the top.
 ///
 /// They are taken to be opaque, and those that are drawn on get an alpha of 255.
-#[derive(Debug)]
 pub struct Picture<'a> {
     pub(super) pixels: &'a mut [Pixel],
     size: [u32; 2],
 }
 
+impl fmt::Debug for Picture<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Picture").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Picture<'a> {
     /// The longest side, in pixels.
-    pub const LONGEST_SIDE: u32 = 8192;
+    pub const MAX_SIDE: u32 = 8192;
 
     /// Borrows the bytes of a picture of this width and height.
     ///
     /// # Errors
-    /// If a side is 0 or too long, or there are not four bytes for each pixel.
+    /// If a side is 0 or over [`MAX_SIDE`](Self::MAX_SIDE), or there are not four bytes for each pixel.
     pub fn new(rgba: &'a mut [u8], size: [u32; 2]) -> Result<Self> {
-        check_size(rgba, size, Self::LONGEST_SIDE)?;
+        check_size(rgba, size, Self::MAX_SIDE)?;
         Ok(Self { pixels: rgba.as_chunks_mut().0, size })
     }
 
-    /// Its width and height.
+    /// Its width and height, in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.size
     }

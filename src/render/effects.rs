@@ -15,18 +15,28 @@ use crate::simd::Lanes;
 /// Bends the scene, lays scrolling caustics over it, and tints it.
 ///
 /// Lengths are shares of the picture's width and height.
+///
+/// ```
+/// use millpond::render::{Picture, Renderer, SurfaceEffect};
+///
+/// let mut rgba = vec![0; 64 * 64 * 4];
+/// let effect = SurfaceEffect::default().tint([0.0, 0.0, 1.0, 1.0]);
+/// Renderer::new().apply_surface(&effect, 2.5, &mut Picture::new(&mut rgba, [64, 64])?)?;
+/// assert_eq!(rgba[..4], [0, 0, 255, 255]);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct SurfaceEffect {
-    /// How far the scene is bent sideways. It is bent half as far up and down.
+    /// How far the scene is bent sideways, from 0 to 1. It is bent half as far up and down.
     pub wave_amplitude: f32,
-    /// The radians of wave from one side of the picture to the other.
+    /// The radians of wave from one side of the picture to the other, up to 1,000.
     pub wave_frequency: f32,
-    /// Repeats of the caustics that scroll by in a second.
+    /// Repeats of the caustics that scroll by in a second, up to 100 either way.
     pub caustic_speed: f32,
-    /// Repeats of the caustics from one side of the picture to the other.
+    /// Repeats of the caustics from one side of the picture to the other, up to 1,000.
     pub caustic_scale: f32,
-    /// The share of the caustics' light that is added.
+    /// The share of the caustics' light that is added, from 0 to 1.
     pub caustic_strength: f32,
     /// Red, green and blue, and the share of them in the result, each from 0 to 1.
     pub tint: [f32; 4],
@@ -85,7 +95,7 @@ impl SurfaceEffect {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct UnderwaterEffect {
-    /// How far the scene wobbles along each axis.
+    /// How far the scene wobbles along each axis, up to 1 either way.
     pub wobble: [f32; 2],
     /// Red, green and blue, and the share of them in the result, each from 0 to 1.
     pub tint: [f32; 4],

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::Shot;
-use super::canvas::Band;
 use super::color::{Rgb, fade, sine, unit};
 use super::sprite::{Finish, Sprite, Sprites};
 use crate::entity::{Body, Hull, Swimmer};
@@ -24,30 +23,18 @@ const VISOR: Rgb = Rgb::hex(0xd5f6ff);
 /// A part lighter than this is a sail.
 const CANVAS_DENSITY: f32 = 0.05;
 
-#[derive(Debug, Default)]
-pub(super) struct Figures {
-    sprites: Sprites,
-}
-
-impl Figures {
-    pub fn lay_out(&mut self, shot: Shot<'_>, bodies: &[Body]) {
-        let Shot { world, lens, style } = shot;
-        self.sprites.clear(lens.frame);
-        for body in bodies.iter().filter(|_| style.entities) {
-            let actor = world.state.entities.actor(body.traits.index);
-            match actor.map(|actor| (&actor.hull, &actor.swimmer)) {
-                Some((Some(hull), _)) => add_hull(shot, body, hull, &mut self.sprites),
-                Some((_, Some(swimmer))) => add_swimmer(shot, body, swimmer, &mut self.sprites),
-                _ => {
-                    let (centre, half) = (place(shot, body), body.half * lens.zoom);
-                    self.sprites.add(cargo(centre, half, body.traits.round, body.traits.density));
-                }
+pub(super) fn add_entities(shot: Shot<'_>, bodies: &[Body], sprites: &mut Sprites) {
+    let Shot { world, lens, style } = shot;
+    for body in bodies.iter().filter(|_| style.entities) {
+        let actor = world.state.entities.actor(body.traits.index);
+        match actor.map(|actor| (&actor.hull, &actor.swimmer)) {
+            Some((Some(hull), _)) => add_hull(shot, body, hull, sprites),
+            Some((_, Some(swimmer))) => add_swimmer(shot, body, swimmer, sprites),
+            _ => {
+                let (centre, half) = (place(shot, body), body.half * lens.zoom);
+                sprites.add(cargo(centre, half, body.traits.round, body.traits.density));
             }
         }
-    }
-
-    pub fn paint(&self, band: &mut Band<'_>) {
-        self.sprites.paint(band);
     }
 }
 

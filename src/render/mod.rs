@@ -14,9 +14,12 @@
 //! # Ok::<(), millpond::Error>(())
 //! ```
 //!
-//! A frame is laid out once, as layers of things with a box of pixels each. Bands of rows are then
-//! painted in parallel, each thing by a shader that is written once over the lane width. A pixel
-//! depends on nothing but its place, so every instruction set and thread count gives the same bytes.
+//! Every instruction set and thread count gives the same bytes. How a look is drawn may change in
+//! any release.
+
+// A frame is laid out once, as layers of things with a box of pixels each. Bands of rows are then
+// painted in parallel, each thing by a shader that is written once over the lane width. A pixel
+// depends on nothing but its place.
 
 mod backdrop;
 mod camera;
@@ -27,6 +30,7 @@ mod figures;
 mod ground;
 mod liquid;
 mod overlay;
+#[doc(hidden)]
 pub mod reference;
 mod sprite;
 mod style;
@@ -49,7 +53,6 @@ use crate::{Result, Simd, World};
 use backdrop::Backdrop;
 use camera::Lens;
 use canvas::Shader;
-use figures::Figures;
 use ground::Ground;
 use liquid::Liquids;
 use sprite::Sprites;
@@ -65,7 +68,7 @@ pub struct Renderer {
     snapshot: Snapshot,
     outline: Outline,
     backdrop: Backdrop,
-    figures: Figures,
+    entities: Sprites,
     liquids: Liquids,
     ground: Ground,
     /// Particles and overlays.
@@ -129,7 +132,8 @@ impl Renderer {
         self.backdrop.lay_out(shot);
         // Where entities overlap, the order of their rows must not show.
         self.outline.bodies.par_sort_unstable_by_key(|body| body.traits.index);
-        self.figures.lay_out(shot, &self.outline.bodies);
+        self.entities.clear(shot.lens.frame);
+        figures::add_entities(shot, &self.outline.bodies, &mut self.entities);
         self.liquids.lay_out(shot, &mut self.outline);
         self.ground.lay_out(shot, &self.outline.nearby.solids);
         self.front.clear(shot.lens.frame);
@@ -139,7 +143,7 @@ impl Renderer {
 
     /// From back to front. Liquid that bends what is behind it reads a snapshot of that.
     fn paint(&mut self, shot: Shot<'_>, picture: &mut Picture<'_>) {
-        let Self { engine, caustics, snapshot, backdrop, figures, liquids, ground, front, .. } =
+        let Self { engine, caustics, snapshot, backdrop, entities, liquids, ground, front, .. } =
             self;
         let bends_light = liquids.bends_light(shot.style);
         picture.in_bands(*engine, |band| {
@@ -148,7 +152,7 @@ impl Renderer {
             if bends_light {
                 ground.paint_silhouette(band);
             }
-            figures.paint(band);
+            entities.paint(band);
         });
         if bends_light {
             snapshot.take(picture);
@@ -165,7 +169,7 @@ impl Renderer {
         });
     }
 
-    /// Applies `effect` to all of `picture`, as it is `seconds` into its animation.
+    /// Shows all of `picture` as if behind water, `seconds` into the effect's animation.
     ///
     /// # Errors
     /// If a value is out of range.
@@ -176,13 +180,12 @@ impl Renderer {
         picture: &mut Picture<'_>,
     ) -> Result<()> {
         effect.check()?;
-        check_seconds(seconds)?;
-        self.snapshot.take(picture);
+        self.begin_effect(seconds, picture)?;
         fill(self.engine, picture, effect.shader(seconds, self.snapshot.image(), &self.caustics));
         Ok(())
     }
 
-    /// Applies `effect` to all of `picture`, as it is `seconds` into its animation.
+    /// Shows all of `picture` as a diver would see it, `seconds` into the effect's animation.
     ///
     /// # Errors
     /// If a value is out of range.
@@ -193,15 +196,16 @@ impl Renderer {
         picture: &mut Picture<'_>,
     ) -> Result<()> {
         effect.check()?;
-        check_seconds(seconds)?;
-        self.snapshot.take(picture);
+        self.begin_effect(seconds, picture)?;
         fill(self.engine, picture, effect.shader(seconds, self.snapshot.image()));
         Ok(())
     }
-}
 
-fn check_seconds(seconds: f64) -> Result<()> {
-    in_range("seconds", seconds as f32, -1e12, 1e12)
+    fn begin_effect(&mut self, seconds: f64, picture: &Picture<'_>) -> Result<()> {
+        in_range("seconds", seconds as f32, -1e12, 1e12)?;
+        self.snapshot.take(picture);
+        Ok(())
+    }
 }
 
 fn fill(engine: Engine, picture: &mut Picture<'_>, shader: impl Shader + Sync) {

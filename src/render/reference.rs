@@ -1,7 +1,8 @@
 //! Both effects one pixel at a time, as a fragment shader would state them.
 //!
 //! The [`Renderer`](super::Renderer) matches these within 1/255. They are here to be read, ported
-//! to a GPU, and tested and raced against.
+//! to a GPU, and tested and raced against. The module is public only for `millpond bench` and the
+//! tests, and may change in any release.
 
 // The platform's sine is the point: nothing here shares arithmetic with the fast path.
 #![allow(clippy::disallowed_methods)]

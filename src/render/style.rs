@@ -51,7 +51,7 @@ impl FromStr for Look {
     }
 }
 
-/// How light behaves in the Realistic and Low Poly looks.
+/// How light behaves in the Realistic and Low Poly looks. Colours are red, green and blue.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Optics {
@@ -59,9 +59,9 @@ pub struct Optics {
     pub shallow_color: [u8; 3],
     /// Of the built-in water in the depths.
     pub deep_color: [u8; 3],
-    /// The depth at which shallow is halfway to deep, and half as much shows through, in px.
+    /// The depth at which shallow is halfway to deep, and half as much shows through: 1 px or more.
     pub clarity: f32,
-    /// How far what is in and behind the liquid is bent, in px. Realistic only.
+    /// How far what is in and behind the liquid is bent, up to 64 px. Realistic only.
     pub refraction: f32,
     /// How strongly the surface mirrors what is above it, from 0 to 1.
     pub reflections: f32,
@@ -75,7 +75,7 @@ pub struct Optics {
     pub foam: f32,
     /// How far foam reaches from a shore, up to 96 px.
     pub shore_foam: f32,
-    /// Red, green and blue.
+    /// Of foam, on any liquid that does not glow.
     pub foam_color: [u8; 3],
 }
 
@@ -123,7 +123,7 @@ pub struct UnderwaterView {
     pub effect: UnderwaterEffect,
     /// What the distance fades to, in the built-in water. Any other liquid uses its deep colour.
     pub color: [u8; 3],
-    /// How far from the camera's centre things are half lost in that colour, in px.
+    /// How far from the camera's centre things are half lost in that colour: 1 px or more.
     pub visibility: f32,
 }
 
@@ -163,6 +163,14 @@ impl Overlays {
 }
 
 /// What to draw, and how.
+///
+/// ```
+/// use millpond::render::{Look, Optics, Style};
+///
+/// // Murky water over a game's own art.
+/// let swamp = Optics::default().shallow_color([70, 110, 60]).clarity(30.0);
+/// let style = Style::new(Look::LowPoly).optics(swamp).solids(false).entities(false);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Style {
@@ -170,13 +178,15 @@ pub struct Style {
     pub look: Look,
     /// For the Realistic and Low Poly looks.
     pub optics: Optics,
-    /// The width of a facet in the Low Poly look, or of a tile in the Tiles look, in px.
-    pub grid_spacing: f32,
+    /// For the Low Poly look: the width of a facet, from 1 to 4,096 px.
+    pub facet_size: f32,
+    /// For the Tiles look: the side of a tile, from 1 to 4,096 px.
+    pub tile_size: f32,
     /// For the Classic look: what is done to the scene behind liquid that does not glow.
     pub surface_effect: Option<SurfaceEffect>,
     /// `None` draws liquid the same wherever the camera is. The Tiles look does not use it.
     pub underwater: Option<UnderwaterView>,
-    /// Replaces the caller's picture with an evening sky above this y, and a cave below it.
+    /// Replaces the caller's picture with an evening sky above this y (in px), and a cave below it.
     pub horizon: Option<f32>,
     /// Whether solids are drawn. A game that has its own art turns this off.
     pub solids: bool,
@@ -197,12 +207,13 @@ impl Default for Style {
 }
 
 impl Style {
-    /// A look with the settings that suit it, drawn over the caller's picture.
+    /// A look with the default settings, drawn over the caller's picture.
     pub fn new(look: Look) -> Self {
         Self {
             look,
             optics: Optics::default(),
-            grid_spacing: if look == Look::Tiles { 16.0 } else { 24.0 },
+            facet_size: 24.0,
+            tile_size: 16.0,
             surface_effect: Some(SurfaceEffect::default()),
             underwater: None,
             horizon: None,
@@ -215,23 +226,25 @@ impl Style {
     }
 
     setters!(
-        optics: Optics, grid_spacing: f32, surface_effect: impl Into<Option<SurfaceEffect>>,
+        look: Look, optics: Optics, facet_size: f32, tile_size: f32,
+        surface_effect: impl Into<Option<SurfaceEffect>>,
         underwater: impl Into<Option<UnderwaterView>>, horizon: impl Into<Option<f32>>,
         solids: bool, entities: bool, particles: bool, glow: bool, overlays: Overlays,
     );
 
     pub(super) fn check(&self) -> Result<()> {
         self.optics.check()?;
-        in_range("grid spacing", self.grid_spacing, 1.0, 4096.0)?;
+        in_range("facet size", self.facet_size, 1.0, 4096.0)?;
+        in_range("tile size", self.tile_size, 1.0, 4096.0)?;
         in_range("horizon", self.horizon.unwrap_or(0.0), -limits::EXTENT, limits::EXTENT)?;
         self.surface_effect.as_ref().map_or(Ok(()), SurfaceEffect::check)?;
         self.underwater.as_ref().map_or(Ok(()), UnderwaterView::check)
     }
 
-    /// The grid spacing, doubled until a cell is big enough on screen to draw.
+    /// The size of a tile or a facet, doubled until it is big enough on screen to draw.
     pub(super) fn cell(&self, zoom: f32) -> f32 {
         const FEWEST_PIXELS: f32 = 6.0;
-        let mut cell = self.grid_spacing;
+        let mut cell = if self.look == Look::Tiles { self.tile_size } else { self.facet_size };
         while cell * zoom < FEWEST_PIXELS {
             cell *= 2.0;
         }

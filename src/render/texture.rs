@@ -1,5 +1,6 @@
 //! Reading pixels between their centres: a copy of the picture, and the caustics.
 
+use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
@@ -81,12 +82,18 @@ fn gather<L: Lanes>(zero: L, values: &[[u8; 4]], indices: &[i32; MAX_LANES]) -> 
 }
 
 /// A pattern of light that repeats each way. The default is a net of bright lines.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Caustics {
     size: [u32; 2],
     /// One plane if it is grey, else one a channel. Each entry holds a texel and those to its
     /// right, below and diagonally below, so that one read is enough to blend.
     planes: Arc<[Vec<[u8; 4]>]>,
+}
+
+impl fmt::Debug for Caustics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Caustics").field("size", &self.size).finish_non_exhaustive()
+    }
 }
 
 impl Default for Caustics {

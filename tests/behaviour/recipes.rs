@@ -8,7 +8,7 @@ use crate::support::*;
 /// The scene, its pool and its first entity.
 fn recipe(name: &str) -> (World, PoolId, EntityId) {
     let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-    let world = Level::open(path, &Default::default()).unwrap().world().unwrap();
+    let world = Level::open(path, &Default::default()).unwrap().to_world().unwrap();
     let (pool, entity) =
         (world.pools().next().unwrap().id(), world.entities().next().unwrap().id());
     (world, pool, entity)

@@ -126,7 +126,7 @@ fn damage_at_random_is_refused_or_runs() {
         let mut file = files[round % files.len()].clone().into_bytes();
         let at = random.usize(..file.len() - 2);
         file.splice(at..at + random.usize(..3), random.choice(splices).unwrap().bytes());
-        match Level::from_bytes(&file, &LoadOptions::default()).and_then(|level| level.world()) {
+        match Level::from_bytes(&file, &LoadOptions::default()).and_then(|level| level.to_world()) {
             Ok(mut world) => {
                 world.step();
                 accepted += 1;

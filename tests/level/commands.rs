@@ -95,7 +95,7 @@ fn names_from_a_file_cannot_steer_the_terminal() {
     assert_eq!(json_of(&folder, "inspect game.ldtk")["levels"][0]["name"], name);
     json_of(&folder, "convert game.ldtk --out game.toml");
     assert_eq!(
-        pool_names(&open(folder.path().join("game.toml")).world().unwrap())[0],
+        pool_names(&open(folder.path().join("game.toml")).to_world().unwrap())[0],
         format!("{name}/0")
     );
 }

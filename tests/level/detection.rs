@@ -114,7 +114,7 @@ fn a_plain_liquid_looks_for_its_kind_and_else_warns() {
 fn a_hazard_covers_water_whichever_is_drawn_first() {
     let [water, lava] = [layer("A", &["~~"]), layer("B", &[".^"])];
     for layers in [format!("{water}{lava}"), format!("{lava}{water}")] {
-        let world = load(tmx(&layers)).world().unwrap();
+        let world = load(tmx(&layers)).to_world().unwrap();
         assert_eq!([volume_of(&world, "water"), volume_of(&world, "lava")], [256.0; 2]);
     }
 }

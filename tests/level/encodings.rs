@@ -120,7 +120,7 @@ fn accents_survive_every_text_encoding() {
     let scene = "[[region]]\nname = \"Étang\"\ncell = 16\nrows = [\"#~#\"]\n";
     for text in [&project, scene] {
         for bytes in every_text_encoding(text) {
-            assert_eq!(pool_names(&load(bytes).world().unwrap())[0], "Étang/0");
+            assert_eq!(pool_names(&load(bytes).to_world().unwrap())[0], "Étang/0");
         }
     }
 }

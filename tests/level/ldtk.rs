@@ -13,7 +13,7 @@ fn with_layer(mut level: Value, layer: Value) -> Value {
 }
 
 fn names(project: &Value, options: &LoadOptions) -> Vec<String> {
-    pool_names(&load_with(project.to_string(), options).world().unwrap())
+    pool_names(&load_with(project.to_string(), options).to_world().unwrap())
 }
 
 fn refusal(project: &Value, options: &LoadOptions) -> String {
@@ -33,7 +33,7 @@ fn levels_lie_where_the_editor_has_them() {
         let mut project =
             project([level("A", origins[0], POND), level("B", origins[1], &["#..#", "#^^#"])]);
         project["worldLayout"] = json!(layout);
-        let world = load(project.to_string()).world().unwrap();
+        let world = load(project.to_string()).to_world().unwrap();
         assert_eq!(liquid_at(&world, [16.1, 16.1]), Some("water"), "{layout}");
         assert_eq!(liquid_at(&world, second.map(|px| px + 16.1)), Some("lava"), "{layout}");
         assert_eq!(liquid_at(&world, second.map(|px| px + 15.9)), None, "{layout}");
@@ -109,7 +109,7 @@ fn a_resizable_entity_is_placed_by_its_pivot() {
         {"identifier": "Bottle", "resizableX": true},
     ]);
     assert_eq!(Vec::from_iter(marked(&project.to_string())), [("acid".into(), 800.0)]);
-    let world = load(project.to_string()).world().unwrap();
+    let world = load(project.to_string()).to_world().unwrap();
     assert_eq!(liquid_at(&world, [1083.1, 80.1]), Some("acid"));
     assert_eq!(liquid_at(&world, [1122.9, 99.9]), Some("acid"));
 }
@@ -137,7 +137,7 @@ fn ripples_cross_the_border_between_levels() {
         level("West", [0, 0], &["#...", "#~~~"]),
         level("East", [64, 0], &["...#", "~~~#"]),
     ]);
-    let mut world = load(project.to_string()).world().unwrap();
+    let mut world = load(project.to_string()).to_world().unwrap();
     assert_eq!(pool_names(&world).len(), 1);
     assert!(world.splash([30.0, 16.0], 16.0, 300.0).unwrap());
     let mut highest = 0.0_f64;
@@ -152,7 +152,7 @@ fn ripples_cross_the_border_between_levels() {
 fn no_surface_shows_where_liquid_continues_in_the_level_above() {
     let project =
         project([level("Deep", [0, 32], &["#~~#", "####"]), level("Shore", [0, 0], POND)]);
-    let world = load(project.to_string()).world().unwrap();
+    let world = load(project.to_string()).to_world().unwrap();
     assert_eq!(pool_names(&world).len(), 1);
     assert_eq!(world.surface_at([32.0, 40.0]).unwrap().y, 16.0);
 }

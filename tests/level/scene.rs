@@ -1,4 +1,6 @@
 //! A scene builds the world that the same calls would, and says where it is wrong.
+//!
+//! The scenes in the `every_key` tests are version 1, which must load for good: only add to them.
 
 use millpond::level::{Level, LoadOptions};
 use millpond::*;
@@ -24,7 +26,7 @@ fn world_with(region: RegionDef) -> World {
 
 #[track_caller]
 fn assert_builds(scene: &str, expected: &World) {
-    let world = Level::from_scene(scene).unwrap().world().unwrap();
+    let world = Level::from_scene(scene).unwrap().to_world().unwrap();
     assert!(world.to_bytes() == expected.to_bytes(), "another world came of:\n{scene}");
 }
 
@@ -33,7 +35,7 @@ fn the_documented_examples_run() {
     let examples = documented_examples();
     assert!(examples.len() >= 5);
     for example in examples {
-        let mut world = Level::from_scene(&example).unwrap().world().unwrap();
+        let mut world = Level::from_scene(&example).unwrap().to_world().unwrap();
         (0..300).for_each(|_| world.step());
         assert!(volume(&world) > 0.0, "{example}");
         assert!(world.entities().all(|entity| entity.immersion() > 0.0), "{example}");
@@ -231,18 +233,18 @@ fn a_fault_is_reported_with_its_line_and_a_fix() {
     ] {
         let error = Level::from_scene(&scene).unwrap_err();
         assert!(error.to_string().contains(phrase), "{error}");
-        assert_eq!(error.position().map(|[line, _]| line), Some(line), "{error}");
+        assert_eq!(error.line(), Some(line), "{error}");
     }
 }
 
 #[test]
 fn a_saved_world_opens_as_a_level() {
-    let mut world = load(POND).world().unwrap();
+    let mut world = load(POND).to_world().unwrap();
     world.splash([300.0, 100.0], 30.0, 200.0).unwrap();
     world.step();
     let path = Folder::new();
     let path = path.write("misnamed.toml", world.to_bytes());
-    assert_eq!(open(&path).world().unwrap().hash(), world.hash());
+    assert_eq!(open(&path).to_world().unwrap().hash(), world.hash());
     assert!(open(&path).to_scene().is_err());
     let report = level::Report::open(&path, &LoadOptions::default()).unwrap();
     assert_eq!(report.levels[0].marked_area["water"], 90_000.0);
@@ -252,6 +254,6 @@ fn a_saved_world_opens_as_a_level() {
 #[test]
 fn an_ocean_that_never_sleeps_can_be_saved() {
     let world =
-        load("sleep = false\npool = { endless = true, y = 0, depth = 90 }").world().unwrap();
-    assert_eq!(load(world.to_bytes()).world().unwrap().hash(), world.hash());
+        load("sleep = false\npool = { endless = true, y = 0, depth = 90 }").to_world().unwrap();
+    assert_eq!(load(world.to_bytes()).to_world().unwrap().hash(), world.hash());
 }

@@ -8,7 +8,7 @@ use crate::support::*;
 const ROOMS: &[&str] = &["#..#..#", "#~~#^^#", "#######"];
 
 fn running_world() -> World {
-    let mut world = load(project([level("Home", [0, 0], ROOMS)]).to_string()).world().unwrap();
+    let mut world = load(project([level("Home", [0, 0], ROOMS)]).to_string()).to_world().unwrap();
     (0..10).for_each(|_| world.step());
     world
 }
@@ -18,7 +18,7 @@ fn a_level_is_inserted_at_an_offset_and_removed_whole() {
     let mut world = running_world();
     let before = (pool_names(&world), world.solids().count());
     let cave = load(project([level("Cave", [1000, 0], ROOMS)]).to_string());
-    let id = world.add_region(&cave.region(&world, "").unwrap().offset([500.0, -64.0])).unwrap();
+    let id = world.add_region(&cave.to_region(&world, "").unwrap().offset([500.0, -64.0])).unwrap();
     assert_eq!(liquid_at(&world, [1516.1, -47.9]), Some("water"));
     assert_eq!(world.solids().count(), 2 * before.1);
     world.step();
@@ -31,7 +31,8 @@ fn a_level_is_inserted_at_an_offset_and_removed_whole() {
 #[test]
 fn a_level_that_is_put_back_keeps_its_volumes() {
     let mut world = running_world();
-    let cave = load(tmx(&layer("Tiles", ROOMS))).region(&world, "").unwrap().offset([500.0, 0.0]);
+    let cave =
+        load(tmx(&layer("Tiles", ROOMS))).to_region(&world, "").unwrap().offset([500.0, 0.0]);
     let id = world.add_region(&cave).unwrap();
     let pond = world.find_pool("level/0").unwrap();
     world.add_source(SourceDef::remove(Placement::in_pool(pond), 100.0)).unwrap();
@@ -50,9 +51,9 @@ fn a_prefix_lets_a_level_in_twice() {
     let mut world = running_world();
     let home = load(project([level("Home", [0, 0], ROOMS)]).to_string());
     let before = world.hash();
-    assert!(world.add_region(&home.region(&world, "").unwrap()).is_err());
+    assert!(world.add_region(&home.to_region(&world, "").unwrap()).is_err());
     assert_eq!(world.hash(), before);
-    world.add_region(&home.region(&world, "far/").unwrap().offset([900.0, 0.0])).unwrap();
+    world.add_region(&home.to_region(&world, "far/").unwrap().offset([900.0, 0.0])).unwrap();
     assert_eq!(pool_names(&world), ["Home/0", "Home/1", "far/Home/0", "far/Home/1"]);
 }
 
@@ -62,10 +63,10 @@ fn a_scene_finds_its_liquids_by_name() {
         "liquid = { name = 'oil' }\npool = { x = 0, y = 0, width = 9, depth = 9, liquid = 'oil' }";
     let (scene, mut world) =
         (Level::from_scene(scene).unwrap(), World::new(WorldDef::default()).unwrap());
-    assert!(scene.region(&world, "").unwrap_err().cause().contains("`oil`"));
+    assert!(scene.to_region(&world, "").unwrap_err().cause().contains("`oil`"));
     for name in ["honey", "oil"] {
         world.add_liquid(LiquidDef::new(name)).unwrap();
     }
-    world.add_region(&scene.region(&world, "").unwrap()).unwrap();
+    world.add_region(&scene.to_region(&world, "").unwrap()).unwrap();
     assert_eq!(liquid_at(&world, [4.0, 4.0]), Some("oil"));
 }

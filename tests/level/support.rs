@@ -105,7 +105,7 @@ pub fn open(path: impl AsRef<Path>) -> Level {
 
 #[track_caller]
 pub fn refusal(path: impl AsRef<Path>) -> String {
-    let world = Level::open(path, &LoadOptions::default()).and_then(|level| level.world());
+    let world = Level::open(path, &LoadOptions::default()).and_then(|level| level.to_world());
     world.map(drop).expect_err("the level was accepted").to_string()
 }
 
@@ -132,7 +132,7 @@ pub fn marked(file: &str) -> BTreeMap<String, f64> {
 /// The hash after a crate has fallen into the first pool, so that it depends on how that behaves.
 #[track_caller]
 pub fn hash(level: &Level) -> u64 {
-    let mut world = level.world().unwrap();
+    let mut world = level.to_world().unwrap();
     let [x, y] = world.pools().next().unwrap().position();
     world.spawn(EntityDef::rect([x + 6.0, y - 8.0], [6.0, 6.0])).unwrap();
     (0..30).for_each(|_| world.step());

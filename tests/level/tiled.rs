@@ -10,7 +10,7 @@ use crate::support::*;
 /// Checks that the liquid is exactly this rectangle: left, top, right and bottom.
 #[track_caller]
 fn assert_fills(level: &Level, [left, top, right, bottom]: [f32; 4]) {
-    let world = level.world().unwrap();
+    let world = level.to_world().unwrap();
     assert_eq!(volume(&world), f64::from((right - left) * (bottom - top)));
     for corner in [[left + 0.1, top + 0.1], [right - 0.1, bottom - 0.1]] {
         assert!(liquid_at(&world, corner).is_some(), "{corner:?} is dry");
@@ -40,7 +40,7 @@ fn an_infinite_map_joins_its_chunks_across_zero() {
     );
     let level = load(tmx(&layers).replace("<map", r#"<map infinite="1""#));
     assert_fills(&level, [-32.0, -32.0, 32.0, -16.0]);
-    assert_eq!(pool_names(&level.world().unwrap()).len(), 1);
+    assert_eq!(pool_names(&level.to_world().unwrap()).len(), 1);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn objects_turn_clockwise_about_their_position() {
     assert_fills(&turned(-180), [60.0, 90.0, 100.0, 100.0]);
     assert_fills(&turned(720), [100.0, 100.0, 140.0, 110.0]);
 
-    let world = turned(30).world().unwrap();
+    let world = turned(30).to_world().unwrap();
     assert!((volume(&world) - 400.0).abs() < 0.5);
     assert!(liquid_at(&world, [125.0, 120.0]).is_some());
     assert!(liquid_at(&world, [135.0, 105.0]).is_none());
@@ -71,7 +71,7 @@ fn shapes_keep_their_area() {
     ] {
         let map =
             objects(&format!(r#"<object type="water" width="200" height="80">{shape}</object>"#));
-        let (marked, held) = (marked(&map)["water"], volume(&load(&map).world().unwrap()));
+        let (marked, held) = (marked(&map)["water"], volume(&load(&map).to_world().unwrap()));
         assert!((marked - area).abs() <= tolerance, "{shape}: {marked}");
         assert_eq!(held, marked, "{shape}");
     }
@@ -147,7 +147,7 @@ fn references_are_found_in_any_case_and_with_backslashes() {
         let map = tmx(&layer("Tiles", &["~^"]))
             .replace(TILESET, &format!(r#"<tileset firstgid="1" source="{source}"/>"#));
         let level = open(folder.write("maps/Lac d'été.TXT", map));
-        let world = level.world().unwrap();
+        let world = level.to_world().unwrap();
         assert_eq!(liquid_at(&world, [8.0, 8.0]), Some(liquid));
         assert_eq!(liquid_at(&world, [24.0, 8.0]), Some("lava"));
         assert_eq!(level.warnings(), []);
@@ -186,7 +186,7 @@ fn an_object_borrows_from_its_template() {
     assert_fills(&instance(r#"template="kit/pond.tx" width="5""#), [10.0, 30.0, 15.0, 50.0]);
     let vent = instance(r#"template="kit/vent.tj""#);
     assert_fills(&vent, [10.0, 14.0, 26.0, 30.0]);
-    assert_eq!(liquid_at(&vent.world().unwrap(), [12.0, 20.0]), Some("lava"));
+    assert_eq!(liquid_at(&vent.to_world().unwrap(), [12.0, 20.0]), Some("lava"));
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn maps_without_a_side_view_are_refused_by_name() {
 #[test]
 fn the_water_line_floods_what_is_open_below_it() {
     let map = tmx(&layer("Tiles", &["#...#", "#.#^#", "#####"]));
-    let world = load_with(&map, &LoadOptions::default().water_line(8.0)).world().unwrap();
+    let world = load_with(&map, &LoadOptions::default().water_line(8.0)).to_world().unwrap();
     assert_eq!(volume(&world), 48.0 * 8.0 + 2.0 * 256.0);
     assert_eq!(liquid_at(&world, [24.0, 24.0]), Some("water"));
     assert_eq!(liquid_at(&world, [56.0, 24.0]), Some("lava"));

@@ -32,7 +32,7 @@ fn on_random_grids_in_every_format() {
 
         for file in [&tiled, &ldtk, &load(&ldtk).to_scene().unwrap()] {
             let mut world = World::new(WorldDef::default()).unwrap();
-            world.add_region(&load(file).region(&world, "").unwrap()).unwrap();
+            world.add_region(&load(file).to_region(&world, "").unwrap()).unwrap();
             for (symbol, name) in [('~', "water"), ('^', "lava")] {
                 let painted = pairs.iter().filter(|pair| pair.0 == symbol);
                 let free = painted.clone().filter(|pair| pair.1 == '.').count();
@@ -65,6 +65,6 @@ fn overlapping_objects_count_once() {
         }
         let map = objects(&squares);
         assert_eq!(marked(&map)["water"], covered.len() as f64);
-        assert_eq!(volume(&load(map).world().unwrap()), covered.len() as f64);
+        assert_eq!(volume(&load(map).to_world().unwrap()), covered.len() as f64);
     }
 }

@@ -188,20 +188,33 @@ fn each_setting_and_overlay_changes_the_picture() {
 }
 
 #[test]
+fn facets_and_tiles_each_have_their_own_size() {
+    let (world, camera) = (scene(SWELL), Camera::new([300.0, 110.0], 1.0));
+    for (look, expected) in [(Look::LowPoly, [true, false]), (Look::Tiles, [false, true])] {
+        let (style, draw) =
+            (Style::default().look(look), |it| Image::of(&world, camera, it, [96; 2]));
+        let changed =
+            [style.facet_size(40.0), style.tile_size(40.0)].map(|it| draw(it) != draw(style));
+        assert_eq!(changed, expected, "{look}");
+    }
+}
+
+#[test]
 fn any_accepted_camera_and_size_fills_the_picture() {
     let (mut rng, mut renderer) = (fastrand::Rng::with_seed(3), Renderer::new());
     let ocean = "pool = [{ endless = true, y = 270, depth = 900, flow = [20000, 0], waves = { height = 4096, length = 8 } }]";
     let worlds = [stepped(showcase(), 60), stepped(scene(ocean), 5)];
     for case in 0..400 {
-        let zoom = 10_f32.powf(7.0 * rng.f32() - 4.3).clamp(Camera::ZOOMS[0], Camera::ZOOMS[1]);
+        let zoom = 10_f32.powf(7.0 * rng.f32() - 4.3).clamp(Camera::MIN_ZOOM, Camera::MAX_ZOOM);
         let center = [960.0, 540.0].map(|side| match rng.u8(0..8) {
             0 => limits::EXTENT,
             1 => -limits::EXTENT,
             _ => side * rng.f32(),
         });
         let size = if case % 20 == 0 { [8192, 1] } else { [rng.u32(1..50), rng.u32(1..40)] };
-        let style = everything(Look::ALL[rng.usize(..Look::ALL.len())])
-            .grid_spacing([1.0, 20.0, 4096.0][case % 3]);
+        let cell = [1.0, 20.0, 4096.0][case % 3];
+        let style =
+            everything(Look::ALL[rng.usize(..Look::ALL.len())]).facet_size(cell).tile_size(cell);
         let clear = Image { rgba: vec![0; 4 * (size[0] * size[1]) as usize], size };
         let image =
             clear.drawn(&mut renderer, &worlds[rng.usize(..2)], Camera::new(center, zoom), style);
@@ -216,7 +229,8 @@ fn bad_settings_are_refused_by_name() {
         (camera.zoom(0.0), style, "zoom"),
         (camera.center([f32::NAN, 0.0]), style, "camera center"),
         (camera.fraction(2.0), style, "fraction"),
-        (camera, style.grid_spacing(0.0), "grid spacing"),
+        (camera, style.facet_size(0.0), "facet size"),
+        (camera, style.tile_size(f32::NAN), "tile size"),
         (camera, style.horizon(f32::INFINITY), "horizon"),
         (camera, style.optics(Optics::default().clarity(0.0)), "clarity"),
     ] {

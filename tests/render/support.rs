@@ -11,7 +11,7 @@ pub const U_BEND: &str = "region = [{ cell = 16, rows = [
     '#..##..#', '#~~##~~#', '#~~##~~#', '#~~~~~~#', '#~~~~~~#', '########'] }]\n";
 
 pub fn scene(text: &str) -> World {
-    Level::from_scene(text).unwrap().world().unwrap()
+    Level::from_scene(text).unwrap().to_world().unwrap()
 }
 
 pub fn showcase() -> World {

@@ -76,7 +76,7 @@ pub fn open(path: impl AsRef<Path>, args: &LevelArgs) -> anyhow::Result<World> {
 pub fn open_level(path: &Path, args: &LevelArgs) -> anyhow::Result<(Level, World)> {
     let level = Level::open(path, &args.options())?;
     warn(level.warnings());
-    let world = level.world()?;
+    let world = level.to_world()?;
     Ok((level, world))
 }
 

@@ -92,7 +92,7 @@ fn summary(level: &LevelReport) -> String {
 
 fn row(finding: &Finding) -> String {
     let Finding { layer, count, rule, flag, .. } = finding;
-    let what = outcome(finding).replace("liquid", finding.liquid.unwrap_or("liquid"));
+    let what = outcome(finding).replace("liquid", finding.liquid.as_deref().unwrap_or("liquid"));
     let place = if layer.is_empty() { String::new() } else { format!("in `{layer}`: ") };
     let flag = flag.as_ref().map_or(String::new(), |flag| format!("  [{flag}]"));
     format!("  {what:<12} {count:>7} {place}{rule}{flag}")

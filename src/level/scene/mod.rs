@@ -1,6 +1,7 @@
 //! Scene files: a world written in TOML. docs/scenes.md describes every key.
 //!
-//! Each key is the field of the same name in a `Def`, and is checked by the world itself.
+//! Each key is the field of the same name in a `Def`, and is checked by the world itself. Keys are
+//! kept for good: if a field is renamed, read it under its old key with `Table::set`.
 
 /// Overwrites each named field of `$def` that `$table` has a key for.
 macro_rules! set {
@@ -57,7 +58,7 @@ fn build(root: &Table, source: &Source) -> Result<(Terrain, World)> {
     let mut world = World::new(world_def(root)?)?;
     root.tables("liquid", |table| liquids::add(table, &mut world))?;
     let terrain = terrain::read(root, &world)?;
-    let region = terrain.region(&world, "")?;
+    let region = terrain.to_region(&world, "")?;
     world.add_region(&region).map_err(|error| source.blame(error.into()))?;
     root.tables("link", |table| hydraulics::add_link(table, &mut world))?;
     root.tables("source", |table| hydraulics::add_source(table, &mut world))?;
@@ -69,11 +70,9 @@ fn build(root: &Table, source: &Source) -> Result<(Terrain, World)> {
 
 fn world_def(root: &Table) -> Result<WorldDef> {
     if let Some(version) = root.get::<u32>("version")?.filter(|&version| version != VERSION) {
-        let cause = format!("version {version} is not one that this release reads");
-        return Err(LevelError::new(
-            cause,
-            format!("upgrade millpond, or write `version = {VERSION}`"),
-        ));
+        let cause = format!("version is {version}, but this release reads only version {VERSION}");
+        let fix = if version > VERSION { "upgrade millpond" } else { "remove the key" };
+        return Err(LevelError::new(cause, fix));
     }
     let mut def = WorldDef::default();
     set!(root, def: tick_rate, gravity, sleep, max_catch_up);

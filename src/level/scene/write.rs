@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use super::VERSION;
 use crate::level::error::Result;
 use crate::level::shape::Placed;
 use crate::level::terrain::{PRESETS, Patch, Terrain};
@@ -16,7 +17,10 @@ pub fn write(terrain: &Terrain) -> Result<String> {
 }
 
 fn write_terrain(terrain: &Terrain, out: &mut String) -> fmt::Result {
-    writeln!(out, "# Each of `rects` is [x, y, width, height], in px with y down.\nversion = 1")?;
+    writeln!(
+        out,
+        "# Each of `rects` is [x, y, width, height], in px with y down.\nversion = {VERSION}"
+    )?;
     for Patch { name, settings, rects } in &terrain.patches {
         writeln!(out, "\n[[region]]\nname = {}", toml::Value::from(name.as_str()))?;
         writeln!(out, "liquid = \"{}\"", terrain.liquids[settings.liquid.index() as usize])?;

@@ -25,11 +25,9 @@ pub(super) struct Fall {
 impl Fall {
     pub fn add(shot: Shot<'_>, fall: &Waterfall, layer: &mut Layer<Self>) {
         let (lens, half) = (shot.lens, 0.5 * fall.width);
-        let near = lens.project_world([fall.x - half, fall.top]);
-        let far = lens.project_world([fall.x + half, fall.bottom]);
-        let rect = Rect { left: near.x, top: near.y, right: far.x, bottom: far.y };
+        let rect = lens.project_corners([fall.x - half, fall.top], [fall.x + half, fall.bottom]);
         let reach = Rect {
-            bottom: far.y + PLUNGE_PX * lens.zoom,
+            bottom: rect.bottom + PLUNGE_PX * lens.zoom,
             ..rect.grown(glam::Vec2::X * (SPREAD_PX * lens.zoom + 1.0))
         };
         layer.add(PixelBox::inside(reach), Self { rect, palette: Palette::of(shot, fall.liquid) });

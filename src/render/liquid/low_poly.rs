@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Waterline, cover};
+use super::{SUN_SLOPE, Waterline, cover};
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, any, fade, floor, sine, speckle, unit};
 use crate::render::texture::Image;
@@ -11,8 +11,6 @@ use crate::simd::Lanes;
 
 /// The depth of the facets that make up the surface, in px.
 const TOP_PX: f32 = 7.0;
-/// The slope that mirrors the sun.
-const SUN_SLOPE: f32 = 0.12;
 
 /// The corners of the facets that span `left` to `right`. They stay put in the world.
 pub(super) fn corners(
@@ -81,8 +79,7 @@ impl<'a> LowPoly<'a> {
         let wash = sine(x * (1.0 / 384.0) + 0.35 * lens.time) * 0.2 + 0.9;
         let foam = self.line.read(self.line.foam, at) * wash * self.optics.foam;
         let band = L::select(x.splat(0.3).less(foam), x.splat(0.62), x.splat(0.25));
-        let foam_color =
-            if pane.palette.glows { pane.palette.pale() } else { self.optics.foam_color.into() };
+        let foam_color = pane.palette.foam(&self.optics);
         color
             .mix(facet, cover(-inside + top) * 0.9)
             .toward(foam_color, cover(band * top - inside) * unit(foam * 8.0 + 0.4))

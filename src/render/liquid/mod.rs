@@ -4,9 +4,11 @@ mod classic;
 mod fall;
 mod glow;
 mod low_poly;
+mod palette;
 mod realistic;
 mod tiles;
 mod underwater;
+mod waterline;
 
 use glam::Vec2;
 
@@ -15,157 +17,23 @@ use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, unit};
 use super::texture::{Caustics, Snapshot};
 use super::{Look, Shot, Style};
-use crate::LiquidId;
 use crate::math::Rect;
-use crate::simd::{Lanes, MAX_LANES};
-use crate::world::outline::{Outline, Pen, Sample, Strip};
+use crate::simd::Lanes;
+use crate::world::outline::{Outline, Pen, Strip};
 use classic::Classic;
 use fall::Fall;
 use glow::Glow;
 use low_poly::LowPoly;
+use palette::Palette;
 use realistic::Realistic;
 use tiles::Tiles;
 use underwater::Dive;
+use waterline::{Pane, Profiles, Waterline};
 
 /// The surface line and foam stand no more than this many px above the surface.
 const CREST_PX: f32 = 1.5;
-/// The row given to a surface that is not there: far enough up that nothing of it shows.
-const NO_SURFACE: f32 = -1e9;
-
-/// The colours of one liquid.
-#[derive(Debug, Clone, Copy)]
-struct Palette {
-    shallow: Rgb,
-    deep: Rgb,
-    /// At the surface and in the depths, from 0 to 1.
-    opacity: [f32; 2],
-    glows: bool,
-}
-
-impl Palette {
-    fn of(Shot { world, style, .. }: Shot<'_>, liquid: LiquidId) -> Self {
-        let def = world.waters().liquid(liquid);
-        let (shallow, deep) = match (liquid, style.look) {
-            (LiquidId::WATER, Look::Realistic | Look::LowPoly) => {
-                (style.optics.shallow_color.into(), style.optics.deep_color.into())
-            }
-            _ => (def.surface_color.into(), def.deep_color.into()),
-        };
-        let opacity =
-            [def.surface_color[3], def.deep_color[3]].map(|alpha| f32::from(alpha) / 255.0);
-        Self { shallow, deep, opacity, glows: def.glows }
-    }
-
-    /// How far from shallow to deep the colour is at `depth` px. Light that a liquid makes itself
-    /// gives out sooner than daylight.
-    #[inline(always)]
-    fn murk<L: Lanes>(&self, depth: L, clarity: f32) -> L {
-        let haze = depth * (if self.glows { 5.0 } else { 1.0 } / clarity);
-        let lost = haze * (haze * 0.4 + 0.6);
-        lost / (lost + 1.0)
-    }
-
-    /// Of the surface line.
-    #[inline(always)]
-    fn pale(&self) -> Rgb {
-        self.shallow.toward(Rgb::WHITE, 0.5)
-    }
-}
-
-/// A strip on the screen. Heights are rows.
-#[derive(Debug, Clone, Copy)]
-struct Pane {
-    liquid: LiquidId,
-    palette: Palette,
-    /// Its first column, and where that is in the [`Profiles`].
-    left: usize,
-    start: usize,
-    /// See [`Strip::depths`].
-    depths: [f32; 2],
-    /// The columns at which its open surface ends.
-    shores: [f32; 2],
-    /// How deep its pool is, in px.
-    pool_depth: f32,
-    flow: [f32; 2],
-}
-
-/// The surface over each column of each pane.
-#[derive(Debug, Default)]
-struct Profiles {
-    rows: Vec<f32>,
-    slopes: Vec<f32>,
-    foam: Vec<f32>,
-}
-
-impl Profiles {
-    /// It starts with a stretch that has no surface, which all panes under a ceiling share.
-    fn clear(&mut self, frame: PixelBox) {
-        for (values, blank) in
-            [(&mut self.rows, NO_SURFACE), (&mut self.slopes, 0.0), (&mut self.foam, 0.0)]
-        {
-            values.clear();
-            values.resize(frame.right as usize + MAX_LANES, blank);
-        }
-    }
-
-    /// Joins `samples` with straight lines, and adds what lies over each of `columns`.
-    fn add(&mut self, lens: &Lens, samples: &[Sample], columns: std::ops::Range<i32>) {
-        let mut line = 0;
-        for x in columns.map(|column| lens.x_of(column)) {
-            while line + 2 < samples.len() && samples[line + 1].point.x <= x {
-                line += 1;
-            }
-            let (from, step) = (samples[line], samples[line + 1].point - samples[line].point);
-            let slope = step.y / step.x.at_least(1e-6);
-            self.rows.push(lens.row_of(from.point.y + slope * (x - from.point.x)));
-            self.slopes.push(slope);
-            self.foam.push(from.foam);
-        }
-    }
-
-    /// The last vector of the last pane reads past its end.
-    fn pad(&mut self) {
-        for values in [&mut self.rows, &mut self.slopes, &mut self.foam] {
-            values.extend([0.0; MAX_LANES]);
-        }
-    }
-}
-
-/// A pane as its shader holds it.
-#[derive(Clone, Copy)]
-struct Waterline<'a> {
-    pane: Pane,
-    lens: Lens,
-    rows: &'a [f32],
-    slopes: &'a [f32],
-    foam: &'a [f32],
-}
-
-impl Waterline<'_> {
-    #[inline(always)]
-    fn read<L: Lanes>(&self, values: &[f32], at: Spot<L>) -> L {
-        at.x.load(&values[self.pane.start + at.column - self.pane.left..])
-    }
-
-    /// The pixels from the surface down to `at`.
-    #[inline(always)]
-    fn below<L: Lanes>(&self, at: Spot<L>) -> L {
-        -self.read(self.rows, at) + at.y
-    }
-
-    /// The same, at right angles to the surface, so that a steep one is as smooth as a level one.
-    #[inline(always)]
-    fn inside<L: Lanes>(&self, at: Spot<L>) -> L {
-        let slope = self.read(self.slopes, at).within(-3.0, 3.0);
-        self.below(at) / (slope * slope + 1.0).sqrt()
-    }
-
-    /// The px from the top of the connected liquid down to `at`.
-    #[inline(always)]
-    fn depth<L: Lanes>(&self, at: Spot<L>) -> f32 {
-        ((at.y - self.pane.depths[0]) * self.lens.pixel).at_least(0.0)
-    }
-}
+/// The slope that mirrors the sun.
+const SUN_SLOPE: f32 = 0.12;
 
 #[derive(Clone, Copy)]
 struct FarSide<'a> {

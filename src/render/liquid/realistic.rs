@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::{Waterline, cover};
+use super::{SUN_SLOPE, Waterline, cover};
 use crate::render::Optics;
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, any, fade, mix, sine, smooth, unit};
@@ -16,8 +16,6 @@ const SUNLIGHT: Rgb = Rgb::hex(0xfff2cc);
 const CAUSTIC_LIGHT: Rgb = Rgb::hex(0xa8ffec);
 /// How far under the surface its reflections and foam reach, in px.
 const SKIN_PX: f32 = 26.0;
-/// The slope that mirrors the sun.
-const SUN_SLOPE: f32 = 0.12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Realistic<'a> {
@@ -129,8 +127,7 @@ impl<'a> Realistic<'a> {
         );
         let lace = mix(x.splat(0.3), lace, x.splat(lens.detail(1.5)));
         let froth = unit(foam * (lace * 1.6 + 0.8) - depth * (1.0 / 9.0) - 0.08) * unit(near * 3.0);
-        let foam_color =
-            if pane.palette.glows { pane.palette.pale() } else { self.optics.foam_color.into() };
+        let foam_color = pane.palette.foam(&self.optics);
         let line = fade((inside - 0.5) * (1.0 / (1.6 * lens.zoom).at_least(1.0)));
         let facing = fade((self.line.read(self.line.slopes, at) - SUN_SLOPE).abs() * 7.0);
         let twinkle = unit(

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::Palette;
-use crate::math::Rect;
 use crate::render::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use crate::render::color::{Rgb, fade, floor, fract, speckle, unit};
 use crate::render::{Look, Shot};
@@ -30,20 +29,19 @@ impl Tiles {
         let first = ((Vec2::from(centre) - 0.5 * lens.size() * lens.pixel) / side).floor();
         let count = (lens.size() * lens.pixel / side).as_uvec2() + 2;
         let grid = TileGrid::new(first * side, side, count.into()).frames(FRAMES);
+        // No camera, picture and style that have passed their checks make a grid that is refused.
         if world.tiles_into(&grid, &mut self.tiles).is_err() {
             return;
         }
-        let pixel_of = |place: Vec2| lens.project_world(place * side);
         for (&tile, index) in
             self.tiles.iter().zip(0..).filter(|(tile, _)| tile.kind != TileKind::Empty)
         {
             let place = first + Vec2::new((index % count.x) as f32, (index / count.x) as f32);
-            let (near, far) = (pixel_of(place), pixel_of(place + 1.0));
-            let area =
-                PixelBox::inside(Rect { left: near.x, top: near.y, right: far.x, bottom: far.y });
+            let rect = lens.project_corners(place * side, (place + 1.0) * side);
+            let corner = Vec2::new(rect.left, rect.top);
             let (dots_a_pixel, palette) =
                 (DOTS / (side * lens.zoom), Palette::of(shot, tile.liquid));
-            self.layer.add(area, Art { tile, palette, corner: near, dots_a_pixel });
+            self.layer.add(PixelBox::inside(rect), Art { tile, palette, corner, dots_a_pixel });
         }
     }
 

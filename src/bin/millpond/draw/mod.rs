@@ -62,7 +62,7 @@ enum Overlay {
 fn size(text: &str) -> Result<Size, String> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(w, h)| Some([w.parse().ok()?, h.parse().ok()?]));
-    let longest = Picture::LONGEST_SIDE;
+    let longest = Picture::MAX_SIDE;
     sides
         .filter(|sides: &Size| sides.iter().all(|side| (1..=longest).contains(side)))
         .ok_or(format!("write a width and a height from 1 to {longest}, such as 1280x720"))

@@ -15,7 +15,7 @@ const DIVE: [[f32; 2]; 4] = [[620.0, 370.0], [540.0, 410.0], [510.0, 300.0], [56
 const THROW: (u64, [f32; 2], [f32; 2]) = (10, [390.0, -30.0], [36.0, 0.0]);
 
 pub fn world() -> Result<World> {
-    Ok(Level::from_scene(include_str!("showcase.toml"))?.world()?)
+    Ok(Level::from_scene(include_str!("showcase.toml"))?.to_world()?)
 }
 
 #[derive(Debug, Clone)]

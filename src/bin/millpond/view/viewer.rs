@@ -166,9 +166,10 @@ impl Viewer {
     }
 
     pub fn zoom_at_pointer(&mut self, notches: f32) {
-        let (held, camera, [least, most]) = (self.pointed(), self.camera(), Camera::ZOOMS);
-        self.moved_camera =
-            Some(camera.zoom((camera.zoom * ZOOM_A_NOTCH.powf(notches)).clamp(least, most)));
+        let (held, camera) = (self.pointed(), self.camera());
+        self.moved_camera = Some(camera.zoom(
+            (camera.zoom * ZOOM_A_NOTCH.powf(notches)).clamp(Camera::MIN_ZOOM, Camera::MAX_ZOOM),
+        ));
         self.anchor(held);
     }
 
@@ -219,8 +220,7 @@ impl Viewer {
             Action::NextLook => {
                 let mut onwards =
                     Look::ALL.iter().cycle().skip_while(|&&look| look != self.style.look);
-                let next = Style::new(onwards.nth(1).copied().unwrap_or_default());
-                (self.style.look, self.style.grid_spacing) = (next.look, next.grid_spacing);
+                self.style.look = onwards.nth(1).copied().unwrap_or_default();
             }
             Action::Underwater => {
                 self.style.underwater = self.style.underwater.xor(Some(UnderwaterView::default()))
