@@ -4,6 +4,6 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.windows(4).any(|word| word == b"defs") {
-        millpond_fuzz::read(bytes);
+        millpond_fuzz::import(bytes);
     }
 });

@@ -1,29 +1,20 @@
-//! Saved worlds. The input is edits to a sound one, which is then given a matching checksum: a
-//! file can be forged as easily, and the fuzzer would never guess one.
+//! Saved worlds. Each input is given a matching length and checksum: a file can be forged as
+//! easily, and the fuzzer would never guess them.
 
 #![no_main]
 
-use std::sync::LazyLock;
-
 use millpond::World;
-use millpond::level::Level;
 
-static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let scene = Level::from_scene(include_str!("../samples/scene/everything.toml"));
-    let mut world = scene.and_then(|scene| scene.to_world()).expect("the sample is sound");
-    for _ in 0..30 {
-        world.step();
-    }
-    world.to_bytes()
-});
+const LENGTH_AT: std::ops::Range<usize> = 16..24;
 
-libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u8)>| {
-    let mut bytes = SOUND.clone();
-    let (contents, checksum) = bytes.split_last_chunk_mut().expect("it ends in a checksum");
-    for (place, byte) in edits {
-        contents[usize::from(place) % contents.len()] = byte;
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let mut bytes = input.to_vec();
+    if let Some((contents, checksum)) = bytes.split_last_chunk_mut()
+        && let Some(length) = contents.get_mut(LENGTH_AT)
+    {
+        length.copy_from_slice(&(input.len() as u64).to_le_bytes());
+        *checksum = xxhash_rust::xxh3::xxh3_64(contents).to_le_bytes();
     }
-    *checksum = xxhash_rust::xxh3::xxh3_64(contents).to_le_bytes();
     if let Ok(world) = World::from_bytes(&bytes) {
         millpond_fuzz::run(world);
     }

@@ -3,7 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if !matches!(bytes.first(), Some(b'<' | b'{')) {
-        millpond_fuzz::read(bytes);
+    if !matches!(bytes.trim_ascii_start().first(), Some(b'<' | b'{')) {
+        millpond_fuzz::read(bytes, &Default::default());
     }
 });

@@ -1,16 +1,30 @@
-//! What the fuzz targets share. Whatever a reader accepts must step, save and convert.
-//!
-//! From the project's root: `cargo +nightly fuzz run tiled fuzz/corpus/tiled fuzz/samples/tiled`.
+//! What the fuzz targets share. Whatever a reader accepts must step, save, draw and come apart.
 
-use millpond::World;
+use std::sync::Once;
+
 use millpond::level::{Level, LoadOptions};
+use millpond::render::{Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
+use millpond::{EntityDef, MeshDef, World};
 
-/// Larger worlds are sound, but would spend the fuzzer's time on stepping.
-const MOST_COLUMNS: usize = 100_000;
+/// A world with more columns or pools than this takes one step, to spare the fuzzer's time.
+const MANY_COLUMNS: usize = 100_000;
+const MANY_POOLS: usize = 1_000;
+const PICTURE: [u32; 2] = [24, 16];
+
+/// Reads an editor's file. One length in four is read with overrides, and with a water line.
+pub fn import(bytes: &[u8]) {
+    let mut options = LoadOptions::default();
+    if bytes.len().is_multiple_of(4) {
+        let selector = |text: &str| text.parse().expect("the selector is sound");
+        options = options.water_line(20.0).ignore(selector("prop:kind=art"));
+        options = options.liquid("acid", selector("intgrid:3")).solid(selector("tile:4"));
+    }
+    read(bytes, &options);
+}
 
 /// Reads a level, runs it, and checks that it converts to a scene that makes the same world.
-pub fn read(bytes: &[u8]) {
-    let Ok(level) = Level::from_bytes(bytes, &LoadOptions::default()) else { return };
+pub fn read(bytes: &[u8], options: &LoadOptions) {
+    let Ok(level) = Level::from_bytes(bytes, options) else { return };
     let Ok(world) = level.to_world() else { return };
     if let Ok(scene) = level.to_scene() {
         let converted = Level::from_scene(&scene).and_then(|scene| scene.to_world());
@@ -19,14 +33,62 @@ pub fn read(bytes: &[u8]) {
     run(world);
 }
 
-/// Steps a world, and checks that it can then be saved and opened.
+/// Steps a world, and checks that a saved copy opens and goes on as it does.
 pub fn run(mut world: World) {
-    if world.pools().map(|pool| pool.columns()).sum::<usize>() > MOST_COLUMNS {
-        return;
+    stay_on_this_thread();
+    let columns: usize = world.pools().map(|pool| pool.columns()).sum();
+    if columns > MANY_COLUMNS || world.pools().count() > MANY_POOLS {
+        return world.step();
     }
-    for _ in 0..8 {
+    let spot = world.pools().next().map_or([0.0; 2], |pool| [pool.surface_span()[0], pool.level()]);
+    // Editors' levels have no entities. It is refused only at the edge of the world.
+    world.spawn(EntityDef::rect(spot, [6.0, 6.0]).velocity([30.0, 200.0])).ok();
+    (0..4).for_each(|_| world.step());
+    let mut copy = World::from_bytes(&world.to_bytes()).expect("a saved world opens");
+    for _ in 0..4 {
         world.step();
+        copy.step();
     }
-    let opened = World::from_bytes(&world.to_bytes()).expect("a saved world opens");
-    assert_eq!(opened.hash(), world.hash());
+    assert_eq!(copy.hashes(), world.hashes());
+    for entity in world.entities() {
+        assert!(
+            [entity.position(), entity.velocity()].as_flattened().iter().all(|n| n.is_finite())
+        );
+    }
+    draw(&world, spot);
+    dismantle(world);
+}
+
+/// Handing work to another thread would take longer than the work.
+fn stay_on_this_thread() {
+    static ONCE: Once = Once::new();
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    ONCE.call_once(|| pool().build_global().expect("no pool is built before this one"));
+}
+
+fn draw(world: &World, spot: [f32; 2]) {
+    let look = Look::ALL[world.hash() as usize % Look::ALL.len()];
+    let overlays = Overlays::default().columns(true).sleep(true).immersion(true).forces(true);
+    let style = Style::new(look).underwater(UnderwaterView::default()).overlays(overlays);
+    let camera = Camera::fit(spot.map(|at| at - 16.0), [96.0, 64.0], PICTURE).fraction(0.5);
+    let mut rgba = [0; 4 * (PICTURE[0] * PICTURE[1]) as usize];
+    let mut picture = Picture::new(&mut rgba, PICTURE).expect("the bytes fit");
+    Renderer::new().draw(world, &camera, &style, &mut picture).expect("any world is drawn");
+
+    let mut vertices = Vec::new();
+    world.mesh_into(&MeshDef::new(spot, [96.0, 64.0]), &mut vertices).expect("the view is sound");
+    assert!(vertices.iter().flat_map(|vertex| vertex.position).all(f32::is_finite));
+}
+
+/// Removal follows the references that a step never does.
+fn dismantle(mut world: World) {
+    for pool in Vec::from_iter(world.pools().map(|pool| pool.id())) {
+        world.remove_pool(pool).expect("a listed pool exists");
+    }
+    world.step();
+    for entity in Vec::from_iter(world.entities().map(|entity| entity.id())) {
+        world.despawn(entity).expect("a listed entity exists");
+    }
+    world.step();
+    World::from_bytes(&world.to_bytes()).expect("an emptied world opens");
 }
