@@ -24,6 +24,10 @@ impl SolidDef {
         Self { position: position.into(), size: size.into() }
     }
 
+    pub(crate) fn covering(area: Area) -> Self {
+        Self::rect(area.top_left(), area.size())
+    }
+
     pub(crate) fn area(&self) -> Result<Area> {
         Area::checked(self.position, self.size)
     }

@@ -138,7 +138,7 @@ pub(crate) struct Swimmer {
     liquid: LiquidId,
     /// On its way up out of the liquid, which has let go of it.
     leaping: bool,
-    grounded: bool,
+    pub grounded: bool,
 }
 codec!(Swimmer { def, input, state, head_under, air, stroke, liquid, leaping, grounded });
 

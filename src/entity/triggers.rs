@@ -91,9 +91,19 @@ pub(super) fn update(
     if left != 0 {
         let rect = Rect::around(end, passage.half);
         nearby.gather(waters, traits.origin, rect.grown(Vec2::splat(WELL_CLEAR)), traits.layers);
+        let touchable = nearby
+            .pieces
+            .iter()
+            .filter(|piece| piece.triggers && piece.rect.gap(rect) < BARELY_CLEAR);
+        let at_rest = touchable.fold(0, |set, piece| set | piece.liquid.bit());
         nearby.flatten(waters, end.x, passage.half.x);
         for liquid in LiquidId::each_in(left) {
             let waited = traits.clear >= wait && touched & liquid.bit() == 0;
+            // A trough that bares the floor of shallow liquid is no more an Exit than a bob is.
+            let bared = !nearby.pieces.iter().any(|piece| piece.liquid == liquid);
+            if bared && at_rest & liquid.bit() != 0 && !waited {
+                continue;
+            }
             if has_left(traits, rect, liquid, waited, waters, nearby) {
                 let damage = waters.liquid(liquid).damage;
                 // Passing right through within one tick still hurts for that tick.

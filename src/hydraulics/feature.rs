@@ -74,6 +74,8 @@ pub(crate) trait FeatureDef: Copy + Codec {
 pub(crate) struct Feature<D> {
     pub def: D,
     pub pool: PoolId,
+    /// The index of the pool whose volume a source changes on this tick. Not state.
+    pub tap: u32,
     /// Since it was started: in ticks, or for a wave maker in ripple substeps.
     pub acted: u64,
     /// The ledger units that a source has moved.
@@ -134,6 +136,7 @@ impl<D: FeatureDef> Features<D> {
         let id = self.table.insert(Feature {
             def,
             pool,
+            tap: pool.index(),
             acted: 0,
             moved: 0,
             gain: 0.0,
@@ -188,6 +191,7 @@ impl<D: FeatureDef> Features<D> {
             Ok(Feature {
                 def,
                 pool,
+                tap: pool.index(),
                 acted,
                 moved,
                 gain,

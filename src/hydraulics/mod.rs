@@ -3,6 +3,7 @@
 //! Volumes are whole ledger units, and every change goes either from one pool to another or
 //! through the [`Ledger`], so nothing is ever lost to rounding.
 
+mod descent;
 mod feature;
 mod force;
 mod link;
@@ -93,7 +94,9 @@ impl Hydraulics {
         }
         let has_sources = !self.sources.busy.is_empty();
         if has_sources {
-            self.sources.announce(works, |pool| self.unsettled.insert(pool));
+            self.sources.announce(&self.links, &mut network.descent, works, |pool| {
+                self.unsettled.insert(pool)
+            });
         } else if self.unsettled.is_untouched() {
             return;
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::descent::Descent;
 use super::link::Links;
 use super::solver::{self, Edge, Node};
 use super::{Works, spill};
@@ -30,6 +31,7 @@ pub(crate) struct Network {
     /// By pool index.
     node_of: Vec<u32>,
     pub(super) solver: solver::Scratch,
+    pub(super) descent: Descent,
 }
 
 impl Network {

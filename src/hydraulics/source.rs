@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
+use super::descent::Descent;
 use super::feature::{Feature, FeatureDef, Features, Placement};
+use super::link::Links;
 use super::network::Network;
 use super::{Ledger, Works};
 use crate::error::{each_within, in_range};
 use crate::flow::Pattern;
-use crate::math::{UNITS, VOLUME_UNITS};
+use crate::math::{Area, UNITS, VOLUME_UNITS};
 use crate::{Result, SourceId, limits};
 
 /// What a source does.
@@ -18,7 +20,8 @@ use crate::{Result, SourceId, limits};
 pub enum SourceMode {
     /// A spring or a pipe. It stops when there is no room.
     Add,
-    /// A drain. It takes what lies above the bottom of its footprint.
+    /// A drain. It takes what lies above the bottom of its footprint. Once its pool has no more, it
+    /// goes on to any that were cut from the same liquid below it, and that its footprint reaches.
     Remove,
     /// Adds or removes to hold a level.
     Relax,
@@ -111,10 +114,10 @@ impl Feature<SourceDef> {
 
     /// What it would add to `volume`, or take from it if negative, were it alone.
     fn wish(&self, volume: i64, works: &Works<'_>) -> i64 {
-        let (shape, due) = (&works.pools.table[self.pool.index()].shape, self.due(works.tick_rate));
+        let (shape, due) = (&works.pools.table[self.tap].shape, self.due(works.tick_rate));
         match self.def.mode {
             SourceMode::Add => due,
-            SourceMode::Remove if self.stock(volume, works) == 0 => 0,
+            SourceMode::Remove if self.stock(self.tap, volume, works) == 0 => 0,
             SourceMode::Remove => -due,
             SourceMode::Relax => {
                 let gap = shape
@@ -130,16 +133,37 @@ impl Feature<SourceDef> {
         }
     }
 
-    /// The part of `volume` that a drain can reach.
-    fn stock(&self, volume: i64, works: &Works<'_>) -> i64 {
-        let (footprint, shape) =
-            (&self.def.placement.footprint, &works.pools.table[self.pool.index()].shape);
+    /// The part of a pool's `volume` that a drain can reach.
+    fn stock(&self, pool: u32, volume: i64, works: &Works<'_>) -> i64 {
+        let (footprint, shape) = (&self.def.placement.footprint, &works.pools.table[pool].shape);
         let bottom = f64::from(footprint.center[1] + footprint.reach().y) * f64::from(UNITS);
         if footprint.is_whole_pool() {
             volume
         } else {
             (volume - shape.volume_below(bottom)).max(0)
         }
+    }
+
+    /// Its own pool, unless it is a drain that has all but emptied that. Then it is the highest of
+    /// those beneath that can give a tick's worth, or else the one that can give most.
+    fn find_tap(&self, links: &Links, descent: &mut Descent, works: &Works<'_>) -> u32 {
+        let (own, footprint) = (self.pool.index(), &self.def.placement.footprint);
+        if self.def.mode != SourceMode::Remove || !self.is_on(works.tick_rate) {
+            return own;
+        }
+        let due = self.due(works.tick_rate);
+        let gives = |pool: u32| self.stock(pool, works.pools.fill(pool).volume, works).min(due);
+        if gives(own) == due {
+            return own;
+        }
+        let reach = if footprint.is_whole_pool() { Area::WORLD } else { footprint.bounds() };
+        let reaches = |&pool: &u32| reach.overlaps(works.pools.table[pool].shape.bounds);
+        let level = |pool: u32| works.pools.fill(pool).level;
+        let pools = descent.beneath(own, links, works.pools).filter(reaches).chain([own]);
+        let rank = |a: &u32, b: &u32| {
+            gives(*b).cmp(&gives(*a)).then(level(*a).total_cmp(&level(*b))).then(a.cmp(b))
+        };
+        pools.min_by(rank).unwrap_or(own)
     }
 
     fn is_on(&self, tick_rate: u32) -> bool {
@@ -149,7 +173,16 @@ impl Feature<SourceDef> {
 
 impl Features<SourceDef> {
     /// Puts the busy sources in order, and names the pools that they are about to change.
-    pub(super) fn announce(&mut self, works: &Works<'_>, mut unsettle: impl FnMut(u32)) {
+    pub(super) fn announce(
+        &mut self,
+        links: &Links,
+        descent: &mut Descent,
+        works: &Works<'_>,
+        mut unsettle: impl FnMut(u32),
+    ) {
+        for &index in &self.busy {
+            self.table[index].tap = self.table[index].find_tap(links, descent, works);
+        }
         self.busy.sort_unstable_by_key(|&index| (turn_of(&self.table[index]), index));
         for source in self
             .busy
@@ -157,8 +190,8 @@ impl Features<SourceDef> {
             .map(|&index| &self.table[index])
             .filter(|source| source.is_on(works.tick_rate))
         {
-            if source.wish(works.pools.fill(source.pool.index()).volume, works) != 0 {
-                unsettle(source.pool.index());
+            if source.wish(works.pools.fill(source.tap).volume, works) != 0 {
+                unsettle(source.tap);
             }
         }
     }
@@ -192,7 +225,7 @@ impl Features<SourceDef> {
         ledger: &mut Ledger,
         works: &mut Works<'_>,
     ) {
-        let pool = self.table[self.busy[group.start]].pool.index();
+        let pool = self.table[self.busy[group.start]].tap;
         let wish = |source: &Feature<SourceDef>, network: &Network, works: &Works<'_>| {
             let volume = network.volume(pool).filter(|_| source.is_on(works.tick_rate));
             volume.map_or(0, |volume| source.wish(volume, works))
@@ -206,7 +239,7 @@ impl Features<SourceDef> {
             let there = match (own > 0, source.def.mode) {
                 (true, _) => network.room(pool),
                 (false, SourceMode::Remove) => {
-                    source.stock(network.volume(pool).unwrap_or(0), works)
+                    source.stock(pool, network.volume(pool).unwrap_or(0), works)
                 }
                 (false, _) => own.abs(),
             };
@@ -239,5 +272,5 @@ impl Features<SourceDef> {
 }
 
 fn turn_of(source: &Feature<SourceDef>) -> (u32, Reverse<i32>, u8) {
-    (source.pool.index(), Reverse(source.def.placement.priority), source.def.mode as u8)
+    (source.tap, Reverse(source.def.placement.priority), source.def.mode as u8)
 }

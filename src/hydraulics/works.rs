@@ -64,6 +64,19 @@ impl Works<'_> {
         });
     }
 
+    /// Notes that solids have come or gone in `area`.
+    pub fn note_area(&mut self, area: Area) {
+        self.changes.disturbed.push(area);
+        self.changes.new_areas.push(area);
+    }
+
+    /// Notes all that a pool touches. Call it before a change to the pool, and after.
+    pub fn note_pool(&mut self, index: u32) {
+        self.changes.disturbed.push(self.pools.reach(index));
+        self.changes.new_areas.push(self.pools.indexed(index));
+        self.changes.new_pools.push(index);
+    }
+
     pub(super) fn set_volume(&mut self, pool: u32, volume: i64) {
         let (before, level) = (self.pools.reach(pool), self.pools.fill(pool).level);
         if self.pools.set_volume(

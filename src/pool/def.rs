@@ -66,11 +66,12 @@ pub struct PoolDef {
     pub size: [f32; 2],
     /// Its liquid, ripples, waves and current.
     pub settings: PoolSettings,
-    /// Whether it has a solid floor and walls of its own.
+    /// Whether it has a solid floor and walls of its own, 16 px thick, and a lid at any ceiling.
+    /// With no rim or ceiling, the walls stand 32 px above the rest surface.
     pub basin: bool,
     /// The y above which it overflows. With no rim and no ceiling it can rise for ever.
     pub rim: Option<f32>,
-    /// The y of a sealed top.
+    /// The y of a sealed top. It stops the liquid; only a basin's stops entities too.
     pub ceiling: Option<f32>,
     /// The y of its surface at the start, if not the rest surface. At or below the floor is empty.
     pub level: Option<f32>,

@@ -133,7 +133,7 @@ impl Shape {
         open.into_iter().for_each(|slab| close(slab, self.floor().bottom));
     }
 
-    /// The floor and walls of a basin.
+    /// The floor and walls of a basin, and its lid if it is sealed.
     pub fn walls(&self) -> impl Iterator<Item = Area> + use<> {
         let inside = self.floor();
         let top = if inside.top == -EDGE { self.rest - FREEBOARD } else { inside.top };
@@ -142,8 +142,10 @@ impl Shape {
             Area { top: inside.bottom, ..outside },
             Area { right: inside.left, bottom: inside.bottom, ..outside },
             Area { left: inside.right, bottom: inside.bottom, ..outside },
+            Area { top: top - WALL, bottom: top, ..outside },
         ];
-        let walls = walls.into_iter().take(if self.basin { 3 } else { 0 });
+        let count = if self.basin { 3 + usize::from(self.is_sealed()) } else { 0 };
+        let walls = walls.into_iter().take(count);
         walls.map(|wall| wall.intersection(Area::WORLD)).filter(|wall| wall.is_sound())
     }
 

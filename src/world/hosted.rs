@@ -64,7 +64,7 @@ impl Pose {
 pub struct HostedForce {
     /// Whose it is.
     pub entity: EntityId,
-    /// As given at its spawn.
+    /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub user_data: u64,
     /// Buoyancy and drag, to apply at its centre of mass for one tick. Gravity is the host's.
     pub force: [f32; 2],

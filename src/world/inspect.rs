@@ -85,12 +85,10 @@ impl World {
         self.state.pools.names.find(name).map(|index| self.state.pools.table.id_at(index))
     }
 
-    /// Every solid, in id order. The walls of a basin belong to its pool, and are not among them.
+    /// Every solid, in id order. The [`walls`](PoolRef::walls) of a basin belong to its pool, and
+    /// are not among them.
     pub fn solids(&self) -> impl Iterator<Item = (SolidId, SolidDef)> {
-        self.state
-            .terrain
-            .solids()
-            .map(|(id, area)| (id, SolidDef::rect(area.top_left(), area.size())))
+        self.state.terrain.solids().map(|(id, area)| (id, SolidDef::covering(area)))
     }
 
     /// One entity.
@@ -227,6 +225,11 @@ impl<'w> PoolRef<'w> {
         self.pool.shape.is_sealed()
     }
 
+    /// The floor, walls and lid of its [`basin`](crate::PoolDef#structfield.basin), if it has one.
+    pub fn walls(&self) -> impl Iterator<Item = SolidDef> + use<> {
+        self.pool.shape.walls().map(SolidDef::covering)
+    }
+
     /// The ripple columns that it has room for.
     pub fn columns(&self) -> usize {
         self.pool.shape.columns(&self.pool.settings)
@@ -352,6 +355,11 @@ impl<'w> EntityRef<'w> {
         self.swimmer.map(|swimmer| swimmer.state)
     }
 
+    /// Whether a swimmer that the world moves stands on a solid. `None` for any other entity.
+    pub fn is_grounded(&self) -> Option<bool> {
+        self.swimmer.filter(|_| !self.is_hosted()).map(|swimmer| swimmer.grounded)
+    }
+
     /// A swimmer's air, in seconds.
     pub fn air(&self) -> Option<f32> {
         self.swimmer.map(|swimmer| swimmer.air as f32 / self.world.state.def.tick_rate as f32)
@@ -367,7 +375,7 @@ impl<'w> EntityRef<'w> {
         self.hull.is_some_and(|hull| hull.hosting.is_some())
     }
 
-    /// As given at its spawn.
+    /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub fn user_data(&self) -> u64 {
         self.world.state.entities.user_data(self.index())
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Region, World};
 use crate::error::{at_most, ensure, in_range, in_world, invalid};
-use crate::hydraulics::Works;
 use crate::math::{Area, EDGE, UNITS, to_px, to_units};
 use crate::pool::{Draft, Linked, Plan, Pool, Shape};
 use crate::swell::Sea;
@@ -31,6 +30,11 @@ impl World {
     pub fn add_region(&mut self, def: &RegionDef) -> Result<RegionId> {
         let region = self.build(def.plan(self.state.liquids.len())?)?;
         Ok(Arc::make_mut(&mut self.state.regions).insert(region))
+    }
+
+    /// Every region, in id order.
+    pub fn regions(&self) -> impl Iterator<Item = RegionId> {
+        self.state.regions.iter().map(|(id, _)| id)
     }
 
     /// The pools that a region was added with, less any that have been removed.
@@ -317,18 +321,5 @@ impl World {
                 works.changes.new_areas.push(Area::WORLD);
             }
         });
-    }
-}
-
-impl Works<'_> {
-    fn note_area(&mut self, area: Area) {
-        self.changes.disturbed.push(area);
-        self.changes.new_areas.push(area);
-    }
-
-    fn note_pool(&mut self, index: u32) {
-        self.changes.disturbed.push(self.pools.reach(index));
-        self.changes.new_areas.push(self.pools.indexed(index));
-        self.changes.new_pools.push(index);
     }
 }

@@ -2,7 +2,7 @@
 
 use millpond::EventKind::Exit;
 use millpond::{
-    Footprint, Ledger, LinkDef, LiquidId, Placement, PoolDef, SolidDef, SourceDef, World,
+    Footprint, Ledger, LinkDef, LiquidId, Placement, PoolDef, RegionDef, SolidDef, SourceDef, World,
 };
 
 use crate::pools::{cave, random_rows};
@@ -144,6 +144,33 @@ fn a_drain_stops_at_its_own_height_and_a_source_at_the_ceiling() {
     world.add_source(SourceDef::add(Placement::in_pool(tank), 1e5)).unwrap();
     assert_eq!(count(&run(&mut world, 3.0), "filled"), 1);
     assert_eq!((level(&world, tank), volume(&world, tank)), (60.0, 600.0 * 340.0));
+}
+
+#[test]
+fn a_drain_empties_a_pool_that_solids_have_split_at_its_own_rate() {
+    let rock = SolidDef::rect([250.0, 370.0], [100.0, 30.0]);
+    let shelves = [200.0, 300.0].map(|y| SolidDef::rect([y, y], [100.0, 20.0]));
+    let plughole = Footprint::rect([50.0, 400.0], [20.0; 2]);
+    let beyond_rock = 250.0 * 30.0;
+    for (solids, footprint, left) in [
+        (&[rock][..], Footprint::whole_pool(), 0.0),
+        (&[rock, shelves[0], shelves[1]], Footprint::whole_pool(), 0.0),
+        (&shelves, plughole, 0.0),
+        (&[rock], plughole, beyond_rock),
+        (&[rock], Footprint::rect([300.0, 380.0], [600.0, 20.0]), 500.0 * 10.0),
+    ] {
+        let mut world = world();
+        let region = RegionDef::new().pool(pond_def().name("pond")).solids(solids.iter().copied());
+        world.add_region(&region).unwrap();
+        assert!(world.pools().count() > 2);
+        let placement = Placement::in_pool(world.find_pool("pond").unwrap()).footprint(footprint);
+        let full = total_volume(&world);
+        world.add_source(SourceDef::remove(placement, 6000.0)).unwrap();
+        watch(&mut world, 27.0, |world| assert_balanced(world));
+        assert_near!(total_volume(&world), full - 27.0 * 6000.0, 500.0, "{solids:?}");
+        watch(&mut world, 15.0, |world| assert_balanced(world));
+        assert_near!(total_volume(&world), left, 10.0, "{solids:?} {footprint:?}");
+    }
 }
 
 #[test]

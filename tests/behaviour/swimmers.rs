@@ -109,3 +109,27 @@ fn a_current_carries_a_swimmer_and_slows_one_who_fights_it() {
         assert_near!(velocity(&world, swimmer)[0], expected, 0.5);
     }
 }
+
+#[test]
+fn a_flooded_room_has_no_air_and_nothing_floats_out_of_it() {
+    let mut world = world();
+    let room = world.add_pool(pond_def().ceiling(SURFACE)).unwrap();
+    let sailor = add_swimmer(&mut world, [100.0, 200.0], SwimmerDef::default().air(5.0));
+    let cork = world.spawn(cube([300.0, 200.0], 16.0, 0.1)).unwrap();
+    assert_eq!(count(&run(&mut world, 10.0), "out_of_air"), 1);
+    assert_eq!(world.entity(sailor).unwrap().air(), Some(0.0));
+    assert_near!(position(&world, cork)[1], SURFACE + 8.0, 0.01);
+    let walls = Vec::from_iter(world.pool(room).unwrap().walls());
+    assert_eq!((walls.len(), walls[3]), (4, SolidDef::rect([-16.0, 84.0], [632.0, 16.0])));
+}
+
+#[test]
+fn it_is_grounded_until_it_jumps() {
+    let mut world = world();
+    world.add_solid(SolidDef::rect([-50.0, 16.0], [100.0, 10.0])).unwrap();
+    let hero = add_swimmer(&mut world, [0.0, -5.0], SwimmerDef::default());
+    for (jump, seconds, grounded) in [(false, 1.0, true), (true, 0.2, false)] {
+        steer(&mut world, hero, SwimInput::default().jump(jump), seconds);
+        assert_eq!(world.entity(hero).unwrap().is_grounded(), Some(grounded));
+    }
+}

@@ -202,3 +202,21 @@ fn switches_and_layers_choose_what_a_pool_does() {
         }
     }
 }
+
+#[test]
+fn ripples_that_bare_the_floor_of_a_puddle_are_no_exit() {
+    let mut world = world();
+    let puddle = world.add_pool(pond_def().level(399.5)).unwrap();
+    let stone = world.spawn(cube([300.0, 392.0], 16.0, 3.0)).unwrap();
+    let (mut events, mut bared) = (run(&mut world, 0.1), 0);
+    for _ in 0..5 {
+        world.splash([300.0, 399.0], 16.0, 60.0).unwrap();
+        events.extend(watch(&mut world, 1.5, |world| {
+            bared += u32::from(immersion(world, stone) == 0.0)
+        }));
+    }
+    assert!(bared > 20, "the floor was bare on only {bared} ticks");
+    assert_eq!(crossings(&events), [EventKind::Enter]);
+    world.set_level(puddle, 400.0, 0.0).unwrap();
+    assert_eq!(crossings(&run(&mut world, 0.1)), [EventKind::Exit]);
+}

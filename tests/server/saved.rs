@@ -44,6 +44,8 @@ fn the_version_1_fixture_loads_with_all_that_was_in_it() {
     assert_entities(&world);
     let features = [world.sources().count(), world.forces().count(), world.wave_makers().count()];
     assert_eq!(features, [4, 4, 2]);
+    let in_regions = world.regions().flat_map(|region| world.region_pools(region).unwrap());
+    assert_eq!(in_regions.min(), world.find_pool("cave/0"));
     let (_, hatch) = world.links().last().unwrap();
     assert!(hatch.hatch && hatch.open == 0.0 && Some(hatch.to) == world.find_pool("sump"));
 
