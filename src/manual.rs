@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme "README.md",
     architecture "ARCHITECTURE.md",
+    limits "docs/limits.md",
     model "docs/model.md",
     performance "docs/performance.md",
     saved_worlds "docs/saved-worlds.md",
