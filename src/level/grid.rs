@@ -111,6 +111,11 @@ impl Grid {
     }
 }
 
+/// A number of columns or rows.
+pub fn side(node: &Node, key: &str) -> Result<Option<i32>> {
+    node.integer(key, 0..=1 << 30)
+}
+
 /// The numbers in Tiled's CSV or in a JSON array, both of which belong to `node`.
 pub fn numbers<'a>(node: &'a Node, text: &'a str) -> impl Iterator<Item = Result<u32>> + 'a {
     let separator = |byte: &u8| matches!(byte, b',' | b' ' | b'\t' | b'\r' | b'\n' | b'[' | b']');

@@ -54,6 +54,8 @@ pub struct Canvas<'a, 'options> {
     pub import: &'a mut Import<'options>,
     pub sheet: Sheet,
     brushes: Vec<(Brush, Vec<Rect>)>,
+    /// How many of the brushes are liquid.
+    tunings: usize,
     /// Indices into `brushes`, by the brush's debug text, since floats have no order.
     brush_ids: BTreeMap<String, u32>,
     /// Indices into `tallies`, by layer name and reason.
@@ -68,6 +70,7 @@ impl<'a, 'options> Canvas<'a, 'options> {
             import,
             sheet,
             brushes: Vec::new(),
+            tunings: 0,
             brush_ids: BTreeMap::new(),
             tally_ids: BTreeMap::new(),
             tallies: Vec::new(),
@@ -76,7 +79,7 @@ impl<'a, 'options> Canvas<'a, 'options> {
 
     /// Decides what `thing` is. Warnings and errors point at `node`.
     pub fn mark(&mut self, thing: &Thing, node: &Node) -> Result<Mark> {
-        node.placed(self.import.records.spend(1 + thing.properties.len()))?;
+        node.placed(self.import.records.spend(thing.weight()))?;
         self.import.saw(thing);
         let reasons = detect::judge(thing, self.import.options);
         let brush = match &reasons[0] {
@@ -90,7 +93,7 @@ impl<'a, 'options> Canvas<'a, 'options> {
             _ => None,
         };
         let brush = brush.map(|brush| self.brush_id(brush));
-        node.placed(limits::TUNINGS.check(self.brushes.len()))?;
+        node.placed(limits::TUNINGS.check(self.tunings))?;
         Ok(Mark {
             brush,
             tallies: reasons.map(|reason| self.tally_id(thing.layer_name(), reason?)),
@@ -107,6 +110,7 @@ impl<'a, 'options> Canvas<'a, 'options> {
 
     fn brush_id(&mut self, brush: Brush) -> u32 {
         *self.brush_ids.entry(format!("{brush:?}")).or_insert_with(|| {
+            self.tunings += usize::from(matches!(brush, Brush::Liquid(_)));
             self.brushes.push((brush, Vec::new()));
             self.brushes.len() as u32 - 1
         })

@@ -56,6 +56,27 @@ fn each_fault_names_its_cause() {
     }
 }
 
+/// To pass over each would take quadratic time, since an error counts the lines before it.
+#[test]
+fn a_broken_record_is_refused_even_where_nothing_depends_on_it() {
+    let mut art = level("Pond", [0, 0], POND);
+    art["layerInstances"] = json!([{"__type": "Tiles", "gridTiles": [7]}]);
+    assert_refused(project([art]).to_string(), &["expected an object"]);
+
+    let twice = r#"a="1" a="2""#;
+    let class = format!(
+        r#"<property type="class"><properties><property {twice}/></properties></property>"#
+    );
+    let shape =
+        format!(r#"<tile id="9"><objectgroup><object {twice}/></objectgroup></tile></tileset>"#);
+    for map in [
+        objects(&format!("<properties>{class}</properties>")),
+        tmx("").replace("</tileset>", &shape),
+    ] {
+        assert_refused(map, &["`a` is given twice"]);
+    }
+}
+
 #[test]
 fn references_that_loop_are_refused() {
     let folder = Folder::new();

@@ -256,3 +256,19 @@ fn properties_named_like_scene_keys_tune_the_liquid() {
     let foreign = load(square(r#"type="water""#, &[("spread", "wide")]));
     assert!(foreign.warnings()[0].cause().contains("`wide`"));
 }
+
+#[test]
+fn a_property_of_a_class_is_read_as_a_vector() {
+    let members =
+        r#"<properties><property name="y" value="-2"/><property name="z" value="7"/></properties>"#;
+    let flow = format!(
+        r#"<properties><property name="flow" type="class">{members}</property></properties>"#
+    );
+    let xml = objects(&format!(r#"<object type="water" width="9" height="9">{flow}</object>"#));
+    let flow = json!([{"name": "flow", "type": "class", "value": {"y": -2, "z": 7}}]);
+    let pond = json!({"type": "water", "width": 9, "height": 9, "properties": flow});
+    for map in [xml, tmj(json!([{"type": "objectgroup", "objects": [pond]}])).to_string()] {
+        let world = load(map).to_world().unwrap();
+        assert_eq!(world.pools().next().unwrap().settings().flow, [0.0, -2.0]);
+    }
+}

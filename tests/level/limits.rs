@@ -9,14 +9,19 @@ use serde_json::json;
 
 use crate::support::*;
 
-#[track_caller]
-fn assert_over(path: &Path, limit: &str) {
+/// The tool, with no more than `kilobytes` of address space on Linux.
+fn capped_tool(kilobytes: u32) -> Command {
     let tool = env!("CARGO_BIN_EXE_millpond");
     let mut command = Command::new(if cfg!(target_os = "linux") { "sh" } else { tool });
     if cfg!(target_os = "linux") {
-        command.args(["-c", r#"ulimit -v 1000000 && exec "$0" "$@""#, tool]);
+        command.args(["-c", &format!(r#"ulimit -v {kilobytes} && exec "$0" "$@""#), tool]);
     }
-    let output = command.arg("inspect").arg(path).output().unwrap();
+    command
+}
+
+#[track_caller]
+fn assert_over(path: &Path, limit: &str) {
+    let output = capped_tool(1_000_000).arg("inspect").arg(path).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1), "{message}");
     assert!(message.contains(limit) && message.len() < 1000, "{message}");
@@ -146,4 +151,32 @@ fn columns() {
         format!(r#"<object type="water" x="-1e6" y="{}" width="2e6" height="4"/>"#, 8 * y)
     });
     assert_text_over(objects(&seas.collect::<String>()), "columns, but the limit is 33554432");
+}
+
+#[test]
+fn tunings() {
+    let pond = |flow| {
+        let property =
+            format!(r#"<properties><property name="flow" value="{flow}e-1"/></properties>"#);
+        format!(r#"<object type="water" width="9" height="9">{property}</object>"#)
+    };
+    let most = String::from_iter((0..65_536).map(pond)) + r#"<object gid="1"/>"#;
+    assert_eq!(load(objects(&most)).warnings(), []);
+    assert_text_over(objects(&(most + &pond(65_536))), "65536 differently tuned liquids");
+}
+
+#[test]
+fn what_is_inherited_counts_each_time() {
+    let things = |count| r#"<object width="1" height="1"/>"#.repeat(count);
+    let twins = r#"<property name="a"/>"#.repeat(2000);
+    // Just under the limit, although all but one of the properties are shadowed.
+    let most =
+        format!("<objectgroup><properties>{twins}</properties>{}</objectgroup>", things(520));
+    let with_groups = |name: String| {
+        let groups = format!(r#"<group name="{name}" class="{name}">"#).repeat(31);
+        let layer = format!("<objectgroup>{}</objectgroup>", things(20));
+        tmx(&format!("{most}{groups}{layer}{}", "</group>".repeat(31)))
+    };
+    assert_eq!(load(with_groups("-".into())).warnings(), []);
+    assert_text_over(with_groups("-".repeat(1024)), "1048576 layers, objects");
 }

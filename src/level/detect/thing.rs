@@ -64,6 +64,8 @@ pub struct Thing<'a> {
     /// Its name in Tiled; its identifier in LDtk.
     pub name: &'a str,
     pub properties: Vec<&'a Property>,
+    /// How many properties it passed over, because a nearer one had the same name.
+    pub shadowed: usize,
     /// Its tile's global id.
     pub tile: Option<u32>,
     pub image: &'a str,
@@ -78,8 +80,18 @@ impl<'a> Thing<'a> {
         let mut seen = BTreeSet::new();
         let all = owners.iter().copied().chain(layers).flatten();
         self.properties =
-            all.filter(|property| seen.insert(property.name.to_lowercase())).collect();
+            all.clone().filter(|property| seen.insert(property.name.to_lowercase())).collect();
+        self.shadowed = all.count() - self.properties.len();
         self
+    }
+
+    /// The work of judging it, in records. A few bytes of a file can inherit a great deal.
+    pub fn weight(&self) -> usize {
+        const NAME_BYTES_IN_A_RECORD: usize = 128;
+        let of_layers = self.layers.iter().flat_map(|layer| [&layer.name[..], &layer.class]);
+        let names = of_layers.chain([self.class, self.name, file_name(self.image)]);
+        let name_bytes: usize = names.map(str::len).sum();
+        1 + self.properties.len() + self.shadowed + name_bytes / NAME_BYTES_IN_A_RECORD
     }
 
     pub fn layer_name(&self) -> &'a str {

@@ -55,7 +55,7 @@ impl Reader<'_> {
     fn int_grid(&self, canvas: &mut Canvas) -> Result<()> {
         let node = self.node;
         let uid = node.required("layerDefUid", Node::unsigned)?;
-        let side = |key| node.required(key, |node, key| node.integer(key, 0..=1 << 30));
+        let side = |key| node.required(key, grid::side);
         let block = Block { corner: [0, 0], size: [side("__cWid")?, side("__cHei")?] };
         let values = node.text("intGridCsv").ok_or_else(|| {
             node.error("`intGridCsv` is missing", "save the project again from LDtk 0.9 or later")
@@ -79,8 +79,7 @@ impl Reader<'_> {
         let form = if is_decoration { Form::Decoration } else { Form::Drawn };
         let mark = canvas.mark(&self.thing(form), self.node)?;
         if mark.brush.is_none() {
-            canvas.tally(mark, self.node.list(key).count() as u64);
-            return Ok(());
+            return self.node.list(key).try_for_each(|tile| tile.map(|_| canvas.tally(mark, 1)));
         }
         let (mut grid, size) = (Grid::default(), self.cell_size()?);
         for tile in self.node.list(key) {

@@ -16,6 +16,12 @@ pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
         SourceMode::Remove => SourceDef::remove(placement, table.need("rate")?),
         SourceMode::Relax => SourceDef::relax(placement, 0.0),
     };
+    if def.mode != SourceMode::Relax {
+        table.refuse(&["offset", "response"], "unless `mode` is \"relax\"")?;
+    }
+    if def.mode == SourceMode::Remove {
+        table.refuse(&["velocity"], "when `mode` is \"remove\"")?;
+    }
     set!(table, def: rate, total, velocity, offset, response);
     table.finish()?;
     world.add_source(def)?;

@@ -223,6 +223,14 @@ impl<'a> Table<'a> {
         self.source.blame_offset(self.offset, LevelError::new(cause, fix))
     }
 
+    /// Refuses keys that would do nothing, as in "`width` does nothing in an endless pool".
+    pub fn refuse(&self, keys: &[&'static str], when: &str) -> Result<()> {
+        keys.iter().find(|key| self.has(key)).map_or(Ok(()), |key| {
+            let cause = format!("`{key}` does nothing {when}");
+            Err(self.blame_key(key, LevelError::new(cause, "remove it")))
+        })
+    }
+
     /// Refuses a table that has keys from more than one of these groups.
     pub fn one_of(&self, groups: &[&[&'static str]]) -> Result<()> {
         groups.iter().for_each(|group| self.allow(group));

@@ -31,7 +31,7 @@ pub fn read(root: &Table, world: &World) -> Result<Terrain> {
 
 fn pool(table: &Table, world: &World) -> Result<PoolDef> {
     let mut def = if table.get("endless")? == Some(true) {
-        table.allow(&["x", "width"]);
+        table.refuse(&["x", "width"], "in an endless pool")?;
         PoolDef::ocean(table.need("y")?, table.need("depth")?)
     } else {
         PoolDef::rect(table.pair("x", "y")?, table.pair("width", "depth")?)

@@ -32,6 +32,9 @@ impl Source {
     }
 
     /// Blames the character that starts `offset` bytes into the text.
+    ///
+    /// It reads all the text before that, so an error must end the reading: to pass over one for
+    /// each record would take quadratic time.
     pub fn blame_offset(&self, offset: usize, error: LevelError) -> LevelError {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let line = before.bytes().filter(|&byte| byte == b'\n').count();

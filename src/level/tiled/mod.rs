@@ -7,7 +7,7 @@ mod tileset;
 
 use super::detect::{Layer, Thing};
 use super::error::Result;
-use super::grid::{Block, FARTHEST_CELL, Grid};
+use super::grid::{Block, FARTHEST_CELL, Grid, side};
 use super::import::Import;
 use super::limits::NESTING;
 use super::shape::Rect;
@@ -154,11 +154,6 @@ impl Reader<'_, '_> {
         let bounds = &mut self.canvas.sheet.bounds;
         *bounds = bounds.including(Rect::clamped(corner(0), corner(1)));
     }
-}
-
-/// A number of columns or rows.
-fn side(node: &Node, key: &str) -> Result<Option<i32>> {
-    node.integer(key, 0..=1 << 30)
 }
 
 /// The class of a tile or an object, which every version but Tiled 1.9 calls its type.

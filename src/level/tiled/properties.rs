@@ -43,11 +43,12 @@ fn value(property: &Node) -> Result<String> {
     else {
         return Ok(String::new());
     };
-    let member = |name| {
-        let mut elements = members.children(&["property"], "").flatten();
-        let element = elements.find(|element| element.text("name") == Some(name));
-        let text = element.as_ref().map_or(members.text(name), |element| element.text("value"));
-        text.unwrap_or("0").to_owned()
-    };
-    Ok(["x", "y"].map(member).join(", "))
+    let mut vector = ["x", "y"].map(|axis| members.text(axis).unwrap_or("0").to_owned());
+    for member in members.children(&["property"], "") {
+        let member = member?;
+        if let Some(axis) = ["x", "y"].iter().position(|&axis| member.text("name") == Some(axis)) {
+            vector[axis] = member.text("value").unwrap_or("0").into();
+        }
+    }
+    Ok(vector.join(", "))
 }

@@ -191,13 +191,13 @@ impl Traits {
         };
         let part_of_image = node.pair("width", "height")?;
         let shapes = node.child("objectgroup")?;
+        let first_shape = shapes.and_then(|shapes| shapes.children(&["object"], "objects").next());
         Ok(Self {
             class: super::class(node)?.into(),
             image,
             size: if is_stated(&part_of_image) { part_of_image } else { size },
             properties: properties::read(node, import)?,
-            has_collision_shapes: shapes
-                .is_some_and(|shapes| shapes.children(&["object"], "objects").next().is_some()),
+            has_collision_shapes: first_shape.transpose()?.is_some(),
         })
     }
 }
