@@ -54,6 +54,12 @@ impl<'a> Import<'a> {
         }
     }
 
+    /// For a layer of a kind that a later version of its editor may have added.
+    pub fn warn_of_unknown_layer(&mut self, layer: &Node, kind: &str) {
+        let cause = format!("layers of the unknown type {} are left out", quoted(kind));
+        self.warn(layer, LevelError::new(cause, "save the file again from its editor"));
+    }
+
     /// Notes which overrides have found something to act on.
     pub fn saw(&mut self, thing: &Thing) {
         self.unused_selectors.retain(|selector| !thing.matches(selector));

@@ -78,6 +78,16 @@ fn a_broken_record_is_refused_even_where_nothing_depends_on_it() {
 }
 
 #[test]
+fn a_layer_of_an_unknown_type_is_a_warning() {
+    let map = tmj(json!([{"type": "imagelayer"}, {"type": "Voxels"}])).to_string();
+    let project = project([level("Pond", [0, 0], POND)]).to_string().replace("IntGrid", "Voxels");
+    for level in [load(map), load(project)] {
+        let causes = Vec::from_iter(level.warnings().iter().map(|warning| warning.cause()));
+        assert_eq!(causes, ["layers of the unknown type `Voxels` are left out"]);
+    }
+}
+
+#[test]
 fn references_that_loop_are_refused() {
     let folder = Folder::new();
     folder.write("a.tsx", r#"<tileset source="a.tsx"/>"#);

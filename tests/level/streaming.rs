@@ -70,3 +70,9 @@ fn a_scene_finds_its_liquids_by_name() {
     world.add_region(&scene.to_region(&world, "").unwrap()).unwrap();
     assert_eq!(liquid_at(&world, [4.0, 4.0]), Some("oil"));
 }
+
+#[test]
+fn a_level_can_be_read_on_another_thread() {
+    let loader = std::thread::spawn(|| Level::from_scene("region = { cell = 4, rows = ['~'] }"));
+    assert_eq!(volume(&loader.join().unwrap().unwrap().to_world().unwrap()), 16.0);
+}

@@ -200,7 +200,7 @@ fn facets_and_tiles_each_have_their_own_size() {
 }
 
 #[test]
-fn any_accepted_camera_and_size_fills_the_picture() {
+fn any_accepted_camera_and_size_fills_the_picture_alike_on_every_instruction_set() {
     let (mut rng, mut renderer) = (fastrand::Rng::with_seed(3), Renderer::new());
     let ocean = "pool = [{ endless = true, y = 270, depth = 900, flow = [20000, 0], waves = { height = 4096, length = 8 } }]";
     let worlds = [stepped(showcase(), 60), stepped(scene(ocean), 5)];
@@ -216,9 +216,17 @@ fn any_accepted_camera_and_size_fills_the_picture() {
         let style =
             everything(Look::ALL[rng.usize(..Look::ALL.len())]).facet_size(cell).tile_size(cell);
         let clear = Image { rgba: vec![0; 4 * (size[0] * size[1]) as usize], size };
-        let image =
-            clear.drawn(&mut renderer, &worlds[rng.usize(..2)], Camera::new(center, zoom), style);
-        assert!(image.rgba.chunks(4).all(|pixel| pixel[3] == 255), "at {center:?}, zoom {zoom}");
+        let (world, camera) = (&worlds[rng.usize(..2)], Camera::new(center, zoom));
+        let images = Vec::from_iter(Simd::available().map(|simd| {
+            renderer.set_simd(simd).unwrap();
+            clear.clone().drawn(&mut renderer, world, camera, style)
+        }));
+        assert!(images[0].rgba.chunks(4).all(|pixel| pixel[3] == 255), "{camera:?}");
+        assert!(
+            images.iter().all(|image| *image == images[0]),
+            "{} at {size:?}, {camera:?}",
+            style.look
+        );
     }
 }
 

@@ -24,7 +24,8 @@ pub fn read(
         layers: [Layer { name: name.into(), ..Layer::default() }],
         origin: [level_origin[0] + dx, level_origin[1] + dy],
     };
-    match node.name("__type")?.to_lowercase().as_str() {
+    let kind = node.name("__type")?;
+    match kind.to_lowercase().as_str() {
         "intgrid" => reader.int_grid(canvas),
         "entities" => {
             node.list("entityInstances").try_for_each(|entity| reader.entity(&entity?, canvas))
@@ -32,7 +33,10 @@ pub fn read(
         "tiles" => reader.tiles("gridTiles", canvas),
         "autolayer" => reader.tiles("autoLayerTiles", canvas),
         "" => Err(node.missing("__type")),
-        _ => Ok(()),
+        _ => {
+            canvas.import.warn_of_unknown_layer(node, kind);
+            Ok(())
+        }
     }
 }
 

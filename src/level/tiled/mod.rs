@@ -87,7 +87,8 @@ impl Reader<'_, '_> {
                 }
                 "group" => self.group(&node, offset)?,
                 "" => return Err(node.missing("type")),
-                _ => {}
+                "imagelayer" => {}
+                _ => self.canvas.import.warn_of_unknown_layer(&node, node.kind()),
             }
             self.layers.pop();
         }
