@@ -9,6 +9,7 @@ mod edit;
 mod kernel;
 mod read;
 mod snapshot;
+mod stencil;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,7 @@ use crate::buffer::{push_gently, reserve_gently};
 use crate::math::{Area, UNITS, to_px};
 use crate::simd::MAX_LANES;
 use crate::tracked::Tracked;
-use def::Stencil;
+use stencil::Stencil;
 
 /// Ripple substeps in a second.
 pub(crate) const SUBSTEP_RATE: u32 = 60;

@@ -1,9 +1,9 @@
 //! A substep of all the columns: joints first, then the kernel, split between threads.
 
-use super::def::MAX_PASSES;
 use super::kernel::Stretch;
 use super::{AWAKE, LOUD, Ripples, WAS_LOUD};
 use crate::parallel::Workers;
+use crate::simd::MAX_LANES;
 
 /// A stretch of fewer columns than this is not worth splitting.
 const TASK_COLUMNS: usize = if cfg!(test) { 1024 } else { 32_768 };
@@ -12,8 +12,8 @@ const TASK_COLUMNS: usize = if cfg!(test) { 1024 } else { 32_768 };
 /// stepped, which lets blocks be stepped in place, in any order and on any thread.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Halo {
-    pub before: [f32; MAX_PASSES],
-    pub after: [f32; MAX_PASSES],
+    pub before: [f32; MAX_LANES],
+    pub after: [f32; MAX_LANES],
 }
 
 impl Ripples {
@@ -64,7 +64,7 @@ impl Ripples {
             let before: &[f32] = bytemuck::cast_slice(&self.before);
             let sprung = |column: usize| block.stencil.spring(now[column], before[column]);
             let range = block.range();
-            for out in 0..usize::from(block.stencil.radius) {
+            for out in 0..usize::from(block.stencil.passes) {
                 let after = range.start + out;
                 halo.before[out] = sprung(range.start - 1 - out);
                 // Past the end of a short last block lies its mirror image.

@@ -66,6 +66,25 @@ fn heights_follow_the_classic_model() {
 }
 
 #[test]
+fn every_engine_gives_the_same_bits_at_every_length() {
+    let heights_on = |engine| {
+        let mut ripples = Ripples::new(true);
+        for passes in 1..=3 {
+            for count in (1..=50).chain(510..=546) {
+                let run = run_of(&mut ripples, count, RippleDef::RIVER.passes(passes));
+                start(&mut ripples, &run, |column| [(column * 7 % 11) as f32 - 5.0, 0.5]);
+            }
+        }
+        (0..5).for_each(|_| ripples.step(&Workers::serial(engine)));
+        ripples.arrays().concat().into_iter().map(f32::to_bits).collect::<Vec<_>>()
+    };
+    let expected = heights_on(Engine::Scalar);
+    for engine in Engine::all() {
+        assert!(heights_on(engine) == expected, "{engine:?}");
+    }
+}
+
+#[test]
 fn every_setting_is_refused_with_its_limit_or_decays() {
     let (mut refused, mut accepted) = (0, 0);
     for (tension, dampening) in [(0.025, 0.025), (0.002, 0.01), (0.9, 0.3)] {

@@ -5,6 +5,11 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 /// The widest vector. Buffers are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 16;
 
+/// For each lane of a result, the four bytes that it is taken from.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Picks(pub [u8; 4 * MAX_LANES]);
+
 /// A vector of `f32`, or a plain `f32`.
 pub(crate) trait Lanes:
     Copy
@@ -36,6 +41,12 @@ pub(crate) trait Lanes:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// One bit a lane, the first lane lowest.
     fn bits(mask: Self::Mask) -> u32;
+
+    fn reversed(self) -> Self;
+    fn picked(self, picks: &Picks) -> Self;
+    /// The vectors that lie across the join of this one and `next`, starting one and two lanes
+    /// into this one, then two and one short of `next`. Not for a single lane.
+    fn straddling(self, next: Self) -> [Self; 4];
 
     fn splat_int(self, value: i32) -> Self::Ints;
     fn load_ints(self, values: &[i32]) -> Self::Ints;

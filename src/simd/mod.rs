@@ -9,7 +9,7 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use lanes::{IntLanes, Lanes, MAX_LANES};
+pub(crate) use lanes::{IntLanes, Lanes, MAX_LANES, Picks};
 
 use crate::error::invalid;
 use crate::{Error, Result};

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
-use super::{IntLanes, Lanes};
+use super::{IntLanes, Lanes, Picks};
 
 #[inline(always)]
 fn first_four<T: Copy>(values: &[T]) -> [T; 4] {
@@ -25,6 +25,13 @@ impl Lanes for f32x4 {
     #[inline(always)] fn less_eq(self, other: Self) -> Self { self.simd_le(other) }
     #[inline(always)] fn select(mask: Self, yes: Self, no: Self) -> Self { mask.select(yes, no) }
     #[inline(always)] fn bits(mask: Self) -> u32 { mask.to_bitmask() }
+    #[inline(always)] fn reversed(self) -> Self { let [a, b, c, d] = self.to_array(); f32x4::from_array([d, c, b, a]) }
+    #[inline(always)] fn picked(self, picks: &Picks) -> Self { f32x4::from_array([0, 4, 8, 12].map(|byte| self.as_array()[usize::from(picks.0[byte] / 4 % 4)])) }
+    #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
+        let ([_, b, c, d], [e, f, g, _]) = (self.to_array(), next.to_array());
+        let middle = f32x4::from_array([c, d, e, f]);
+        [f32x4::from_array([b, c, d, e]), middle, middle, f32x4::from_array([d, e, f, g])]
+    }
     #[inline(always)] fn splat_int(self, value: i32) -> i32x4 { i32x4::splat(value) }
     #[inline(always)] fn load_ints(self, values: &[i32]) -> i32x4 { i32x4::from_array(first_four(values)) }
     #[inline(always)] fn truncate(self) -> i32x4 { self.fast_trunc_int() }

@@ -1,6 +1,6 @@
 //! One lane: the reference, and the way that scalar code shares a kernel's arithmetic.
 
-use super::{IntLanes, Lanes};
+use super::{IntLanes, Lanes, Picks};
 
 #[rustfmt::skip]
 impl Lanes for f32 {
@@ -17,6 +17,9 @@ impl Lanes for f32 {
     #[inline(always)] fn less_eq(self, other: Self) -> bool { self <= other }
     #[inline(always)] fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
     #[inline(always)] fn bits(mask: bool) -> u32 { mask.into() }
+    #[inline(always)] fn reversed(self) -> Self { self }
+    #[inline(always)] fn picked(self, _: &Picks) -> Self { self }
+    #[inline(always)] fn straddling(self, _: Self) -> [Self; 4] { unreachable!("one lane straddles nothing") }
     #[inline(always)] fn splat_int(self, value: i32) -> i32 { value }
     #[inline(always)] fn load_ints(self, values: &[i32]) -> i32 { values[0] }
     #[inline(always)] fn truncate(self) -> i32 { self as i32 }

@@ -1,9 +1,11 @@
 //! Eight and sixteen lanes through `fearless_simd`, which detects them at run time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Avx512, Level, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16};
+use fearless_simd::{
+    Avx2, Avx512, Level, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u8x32, u8x64,
+};
 
-use super::{IntLanes, Kernel, Lanes};
+use super::{IntLanes, Kernel, Lanes, Picks};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Engine {
@@ -61,7 +63,7 @@ fearless_simd::kernel!(
 
 #[rustfmt::skip]
 macro_rules! lanes {
-    ($count:literal, $floats:ident, $ints:ident, $mask:ident) => {
+    ($count:literal, $floats:ident, $ints:ident, $mask:ident, $bytes:ident) => {
         impl<S: Simd> Lanes for $floats<S> {
             const COUNT: usize = $count;
             type Mask = $mask<S>;
@@ -76,6 +78,11 @@ macro_rules! lanes {
             #[inline(always)] fn less_eq(self, other: Self) -> $mask<S> { self.simd_le(other) }
             #[inline(always)] fn select(mask: $mask<S>, yes: Self, no: Self) -> Self { mask.select(yes, no) }
             #[inline(always)] fn bits(mask: $mask<S>) -> u32 { mask.to_bitmask() as u32 }
+            #[inline(always)] fn reversed(self) -> Self { self.reverse() }
+            #[inline(always)] fn picked(self, picks: &Picks) -> Self { self.swizzle_dyn($bytes::from_slice(self.simd, &picks.0[..4 * $count])) }
+            #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
+                [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
+            }
             #[inline(always)] fn splat_int(self, value: i32) -> $ints<S> { SimdBase::splat(self.simd, value) }
             #[inline(always)] fn load_ints(self, values: &[i32]) -> $ints<S> { $ints::from_slice(self.simd, &values[..$count]) }
             #[inline(always)] fn truncate(self) -> $ints<S> { self.to_int() }
@@ -97,5 +104,5 @@ macro_rules! lanes {
     };
 }
 
-lanes!(8, f32x8, i32x8, mask32x8);
-lanes!(16, f32x16, i32x16, mask32x16);
+lanes!(8, f32x8, i32x8, mask32x8, u8x32);
+lanes!(16, f32x16, i32x16, mask32x16, u8x64);
