@@ -164,27 +164,33 @@ impl Grid {
         }
     }
 
-    /// Brings into cache what queries near `areas` will read, and shows `found` the items there.
+    /// Brings into cache what queries of `areas` will read, and shows `found` the items there, each
+    /// with the place of its area in the list.
     ///
     /// A query waits on each node in turn. Here many chains are walked abreast, so the waits overlap.
-    pub fn fetch(&self, areas: impl Iterator<Item = Area>, mut found: impl FnMut(u32)) {
-        let (mut chains, mut count) = ([END; 128], 0);
-        for area in areas.take(if self.heads.is_empty() { 0 } else { chains.len() / 4 }) {
+    pub fn fetch(&self, areas: &[Area], mut found: impl FnMut(usize, u32)) {
+        let (mut chains, mut count) = ([(END, 0_u32); 128], 0);
+        for (&area, asker) in areas.iter().zip(0..) {
             let cells = Cells::under(area, 0);
-            if cells.count() <= 4 {
+            if cells.count() <= (chains.len() - count) as i64 && !self.heads.is_empty() {
                 cells.for_each(|cell| {
-                    chains[count] = self.heads[self.head_of(cell)];
+                    chains[count] = (self.heads[self.head_of(cell)], asker);
                     count += 1;
                 });
             }
         }
         while count > 0 {
-            chains[..count].iter().for_each(|&node| prefetch(&self.nodes, node as usize));
+            chains[..count].iter().for_each(|&(node, _)| prefetch(&self.nodes, node as usize));
             for chain in (0..count).rev() {
-                if let Some(node) = self.nodes.get(chains[chain] as usize) {
-                    found(node.item);
-                    chains[chain] = node.next;
-                } else {
+                let (node, asker) = (chains[chain].0 as usize, chains[chain].1 as usize);
+                let next = self.nodes.get(node).map_or(END, |node| {
+                    if node.area.overlaps(areas[asker]) {
+                        found(asker, node.item);
+                    }
+                    node.next
+                });
+                chains[chain].0 = next;
+                if next == END {
                     count -= 1;
                     chains[chain] = chains[count];
                 }

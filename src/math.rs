@@ -177,6 +177,14 @@ impl Rect {
             & (other.top < self.bottom)
     }
 
+    /// Whether `other` is inside, and nowhere on the outline.
+    pub fn encloses(self, other: Self) -> bool {
+        (self.left < other.left)
+            & (other.right < self.right)
+            & (self.top < other.top)
+            & (other.bottom < self.bottom)
+    }
+
     /// A point on the outline is not inside.
     pub fn surrounds(self, point: Vec2) -> bool {
         self.overlaps(Self::around(point, Vec2::ZERO))

@@ -97,11 +97,11 @@ impl Terrain {
         });
     }
 
-    /// Brings into cache what queries near `areas` will read, and names the pools there.
-    pub fn fetch(&self, areas: impl Iterator<Item = Area>, mut pool: impl FnMut(u32)) {
-        self.grid.fetch(areas, |item| {
+    /// See [`Grid::fetch`]. Only pools are shown.
+    pub fn fetch(&self, areas: &[Area], mut pool: impl FnMut(usize, u32)) {
+        self.grid.fetch(areas, |asker, item| {
             if item != SOLID {
-                pool(item);
+                pool(asker, item);
             }
         });
     }

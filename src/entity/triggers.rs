@@ -14,7 +14,7 @@ use crate::{DamageCause, EventKind, LiquidId};
 /// Entering more slowly than this many px/s makes no splash.
 pub(super) const SPLASH_SPEED: f32 = 30.0;
 /// An entity this many px clear has left at once; one `BARELY_CLEAR` has after half a second.
-const WELL_CLEAR: f32 = 32.0;
+pub(super) const WELL_CLEAR: f32 = 32.0;
 const BARELY_CLEAR: f32 = 2.0;
 /// The hardest push on a column, in px a substep. It raises a wave about five times as high.
 const HARDEST_KICK: f32 = 10.0;

@@ -13,11 +13,11 @@ use std::sync::Arc;
 
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, Disturber, Kick};
-pub(crate) use nearby::{Nearby, Piece};
+pub(crate) use nearby::{Alone, Nearby, Piece};
 pub(crate) use region::{Draft, Opening, Plan};
 pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
-pub(crate) use surface::{Surface, Waters};
+pub(crate) use surface::{FETCHED_AT_ONCE, Surface, Waters};
 
 use crate::codec::{Codec, require};
 use crate::error::at_most;
@@ -48,9 +48,16 @@ pub(crate) struct Pool {
     entries: Entries,
     /// The grid holds the pool from this y down, which is above any crest at its level.
     indexed_top: i32,
+    /// All that the grid holds for its liquid, if that is one rectangle.
+    pub sole_room: Option<Area>,
 }
 
 impl Pool {
+    fn new(settings: PoolSettings, sea: Option<Box<Sea>>, body: PoolId, shape: Shape) -> Self {
+        let entries = Entries::default();
+        Self { settings, sea, body, shape, entries, indexed_top: 0, sole_room: None }
+    }
+
     /// The farthest that its surface can be from its level, in px.
     pub fn crest(&self) -> f32 {
         limits::RIPPLE_HEIGHT + self.sea.as_ref().map_or(0.0, |sea| sea.crest)
@@ -164,7 +171,7 @@ impl Pools {
     ) -> PoolId {
         let Draft { name, settings, shape, volume, .. } = draft;
         let sea = settings.swell.map(|swell| Box::new(Sea::steady(Some(swell), clock)));
-        let pool = Pool { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 };
+        let pool = Pool::new(settings, sea, body, shape);
         let id = Arc::make_mut(&mut self.table).insert(pool);
         if let Some(name) = name {
             Arc::make_mut(&mut self.names).insert(id.index(), name);
@@ -197,10 +204,13 @@ impl Pools {
             needed - slack
         };
         pool.indexed_top = top;
+        let mut rooms = 0;
         pool.shape.slabs(headroom, |slab| {
             if slab.bottom > top {
                 let slab = Area { top: slab.top.max(top), ..slab };
                 terrain.occupy(slab, Occupant::Pool(index), &mut pool.entries);
+                rooms += 1;
+                pool.sole_room = (rooms == 1).then_some(slab);
             }
         });
         pool.shape
@@ -306,7 +316,7 @@ impl Pools {
             columns += shape.columns(&settings) as u64;
             at_most("columns", columns, limits::COLUMNS)?;
             volumes.push((id.index(), volume));
-            Ok(Pool { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 })
+            Ok(Pool::new(settings, sea, body, shape))
         })?;
         let names = Names::take(input)?;
         require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;

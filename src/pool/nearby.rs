@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Waters;
 use crate::LiquidId;
 use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Origin, Rect};
+use crate::math::{Area, Origin, Rect};
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
 
@@ -36,8 +36,18 @@ impl Piece {
     }
 }
 
+/// A rectangle that is known to hold one room of one pool and nothing else.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Alone {
+    pub within: Rect,
+    pub pool: u32,
+    pub room: Area,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Nearby {
+    /// While this is set, a search that stays inside it is spared the grid.
+    pub alone: Option<Alone>,
     pub origin: Origin,
     /// Ordered by left edge.
     pub pieces: Vec<Piece>,
@@ -57,7 +67,8 @@ impl Nearby {
         // Liquid that lies on a surface above flattens it, so look as far up as a trough can come from.
         let (close, mut area) = (origin.cover(reach), origin.cover(reach));
         area.top -= crate::math::to_units(RIPPLE_HEIGHT);
-        waters.terrain.query(area, |area, occupant| match occupant {
+        let alone = self.alone.filter(|alone| alone.within.encloses(reach));
+        let mut add = |area: Area, occupant| match occupant {
             Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
             Occupant::Pool(pool) => {
                 let (record, room) = (&waters.pools.table[pool], origin.rect(area));
@@ -82,7 +93,12 @@ impl Nearby {
                     });
                 }
             }
-        });
+        };
+        match alone {
+            Some(alone) if alone.room.overlaps(area) => add(alone.room, Occupant::Pool(alone.pool)),
+            Some(_) => {}
+            None => waters.terrain.query(area, add),
+        }
         if self.pieces.len() > 1 {
             self.pieces.sort_unstable_by(by_position);
             self.resolve_overlaps(waters);

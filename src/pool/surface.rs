@@ -12,6 +12,8 @@ use crate::swell::{Heave, Waves};
 use crate::terrain::Terrain;
 use crate::{LiquidDef, LiquidId};
 
+pub(crate) const FETCHED_AT_ONCE: usize = 16;
+
 /// All that decides where liquid is and how it moves, at one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Waters<'a> {
@@ -28,10 +30,20 @@ impl<'a> Waters<'a> {
         &self.liquids[usize::from(liquid.index)]
     }
 
-    /// Brings into cache the grid and the pools around some bodies that are about to be stepped.
-    pub fn fetch_around(&self, bodies: impl Iterator<Item = Area>) {
-        let margin = (RIPPLE_HEIGHT * UNITS) as i32;
-        self.terrain.fetch(bodies.map(|body| body.grown(margin)), |pool| self.pools.fetch(pool));
+    /// Brings into cache the grid and the pools in `areas`, and the columns in the middle of each.
+    pub fn fetch(&self, areas: &[Area; FETCHED_AT_ONCE], count: usize) {
+        let mut pools = [None; FETCHED_AT_ONCE];
+        self.terrain.fetch(&areas[..count], |asker, pool| {
+            if pools[asker].replace(pool) != Some(pool) {
+                self.pools.fetch(pool);
+            }
+        });
+        for (area, pool) in areas.iter().zip(pools) {
+            if let Some(pool) = pool {
+                self.ripples
+                    .fetch_height(&self.pools.fill(pool).run, area.left.midpoint(area.right));
+            }
+        }
     }
 
     /// A pool's waves, unless it is flat now and from now on.

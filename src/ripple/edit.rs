@@ -56,6 +56,11 @@ impl Ripples {
         }
     }
 
+    /// The same for reading alone.
+    pub fn fetch_height(&self, run: &Run, x: i32) {
+        prefetch(self.heights(), run.ruler(x).map_or(0, |ruler| ruler.locate(0.0).0 as usize));
+    }
+
     /// A patch with `x` well inside it: one that is there already, or else the quietest, moved.
     fn patch_over(&mut self, run: &Run, x: i32) -> Block {
         let width = (BLOCK_COLUMNS as f32 / run.per_px * UNITS).at_most(EDGE as f32) as i32;

@@ -43,6 +43,8 @@ pub(crate) trait Lanes:
     fn bits(mask: Self::Mask) -> u32;
 
     fn reversed(self) -> Self;
+    /// The even lanes of this and `next`, and the odd ones.
+    fn unzipped(self, next: Self) -> [Self; 2];
     fn picked(self, picks: &Picks) -> Self;
     /// The vectors that lie across the join of this one and `next`, starting one and two lanes
     /// into this one, then two and one short of `next`. Not for a single lane.

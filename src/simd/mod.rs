@@ -65,6 +65,9 @@ impl FromStr for Simd {
     }
 }
 
+/// Four-byte values in a cache line.
+pub(crate) const WORDS_A_LINE: usize = 16;
+
 /// Asks for `items[index]` to be brought into cache. The index may be out of bounds.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {

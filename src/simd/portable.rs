@@ -26,6 +26,10 @@ impl Lanes for f32x4 {
     #[inline(always)] fn select(mask: Self, yes: Self, no: Self) -> Self { mask.select(yes, no) }
     #[inline(always)] fn bits(mask: Self) -> u32 { mask.to_bitmask() }
     #[inline(always)] fn reversed(self) -> Self { let [a, b, c, d] = self.to_array(); f32x4::from_array([d, c, b, a]) }
+    #[inline(always)] fn unzipped(self, next: Self) -> [Self; 2] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.to_array(), next.to_array());
+        [f32x4::from_array([a, c, e, g]), f32x4::from_array([b, d, f, h])]
+    }
     #[inline(always)] fn picked(self, picks: &Picks) -> Self { f32x4::from_array([0, 4, 8, 12].map(|byte| self.as_array()[usize::from(picks.0[byte] / 4 % 4)])) }
     #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
         let ([_, b, c, d], [e, f, g, _]) = (self.to_array(), next.to_array());

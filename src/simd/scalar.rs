@@ -18,6 +18,7 @@ impl Lanes for f32 {
     #[inline(always)] fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
     #[inline(always)] fn bits(mask: bool) -> u32 { mask.into() }
     #[inline(always)] fn reversed(self) -> Self { self }
+    #[inline(always)] fn unzipped(self, next: Self) -> [Self; 2] { [self, next] }
     #[inline(always)] fn picked(self, _: &Picks) -> Self { self }
     #[inline(always)] fn straddling(self, _: Self) -> [Self; 4] { unreachable!("one lane straddles nothing") }
     #[inline(always)] fn splat_int(self, value: i32) -> i32 { value }

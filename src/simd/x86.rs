@@ -79,6 +79,7 @@ macro_rules! lanes {
             #[inline(always)] fn select(mask: $mask<S>, yes: Self, no: Self) -> Self { mask.select(yes, no) }
             #[inline(always)] fn bits(mask: $mask<S>) -> u32 { mask.to_bitmask() as u32 }
             #[inline(always)] fn reversed(self) -> Self { self.reverse() }
+            #[inline(always)] fn unzipped(self, next: Self) -> [Self; 2] { self.deinterleave(next).into() }
             #[inline(always)] fn picked(self, picks: &Picks) -> Self { self.swizzle_dyn($bytes::from_slice(self.simd, &picks.0[..4 * $count])) }
             #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
                 [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]

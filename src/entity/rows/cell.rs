@@ -59,10 +59,7 @@ pub(crate) struct Survey(Vec<(Rect, Thing)>);
 impl Survey {
     pub(super) fn find_cell(&mut self, body: &Body, waters: &Waters<'_>) -> Option<Cell> {
         let (origin, centre) = (body.traits.origin, body.motion.position);
-        let ahead = (body.motion.velocity * LOOK_AHEAD_SECONDS)
-            .map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD));
-        let around = |offset: Vec2| Rect::around(centre + offset, Vec2::splat(MARGIN));
-        let mut bounds = around(Vec2::ZERO).union(around(ahead)).union(around(Vec2::Y * DROP));
+        let mut bounds = widest_cell(body);
         self.look(body, bounds, waters);
         for limit in [origin.rect(Area::WORLD), Rect::around(Vec2::ZERO, Vec2::splat(ROAM))] {
             bounds = bounds.intersection(limit);
@@ -97,10 +94,9 @@ impl Survey {
 
     fn look(&mut self, body: &Body, bounds: Rect, waters: &Waters<'_>) {
         let origin = body.traits.origin;
-        let mut area = origin.cover(bounds.grown(body.half));
+        let area = searched(body, bounds);
         self.0.clear();
         waters.flow.query(area, |stir| self.0.push((origin.rect(stir), Thing::Stir)));
-        area.top -= to_units(RIPPLE_HEIGHT);
         waters.terrain.query(area, |area, occupant| match occupant {
             Occupant::Solid => self.0.push((origin.rect(area), Thing::Solid)),
             Occupant::Pool(pool) => self.0.push((origin.rect(area), Thing::Room(pool))),
@@ -216,6 +212,20 @@ impl Survey {
         }
         sides
     }
+}
+
+/// A body's cell if nothing were near.
+pub(super) fn widest_cell(body: &Body) -> Rect {
+    let ahead = (body.motion.velocity * LOOK_AHEAD_SECONDS)
+        .map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD));
+    let around = |offset: Vec2| Rect::around(body.motion.position + offset, Vec2::splat(MARGIN));
+    around(Vec2::ZERO).union(around(ahead)).union(around(Vec2::Y * DROP))
+}
+
+/// Where the things lie that can matter to a body whose centre stays in `bounds`.
+pub(super) fn searched(body: &Body, bounds: Rect) -> Area {
+    let area = body.traits.origin.cover(bounds.grown(body.half));
+    Area { top: area.top - to_units(RIPPLE_HEIGHT), ..area }
 }
 
 /// The largest part of `bounds` that holds `centre` and lies to one side of `obstacle`.

@@ -1,7 +1,7 @@
 //! The vector path: a tick for every body that stays in its cell and causes no event.
 //!
 //! A page goes through five short loops: vector indices, scalar loads of the columns (gather
-//! instructions are no faster), immersion, forces and motion. As one loop it is a single chain of
+//! instructions are slower), immersion, forces and motion. As one loop it is a single chain of
 //! divisions and square roots, too long for the CPU to overlap one vector with the next. A row that
 //! meets anything unusual is left untouched and reported, for the scalar path to step.
 
@@ -10,7 +10,7 @@ use crate::entity::float::{self, Hold};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::pool::Surface;
 use crate::ripple::Ruler;
-use crate::simd::{IntLanes, Kernel, Lanes, prefetch};
+use crate::simd::{IntLanes, Kernel, Lanes, WORDS_A_LINE, prefetch};
 
 pub(super) struct StepRows<'a> {
     pub pages: &'a mut [Page],
@@ -36,8 +36,7 @@ struct Passing {
     /// next, and the heights of both.
     column: [[i32; ROWS]; 3],
     between: [Floats; 3],
-    first: [Floats; 3],
-    next: [Floats; 3],
+    heights: [[[f32; 2]; ROWS]; 3],
     ripple: Floats,
     share: Floats,
     afloat: [Floats; 2],
@@ -53,8 +52,7 @@ impl Kernel for StepRows<'_> {
         let mut passing = Passing {
             column,
             between: three,
-            first: three,
-            next: three,
+            heights: [[[0.0; 2]; ROWS]; 3],
             ripple: floats,
             share: floats,
             afloat: [floats; 2],
@@ -63,20 +61,27 @@ impl Kernel for StepRows<'_> {
             let Some((page, later)) = self.pages[index..].split_first_mut() else { break };
             let rows = (self.rows - index * ROWS).min(ROWS);
             let vectors = 0..rows.div_ceil(L::COUNT).min(ROWS / L::COUNT);
+            let mut ahead = Ahead { page: bytemuck::cast_slice(later), fetched: 0 };
             for vector in vectors.clone() {
                 locate(zero, page, vector * L::COUNT, &mut passing);
+                ahead.fetch(L::COUNT, 2);
             }
-            load_columns(self.heights, vectors.end * L::COUNT, &mut passing);
+            for four in 0..(vectors.end * L::COUNT).div_ceil(4).min(ROWS / 4) {
+                load_columns(self.heights, 4 * four, &mut passing);
+                ahead.fetch(4, 8);
+            }
             for vector in vectors.clone() {
                 immerse(zero, page, vector * L::COUNT, &mut passing);
+                ahead.fetch(L::COUNT, 4);
             }
             for vector in vectors.clone() {
-                fetch_ahead(later, vector * L::COUNT, L::COUNT);
                 push(zero, page, vector * L::COUNT, self.rules, &mut passing);
+                ahead.fetch(L::COUNT, 4);
             }
             let mut done = 0;
             for vector in vectors {
                 let at = vector * L::COUNT;
+                ahead.fetch(L::COUNT, 3);
                 done |= u64::from(travel(zero, page, at, self.rules, &passing)) << at;
             }
             self.left_over[index] = !done & u64::MAX >> (ROWS - rows);
@@ -84,12 +89,21 @@ impl Kernel for StepRows<'_> {
     }
 }
 
-/// Fetches these rows' share of the next page, which is read in too many strides for the CPU to guess.
-#[inline(always)]
-fn fetch_ahead(later: &[Page], at: usize, rows: usize) {
-    const BYTES_A_ROW: usize = size_of::<Page>() / ROWS;
-    for line in 0..(rows * BYTES_A_ROW).div_ceil(64) {
-        prefetch::<u8>(bytemuck::cast_slice(later), at * BYTES_A_ROW + 64 * line);
+/// Fetches the next page, which is read in too many strides for the CPU to guess. The requests are
+/// spread over all five loops: in bursts they queue, and the kernel takes half as long again.
+struct Ahead<'a> {
+    page: &'a [u32],
+    fetched: usize,
+}
+
+impl Ahead<'_> {
+    /// Fetches as much as `fields` of `rows` rows take up.
+    #[inline(always)]
+    fn fetch(&mut self, rows: usize, fields: usize) {
+        for word in (0..rows * fields).step_by(WORDS_A_LINE) {
+            prefetch(self.page, self.fetched + word);
+        }
+        self.fetched += rows * fields;
     }
 }
 
@@ -110,17 +124,14 @@ fn locate<L: Lanes>(zero: L, page: &Page, at: usize, passing: &mut Passing) {
 }
 
 #[inline(always)]
-fn load_columns(heights: &[f32], rows: usize, passing: &mut Passing) {
-    // Moved as integers, of which a CPU can store twice as many in a cycle.
-    let heights: &[u32] = bytemuck::cast_slice(heights);
-    let firsts: &mut [[u32; ROWS]; 3] = bytemuck::cast_mut(&mut passing.first);
-    let nexts: &mut [[u32; ROWS]; 3] = bytemuck::cast_mut(&mut passing.next);
-    for row in 0..rows.min(ROWS) {
+fn load_columns(heights: &[f32], first_row: usize, passing: &mut Passing) {
+    for row in first_row..first_row + 4 {
         for point in 0..3 {
-            // A row with no cell may point anywhere, and what it reads is thrown away.
             let column = passing.column[point][row] as u32 as usize;
-            if let Some(&[first, next]) = heights.get(column..column.wrapping_add(2)) {
-                (firsts[point][row], nexts[point][row]) = (first, next);
+            match heights.get(column..column + 2) {
+                Some(pair) => passing.heights[point][row].copy_from_slice(pair),
+                // A row with no cell may point anywhere. This keeps the compiler from gathering.
+                None => std::hint::black_box(()),
             }
         }
     }
@@ -130,8 +141,8 @@ fn load_columns(heights: &[f32], rows: usize, passing: &mut Passing) {
 fn immerse<L: Lanes>(zero: L, page: &Page, at: usize, passing: &mut Passing) {
     let mut heights = [zero; 3];
     for (point, height) in heights.iter_mut().enumerate() {
-        let (first, next) =
-            (zero.load(&passing.first[point][at..]), zero.load(&passing.next[point][at..]));
+        let pairs = passing.heights[point][at..].as_flattened();
+        let [first, next] = zero.load(pairs).unzipped(zero.load(&pairs[L::COUNT..]));
         *height = Ruler::<L, _>::blend(first, next, zero.load(&passing.between[point][at..]));
     }
     let (ripple, round) =

@@ -6,30 +6,22 @@
 mod cell;
 mod kernel;
 mod page;
-
-use std::hint::black_box;
+mod step;
 
 use bytemuck::Zeroable;
 
 pub(super) use cell::Survey;
 
 use super::body::{Body, Traits};
-use super::report::{Conditions, Outcome, Scratch};
-use super::upright;
-use crate::buffer::{IndexSet, push_gently, set_bits};
+use crate::buffer::{IndexSet, push_gently};
 use crate::math::Area;
 use crate::pool::Waters;
-use crate::simd::{Lanes, prefetch};
-use kernel::{Rules, StepRows};
+use crate::simd::Lanes;
 use page::{Page, ROWS, Row, WANTS_CELL};
 
 pub(super) const BUCKET_ROWS: usize = 2048;
 /// A bucket serves 2¹⁴ columns: 64 KB of heights.
 const STRETCH_SHIFT: u32 = 14;
-/// With this many rows, a bucket reads a good share of its stretch.
-const DENSE_ROWS: usize = 256;
-/// A row with no cell looks for one on one tick in this many.
-const RETRY_TICKS: u64 = 8;
 
 /// What has changed since the last step in ways that cells may have relied on.
 #[derive(Debug, Default)]
@@ -151,60 +143,6 @@ impl Bucket {
             page.set_cell(row, &cell, &body.traits, waters);
             page.set_quiet(row, &body.traits, waters);
         }
-    }
-
-    pub fn step(
-        &mut self,
-        outdated: &Outdated,
-        conditions: &Conditions<'_>,
-        scratch: &mut Scratch,
-    ) {
-        self.forget_cells(outdated);
-        let (heights, mut left_over) =
-            (conditions.waters.ripples.heights(), [0; BUCKET_ROWS / ROWS]);
-        if conditions.is_large {
-            self.fetch_columns(heights);
-        }
-        let Conditions { gravity, dt, may_sleep, .. } = *conditions;
-        let rules = Rules { gravity, dt, may_sleep, half_second: conditions.half_second().into() };
-        let (rows, pages) = (self.traits.len(), &mut self.pages[..]);
-        conditions.engine.run(StepRows { pages, rows, heights, rules, left_over: &mut left_over });
-
-        let pages = left_over[..self.pages.len()].iter().zip((0..).step_by(ROWS));
-        let rows =
-            pages.flat_map(|(&rows, first)| set_bits(rows).map(move |row| first + row as usize));
-        if conditions.is_large {
-            rows.clone().for_each(|row| prefetch(&self.traits, row));
-            conditions.waters.fetch_around(rows.clone().map(|row| self.body(row).area()));
-        }
-        rows.for_each(|row| self.step_scalar(row, conditions, scratch));
-    }
-
-    /// Reading its stretch in order is far quicker than missing the cache for each row.
-    fn fetch_columns(&self, heights: &[f32]) {
-        const COLUMNS_A_LINE: usize = 16;
-        if self.len() >= DENSE_ROWS {
-            let stretch =
-                heights.chunks(1 << STRETCH_SHIFT).nth(self.stretch as usize).unwrap_or_default();
-            black_box(
-                stretch.chunks_exact(COLUMNS_A_LINE).fold(0, |bits, line| bits | line[0].to_bits()),
-            );
-        }
-    }
-
-    fn step_scalar(&mut self, row: usize, conditions: &Conditions<'_>, scratch: &mut Scratch) {
-        let mut body = self.body(row);
-        upright::step(&mut body, conditions, scratch);
-        self.store(row, &body, &conditions.waters);
-        let flags = self.pages[row / ROWS].flags[row % ROWS];
-        let turn = conditions.waters.tick.wrapping_add(body.traits.index.into());
-        if flags == WANTS_CELL || flags == 0 && turn.is_multiple_of(RETRY_TICKS) {
-            self.find_cell(row, &conditions.waters, &mut scratch.survey);
-            if self.better_stretch(row).is_some() {
-                scratch.reports.add(body.traits.index, Outcome::Rehome);
-            }
-        }
-        scratch.tally.scalar_entities += 1;
     }
 
     fn forget_cells(&mut self, outdated: &Outdated) {

@@ -128,19 +128,30 @@ impl Page {
 
     /// Notes which ways of going on, in a row that has a cell, would leave its triggers as they are.
     pub fn set_quiet(&mut self, row: usize, traits: &Traits, waters: &Waters<'_>) {
-        let pools = &waters.pools.table;
-        // A cell can outlive its pool until the next step.
-        let at_home = |home| {
-            pools.has(home)
-                && traits.pool == pools.id_at(home)
-                && traits.inside == pools[home].settings.liquid.bit()
-        };
         self.flags[row] &= !(QUIET_WET | QUIET_DRY);
         self.flags[row] |= match self.home(row) {
             _ if traits.clear != 0 => 0,
             _ if traits.inside == 0 => QUIET_DRY,
-            Some(home) if self.flags[row] & SPANNED != 0 && at_home(home) => QUIET_WET,
+            Some(home) if self.flags[row] & SPANNED != 0 && is_in(home, traits, waters) => {
+                QUIET_WET
+            }
             _ => 0,
         };
     }
+
+    /// Where a row's body can touch nothing but the pool that spans it, a little short of its cell.
+    pub fn alone_within(&self, row: usize) -> Option<Rect> {
+        let half = Vec2::new(self.half_width[row], self.half_height[row]);
+        let bounds = self.cell_bounds(row).filter(|_| self.flags[row] & SPANNED != 0)?;
+        Some(bounds.grown(half - 0.5))
+    }
+}
+
+/// Whether an entity has entered this pool, and no other liquid.
+pub(super) fn is_in(pool: u32, traits: &Traits, waters: &Waters<'_>) -> bool {
+    let pools = &waters.pools.table;
+    // A cell can outlive its pool until the next step.
+    pools.has(pool)
+        && traits.pool == pools.id_at(pool)
+        && traits.inside == pools[pool].settings.liquid.bit()
 }

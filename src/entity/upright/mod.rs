@@ -89,7 +89,7 @@ pub(super) fn travel(
     scratch: &mut Scratch,
 ) {
     let (dt, nearby) = (conditions.dt, &mut scratch.nearby);
-    let likely = (body.motion.velocity.abs() + 3.0 * conditions.gravity * dt) * dt + 1.0;
+    let likely = likely_travel(body, conditions);
     look_around(body, likely, conditions, nearby);
     if solids::is_buried(nearby, body.half, body.motion.position) {
         let free = solids::way_out(&conditions.waters, body, body.half);
@@ -119,6 +119,11 @@ pub(super) fn travel(
         wet_with: 0,
     };
     triggers::update(&mut body.traits, &passage, conditions, scratch);
+}
+
+/// How far a body can go this tick, unless something pushes it hard.
+pub(super) fn likely_travel(body: &Body, conditions: &Conditions<'_>) -> Vec2 {
+    (body.motion.velocity.abs() + 3.0 * conditions.gravity * conditions.dt) * conditions.dt + 1.0
 }
 
 /// Gathers what is within `margin` of a body, with the surface as it feels it.
