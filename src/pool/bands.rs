@@ -39,13 +39,16 @@ pub(super) struct Bands {
 impl Bands {
     /// Where rectangles overlap, the highest material wins. Neighbouring runs become one, of the
     /// left one's material, if `alike` says so.
+    ///
+    /// `work` is the running total of a whole region, which may cut many pools by the same solids.
     pub fn new(
         mut rects: Vec<(Area, Material)>,
         alike: impl Fn(Material, Material) -> bool,
+        work: &mut usize,
     ) -> Result<Self> {
         rects.sort_unstable_by_key(|(area, _)| area.top);
         let (mut bands, mut waiting) = (Self::default(), rects.into_iter().peekable());
-        let (mut active, mut edges, mut work) = (Vec::new(), Vec::new(), 0);
+        let (mut active, mut edges) = (Vec::new(), Vec::new());
         let Some(mut top) = waiting.peek().map(|(area, _)| area.top) else { return Ok(bands) };
         loop {
             active.retain(|(area, _): &(Area, Material)| area.bottom > top);
@@ -54,8 +57,8 @@ impl Bands {
             let Some(bottom) = ends.chain(waiting.peek().map(|(area, _)| area.top)).min() else {
                 return Ok(bands);
             };
-            work += active.len();
-            at_most("runs of liquid and solid", work, MOST_RUNS)?;
+            *work += active.len();
+            at_most("runs of liquid and solid", *work, MOST_RUNS)?;
             edges.clear();
             edges.extend(active.iter().flat_map(|&(area, material)| {
                 [(area.left, material, 1), (area.right, material, -1)]

@@ -53,7 +53,8 @@ pub(crate) struct Nearby {
     pub pieces: Vec<Piece>,
     /// In no set order.
     pub solids: Vec<Rect>,
-    rivals: Vec<[u32; 2]>,
+    /// The unresolved pieces before the one in hand that reach past its left edge.
+    open: Vec<Piece>,
     unresolved: Vec<Piece>,
 }
 
@@ -119,39 +120,45 @@ impl Nearby {
         self.pieces.retain(|piece| piece.rect.top < piece.rect.bottom);
     }
 
+    /// Pairs are never listed, since a heap of pools has the square of its number.
     fn resolve_overlaps(&mut self, waters: &Waters<'_>) {
-        self.rivals.clear();
-        for (first, a) in self.pieces.iter().enumerate() {
-            let later = self.pieces.iter().enumerate().skip(first + 1);
-            for (second, b) in later.take_while(|(_, b)| b.rect.left < a.rect.right) {
-                let meet = a.rect.top <= b.rect.bottom && b.rect.top <= a.rect.bottom;
-                if meet && a.pool != b.pool {
-                    self.rivals
-                        .extend([[first as u32, second as u32], [second as u32, first as u32]]);
-                }
-            }
-        }
-        if self.rivals.is_empty() {
+        let mut pieces = self.pieces.iter().enumerate();
+        if !pieces.any(|(at, a)| begun_within(a, &self.pieces[at + 1..]).any(|b| are_rivals(a, b)))
+        {
             return;
         }
-        self.rivals.sort_unstable();
         std::mem::swap(&mut self.pieces, &mut self.unresolved);
         self.pieces.clear();
-        let mut rivals = self.rivals.iter().peekable();
-        for (piece, index) in self.unresolved.iter().zip(0..) {
+        self.open.clear();
+        for (at, piece) in self.unresolved.iter().enumerate() {
             let first = self.pieces.len();
             self.pieces.push(*piece);
-            while let Some(&[_, rival]) = rivals.next_if(|pair| pair[0] == index) {
-                let rival = &self.unresolved[rival as usize];
+            self.open.retain(|earlier| piece.rect.left < earlier.rect.right);
+            let others = self.open.iter().chain(begun_within(piece, &self.unresolved[at + 1..]));
+            for rival in others.filter(|other| are_rivals(piece, other)) {
                 let yields = outranks(waters, rival, piece);
                 for part in (first..self.pieces.len()).rev() {
                     let part = self.pieces.swap_remove(part);
                     divide(part, rival.rect, yields, &mut self.pieces);
                 }
+                if self.pieces.len() == first {
+                    break;
+                }
             }
+            self.open.push(*piece);
         }
         self.pieces.sort_unstable_by(by_position);
     }
+}
+
+/// Those of the `later` pieces whose left edges are short of the right edge of `piece`.
+fn begun_within<'a>(piece: &'a Piece, later: &'a [Piece]) -> impl Iterator<Item = &'a Piece> {
+    later.iter().take_while(|other| other.rect.left < piece.rect.right)
+}
+
+/// For two pieces that overlap from side to side.
+fn are_rivals(a: &Piece, b: &Piece) -> bool {
+    a.rect.top <= b.rect.bottom && b.rect.top <= a.rect.bottom && a.pool != b.pool
 }
 
 fn by_position(a: &Piece, b: &Piece) -> Ordering {

@@ -73,6 +73,8 @@ pub(crate) struct Plan {
     pub solids: Vec<Area>,
     pub drafts: Vec<Draft>,
     pub openings: Vec<Opening>,
+    /// Runs that have been cut so far.
+    pub work: usize,
 }
 
 impl Draft {
@@ -209,7 +211,7 @@ impl RegionDef {
         let settings =
             |material: Material| self.paints.get(material as usize).map(|paint| &paint.settings);
         let alike = |a, b| a == b || settings(a) == settings(b);
-        let bands = Bands::new(rects, alike)?;
+        let bands = Bands::new(rects, alike, &mut plan.work)?;
         let (stacks, mut openings) = split(&bands, alike)?;
         let liquid =
             |pool: u32| settings(stacks[pool as usize].material).map(|settings| settings.liquid);
@@ -274,7 +276,9 @@ impl Plan {
             return Ok(());
         }
         self.solids.extend(whole.shape.walls());
-        let (stacks, openings) = split(&Bands::new(rects, |a, b| a == b)?, |_, _| true)?;
+        let bands = Bands::new(rects, |a, b| a == b, &mut self.work)?;
+        let (stacks, openings) = split(&bands, |_, _| true)?;
+        at_most("pools", self.drafts.len() + stacks.len(), limits::POOLS)?;
         let named = whole.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
         ensure(!stacks.is_empty(), &format!("solids cover all of the pool{named}"))?;
         self.add_openings(openings);

@@ -180,3 +180,26 @@ fn what_is_inherited_counts_each_time() {
     assert_eq!(load(with_groups("-".into())).warnings(), []);
     assert_text_over(with_groups("-".repeat(1024)), "1048576 layers, objects");
 }
+
+#[test]
+fn pools_that_the_same_solids_cut_share_the_limits() {
+    let ponds = "[[pool]]\nx = 0\ny = 0\nwidth = 600\ndepth = 600\n".repeat(500);
+    let bars = (0..300).map(|n| format!("[{0}, 0, 1, 600], [0, {0}, 600, 1],", 2 * n));
+    let lattice = format!("{ponds}[[solid]]\nrects = [{}]", String::from_iter(bars));
+    assert_text_over(lattice, "pools, but the limit is 400000");
+
+    // Each pond stays in one piece, but takes four million runs to cut.
+    let slivers = (1..=2000).map(|n| format!("[0, {n}e-1, {n}e-1, 300],"));
+    let stairs = format!("{ponds}[[solid]]\nrects = [{}]", String::from_iter(slivers));
+    assert_text_over(stairs, "runs of liquid and solid, but the limit is 16777216");
+}
+
+#[test]
+fn a_heap_of_pools_in_one_place_steps_in_little_memory() {
+    let (folder, ponds) =
+        (Folder::new(), "[[pool]]\nx = 0\ny = 0\nwidth = 9\ndepth = 9\n".repeat(10_000));
+    let scene = folder.write("heap", format!("entity = {{ x = 5, y = 5, radius = 2 }}\n{ponds}"));
+    let flags = ["--ticks", "1", "--threads", "1"];
+    let output = capped_tool(600_000).arg("run").arg(scene).args(flags).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 enter"), "{:?}", output.status);
+}
