@@ -181,8 +181,12 @@ pub(crate) fn check_turning(angle: f32, spin: f32) -> Result<()> {
     in_range("spin", spin, -MOST_SPIN, MOST_SPIN)
 }
 
+pub(crate) fn check_angular_drag(angular_drag: f32) -> Result<()> {
+    in_range("angular drag", angular_drag, 0.0, 1000.0)
+}
+
 pub(super) fn check_handling(angular_drag: f32, wake_speed: f32, splash_speed: f32) -> Result<()> {
-    in_range("angular drag", angular_drag, 0.0, 1000.0)?;
+    check_angular_drag(angular_drag)?;
     in_range("wake speed", wake_speed, 1.0, 2.0 * limits::SPEED)?;
     in_range("splash speed", splash_speed, 1.0, 2.0 * limits::SPEED)
 }

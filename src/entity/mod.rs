@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub(crate) use body::{Actor, Body};
 pub use def::{EntityDef, EntityShape};
-pub(crate) use def::{MOST_SPIN, check_material, check_turning};
+pub(crate) use def::{MOST_SPIN, check_angular_drag, check_material, check_turning};
 pub(crate) use hull::Hull;
 pub use hull::{Part, PartForce, PartShape};
 pub use probe::PointDef;

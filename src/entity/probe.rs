@@ -46,19 +46,17 @@ impl PointDef {
 
 impl Body {
     /// The acceleration that the liquid gives it, softened for a host's explicit integrator.
-    pub fn acceleration(&self, conditions: &Conditions<'_>, nearby: &mut Nearby) -> Vec2 {
+    /// `None` if no liquid has hold of it.
+    pub fn acceleration(&self, conditions: &Conditions<'_>, nearby: &mut Nearby) -> Option<Vec2> {
         upright::look_around(self, Vec2::ZERO, conditions, nearby);
-        let Some(hold) = upright::hold(&conditions.waters, nearby, self, self.motion.position)
-        else {
-            return Vec2::ZERO;
-        };
+        let hold = upright::hold(&conditions.waters, nearby, self, self.motion.position)?;
         let (gravity, dt, height) = (conditions.gravity, conditions.dt, 2.0 * self.half.y);
         let (lift, _) = softened_lift(hold.density, hold.share, 1.0, gravity * dt * dt / height);
         let slip = Vec2::from(hold.flow) - self.motion.velocity;
         let spring = if hold.share < 1.0 { dt * gravity / height } else { 0.0 };
         let drag = hold.share * hold.drag * (1.0 + slip.length() / (DRAG_DOUBLES_AT * height));
-        (slip * (drag + spring).at_most(hold.density / dt) - Vec2::Y * gravity * lift)
-            / hold.density
+        let push = slip * (drag + spring).at_most(hold.density / dt) - Vec2::Y * gravity * lift;
+        Some(push / hold.density)
     }
 }
 

@@ -66,6 +66,7 @@ impl Reports {
 pub(crate) struct Tally {
     pub scalar_entities: usize,
     pub floating_hulls: usize,
+    pub hull_parts: usize,
     pub wet_parts: usize,
 }
 
@@ -73,6 +74,7 @@ impl Tally {
     pub fn add(&mut self, other: Self) {
         self.scalar_entities += other.scalar_entities;
         self.floating_hulls += other.floating_hulls;
+        self.hull_parts += other.hull_parts;
         self.wet_parts += other.wet_parts;
     }
 }

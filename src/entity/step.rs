@@ -79,6 +79,13 @@ impl Entities {
         self.harm.set_burning(body.traits.index, harmful && body.traits.takes_damage);
     }
 
+    /// After a liquid's damage has changed.
+    pub fn note_all_burning(&mut self, waters: &Waters<'_>) {
+        for id in self.ids().collect::<Vec<_>>() {
+            self.note_burning(&self.body(id.index()), waters);
+        }
+    }
+
     /// Damage needs no motion, so an entity can sleep in lava and still be harmed.
     fn burn(&mut self, conditions: &Conditions<'_>, events: &mut Vec<Event>) {
         let waters = &conditions.waters;

@@ -82,6 +82,8 @@ pub(crate) struct Feature<D> {
     pub moved: i64,
     /// How far a force has got the liquid up to speed, from 0 to 1.
     pub gain: f32,
+    /// Whether a source gives way on this tick to another that holds its pool's level.
+    pub overruled: bool,
     pub stir: StirHandle,
 }
 
@@ -140,6 +142,7 @@ impl<D: FeatureDef> Features<D> {
             acted: 0,
             moved: 0,
             gain: 0.0,
+            overruled: false,
             stir: StirHandle::default(),
         });
         self.busy.push(id.parts().0);
@@ -195,6 +198,7 @@ impl<D: FeatureDef> Features<D> {
                 acted,
                 moved,
                 gain,
+                overruled: false,
                 stir: flow.take((D::RANK, id.parts().0), input)?,
             })
         })?;

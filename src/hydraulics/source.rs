@@ -23,7 +23,7 @@ pub enum SourceMode {
     /// A drain. It takes what lies above the bottom of its footprint. Once its pool has no more, it
     /// goes on to any that were cut from the same liquid below it, and that its footprint reaches.
     Remove,
-    /// Adds or removes to hold a level.
+    /// Adds or removes to hold a level. In one pool, those of lower priority wait while it is on.
     Relax,
 }
 codec!(enum SourceMode { 0 => Add, 1 => Remove, 2 => Relax });
@@ -169,6 +169,10 @@ impl Feature<SourceDef> {
     fn is_on(&self, tick_rate: u32) -> bool {
         self.def.placement.enabled && !self.is_spent(tick_rate)
     }
+
+    fn has_a_say(&self, tick_rate: u32) -> bool {
+        self.is_on(tick_rate) && !self.overruled
+    }
 }
 
 impl Features<SourceDef> {
@@ -184,14 +188,30 @@ impl Features<SourceDef> {
             self.table[index].tap = self.table[index].find_tap(links, descent, works);
         }
         self.busy.sort_unstable_by_key(|&index| (turn_of(&self.table[index]), index));
+        self.overrule(works.tick_rate);
         for source in self
             .busy
             .iter()
             .map(|&index| &self.table[index])
-            .filter(|source| source.is_on(works.tick_rate))
+            .filter(|source| source.has_a_say(works.tick_rate))
         {
             if source.wish(works.pools.fill(source.tap).volume, works) != 0 {
                 unsettle(source.tap);
+            }
+        }
+    }
+
+    /// A pool has one level, so sources that held it at two would pump against each other for ever.
+    fn overrule(&mut self, tick_rate: u32) {
+        let mut holder = None;
+        for &index in &self.busy {
+            let source = &mut self.table[index];
+            let ((pool, priority, _), relaxes) =
+                (turn_of(source), source.def.mode == SourceMode::Relax);
+            source.overruled =
+                relaxes && holder.is_some_and(|(held, by)| held == pool && by != priority);
+            if relaxes && source.has_a_say(tick_rate) {
+                holder = Some((pool, priority));
             }
         }
     }
@@ -227,7 +247,7 @@ impl Features<SourceDef> {
     ) {
         let pool = self.table[self.busy[group.start]].tap;
         let wish = |source: &Feature<SourceDef>, network: &Network, works: &Works<'_>| {
-            let volume = network.volume(pool).filter(|_| source.is_on(works.tick_rate));
+            let volume = network.volume(pool).filter(|_| source.has_a_say(works.tick_rate));
             volume.map_or(0, |volume| source.wish(volume, works))
         };
         let sources = self.busy[group.clone()].iter().map(|&index| &self.table[index]);
@@ -252,7 +272,7 @@ impl Features<SourceDef> {
                 ledger.record(moved);
                 works.note_removal(pool, moved);
             }
-            let on = source.is_on(works.tick_rate);
+            let on = source.has_a_say(works.tick_rate);
             let acted = moved != 0
                 || source.def.mode == SourceMode::Relax
                 || source.due(works.tick_rate) == 0;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{World, conditions};
-use crate::entity::{Body, MOST_SPIN, check_material, check_turning};
+use crate::entity::{Body, MOST_SPIN, check_angular_drag, check_material, check_turning};
 use crate::error::{each_within, ensure, in_world};
 use crate::simd::Lanes;
 use crate::{
@@ -36,6 +36,8 @@ pub enum EntityEdit {
     },
     /// Sets [`EntityDef::drag`].
     Drag(f32),
+    /// Sets a hull's [`EntityDef::angular_drag`].
+    AngularDrag(f32),
     /// Sets [`EntityDef::buoyancy`].
     Buoyancy(f32),
     /// Sets [`EntityDef::layers`].
@@ -111,6 +113,7 @@ impl World {
             ensure(!entity.is_hosted(), "a hosted entity takes its impulses from the host")?;
             each_within("impulse", impulse, 2.0 * limits::SPEED * entity.mass())
         };
+        let turns = || ensure(entity.hull.is_some(), "an upright entity cannot turn");
         let swims = || ensure(entity.swim_state().is_some(), "the entity is not a swimmer");
         match edit {
             EntityEdit::Teleport(position) => in_world("position", position),
@@ -119,10 +122,8 @@ impl World {
             EntityEdit::ImpulseAt { impulse, point } => {
                 pushed(impulse).and(in_world("point", point))
             }
-            EntityEdit::Turn { angle, spin } => {
-                ensure(entity.hull.is_some(), "an upright entity cannot turn")
-                    .and(check_turning(angle, spin))
-            }
+            EntityEdit::Turn { angle, spin } => turns().and(check_turning(angle, spin)),
+            EntityEdit::AngularDrag(drag) => turns().and(check_angular_drag(drag)),
             EntityEdit::Drag(drag) => check_material(traits.density, drag, traits.buoyancy),
             EntityEdit::Buoyancy(buoyancy) => check_material(traits.density, traits.drag, buoyancy),
             EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
@@ -151,6 +152,7 @@ impl World {
                 hull.turn_to(angle);
                 hull.spin = if hull.rotates { spin } else { 0.0 };
             }
+            (EntityEdit::AngularDrag(drag), Some(hull), _) => hull.angular_drag = drag,
             (EntityEdit::Steer(input), _, Some(swimmer)) => swimmer.input = input,
             (EntityEdit::Swimmer(def), _, Some(swimmer)) => swimmer.def = def,
             _ => {}
@@ -171,7 +173,7 @@ impl World {
             EntityEdit::Drag(drag) => body.traits.drag = drag,
             EntityEdit::Buoyancy(buoyancy) => body.traits.buoyancy = buoyancy,
             EntityEdit::Layers(layers) => body.traits.layers = layers,
-            EntityEdit::UserData(_) | EntityEdit::Steer(_) | EntityEdit::Swimmer(_) => {}
+            EntityEdit::AngularDrag(_) | EntityEdit::UserData(_) | EntityEdit::Steer(_) | EntityEdit::Swimmer(_) => {}
         });
     }
 }

@@ -159,6 +159,7 @@ impl World {
 
     /// Works out buoyancy and drag for the points of a rope, cloth or jelly, as an acceleration
     /// for each to hold for one tick, on top of the host's gravity. All is in the host's units.
+    /// Returns how many of the points the liquid has hold of, which is 0 for a body that is dry.
     ///
     /// # Errors
     /// If the slices differ in length, a value is out of range, or the frame's gravity or tick rate
@@ -170,7 +171,7 @@ impl World {
         positions: &[[f32; 2]],
         velocities: &[[f32; 2]],
         accelerations: &mut [[f32; 2]],
-    ) -> Result<()> {
+    ) -> Result<usize> {
         self.check_frame(frame)?;
         let mut body = def.stand_in()?;
         let same_length =
@@ -188,13 +189,16 @@ impl World {
             ));
             check.map_err(|cause| invalid(format!("point {index}: {cause}")))?;
         }
+        let mut wet = 0;
         with_nearby(|nearby| {
             for ((position, velocity), out) in points.zip(accelerations) {
                 body.place_at(position);
                 body.motion.velocity = velocity.into();
-                *out = frame.to_host(body.acceleration(&conditions!(self), nearby));
+                let acceleration = body.acceleration(&conditions!(self), nearby);
+                wet += usize::from(acceleration.is_some());
+                *out = frame.to_host(acceleration.unwrap_or_default());
             }
         });
-        Ok(())
+        Ok(wet)
     }
 }

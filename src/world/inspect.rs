@@ -37,7 +37,9 @@ pub struct Counts {
     pub scalar_entities: usize,
     /// Awake hulls and hosted entities with a wet part.
     pub floating_hulls: usize,
-    /// Their wet parts.
+    /// The parts of all awake hulls and hosted entities.
+    pub hull_parts: usize,
+    /// Those of them that are wet.
     pub wet_parts: usize,
 }
 
@@ -146,6 +148,7 @@ impl World {
             awake_entities: state.entities.awake(),
             scalar_entities: tally.scalar_entities,
             floating_hulls: tally.floating_hulls,
+            hull_parts: tally.hull_parts,
             wet_parts: tally.wet_parts,
         }
     }

@@ -256,6 +256,26 @@ impl World {
         Ok(LiquidId { index: self.state.liquids.len() as u8 - 1 })
     }
 
+    /// Changes a liquid, built in or not, in every pool that holds it. What is in it stays in it,
+    /// and feels the change from the next step.
+    ///
+    /// # Errors
+    /// If the id is from another world, a value is out of range, or the name is another liquid's.
+    pub fn set_liquid(&mut self, id: LiquidId, def: LiquidDef) -> Result<()> {
+        let old = self.liquid(id)?;
+        def.check()?;
+        if self.find_liquid(&def.name).is_some_and(|named| named != id) {
+            return Err(Error::NameTaken { kind: "liquid", name: def.name });
+        }
+        let is_felt = (old.density, old.drag, old.damage) != (def.density, def.drag, def.damage);
+        Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
+        if is_felt {
+            self.note_pools_of(id);
+            self.state.entities.note_all_burning(&conditions!(self).waters);
+        }
+        Ok(())
+    }
+
     /// A liquid's definition.
     ///
     /// # Errors

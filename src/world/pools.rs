@@ -203,6 +203,13 @@ impl World {
         Ok(())
     }
 
+    /// Wakes what is in a liquid, and has it read the liquid afresh.
+    pub(super) fn note_pools_of(&mut self, liquid: LiquidId) {
+        let holders = self.pools().filter(|pool| pool.settings().liquid == liquid);
+        let holders: Vec<_> = holders.map(|pool| pool.id().index()).collect();
+        self.with_works(|_, _, works| holders.into_iter().for_each(|pool| works.note_pool(pool)));
+    }
+
     pub(super) fn check_alike(&self, from: LiquidId, to: LiquidId) -> Result<()> {
         let name = |liquid| self.waters().liquid(liquid).name.clone();
         if from == to {

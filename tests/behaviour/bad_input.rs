@@ -74,6 +74,8 @@ const CALLS: &[(&str, Call)] = &[
     ("choppiness", |w, i, x| swell(w, i, Swell::new(9.0, 99.0).choppiness(x))),
     ("wave speed", |w, i, x| swell(w, i, Swell::new(9.0, 99.0).speed(x))),
     ("density", |w, i, x| w.add_liquid(LiquidDef::new("goo").density(x)).and_then(|goo| settings(w, i, PoolSettings::default().liquid(goo)))),
+    ("density", |w, _, x| w.set_liquid(LiquidId::WATER, LiquidDef::new("water").density(x))),
+    ("angular drag", |w, i, x| w.edit(i.hull, EntityEdit::AngularDrag(x))),
     ("position", |w, _, x| spawn(w, |def| def.position([x, x]))),
     ("velocity", |w, _, x| spawn(w, |def| def.velocity([x, x]))),
     ("density", |w, _, x| spawn(w, |def| def.density(x))),

@@ -1,6 +1,6 @@
 //! Upright boxes and circles: splashes, draught, rest and sleep.
 
-use millpond::{EntityDef, EntityEdit, LiquidDef, PoolDef, SolidDef};
+use millpond::{EntityDef, EntityEdit, LiquidDef, LiquidId, PoolDef, SolidDef};
 
 use crate::support::*;
 
@@ -74,6 +74,37 @@ fn draught_follows_the_liquid_and_the_buoyancy_setting() {
     assert_near!(immersion(&world, lifted), 0.4, 0.01);
     assert_eq!(position(&world, off)[1], 384.0);
     assert_eq!(count(&events, "enter"), 3);
+}
+
+#[test]
+fn a_changed_liquid_is_felt_by_all_that_is_in_it() {
+    for sleep in [true, false] {
+        let (mut world, _) = pond();
+        world.set_sleep(sleep);
+        let plank = EntityDef::rect([400.0, 90.0], [96.0, 16.0]).rotates(true);
+        let floaters = [cube([200.0, 90.0], 32.0, 0.5), plank].map(|def| world.spawn(def).unwrap());
+        run(&mut world, 30.0);
+        assert_eq!(world.counts().awake_entities, if sleep { 0 } else { 2 });
+
+        let water = world.liquid(LiquidId::WATER).unwrap().clone();
+        world.set_liquid(LiquidId::WATER, water.clone().density(2.0).damage(3.0)).unwrap();
+        let mut events = run(&mut world, 15.0);
+        world.set_liquid(LiquidId::WATER, water.density(2.0)).unwrap();
+        events.extend(run(&mut world, 1.0));
+        assert_eq!(crossings(&events), []);
+        for floater in floaters {
+            assert_near!(immersion(&world, floater), 0.25, 0.01);
+            assert_eq!(world.entity(floater).unwrap().damage(), 45.0);
+        }
+    }
+}
+
+#[test]
+fn a_liquid_cannot_take_the_name_of_another() {
+    let mut world = world();
+    let before = world.hash();
+    let error = world.set_liquid(LiquidId::WATER, LiquidDef::new("Lava")).unwrap_err();
+    assert!(error.to_string().contains("Lava") && world.hash() == before, "{error}");
 }
 
 #[test]

@@ -231,3 +231,32 @@ fn a_plank_balances_on_a_post_and_an_impulse_on_its_end_tips_it_off() {
     run(&mut world, 4.0);
     assert!(position(&world, plank)[1] > 100.0);
 }
+
+#[test]
+fn angular_drag_set_in_play_acts_as_if_set_at_the_spawn() {
+    let spin_after = |at_spawn: f32, edited: f32| {
+        let (mut world, _) = pond();
+        let wheel = EntityDef::circle([300.0, 250.0], 16.0).density(1.0).rotates(true).spin(9.0);
+        let wheel = world.spawn(wheel.angular_drag(at_spawn)).unwrap();
+        if edited != at_spawn {
+            world.edit(wheel, EntityEdit::AngularDrag(edited)).unwrap();
+        }
+        run(&mut world, 0.25);
+        world.entity(wheel).unwrap().spin()
+    };
+    assert_eq!(spin_after(0.0, 20.0), spin_after(20.0, 20.0));
+    assert!(spin_after(0.0, 20.0) < 0.5 * spin_after(0.0, 0.0));
+}
+
+#[test]
+fn counts_tell_wet_parts_from_all_that_were_stepped() {
+    let (mut world, _) = pond();
+    for y in [SURFACE, -500.0] {
+        let mast = Part::pontoon([0.0, -60.0], 2.0);
+        let parts = [Part::pontoon([-20.0, 0.0], 8.0), Part::pontoon([20.0, 0.0], 8.0), mast];
+        world.spawn(EntityDef::hull([300.0, y], parts)).unwrap();
+    }
+    world.step();
+    let counts = world.counts();
+    assert_eq!([counts.floating_hulls, counts.hull_parts, counts.wet_parts], [1, 6, 2]);
+}

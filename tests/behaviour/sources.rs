@@ -129,6 +129,23 @@ fn a_relax_source_holds_its_level_against_a_drain() {
 }
 
 #[test]
+fn a_relax_source_waits_for_one_of_higher_priority_in_its_own_pool() {
+    let (mut world, pool) = pond();
+    let other = world.add_pool(PoolDef::rect([900.0, SURFACE], [100.0, 100.0])).unwrap();
+    let (here, there) = (Placement::in_pool(pool), Placement::in_pool(other));
+    world.add_source(SourceDef::relax(here.duration(15.0), 25.0)).unwrap();
+    world.add_source(SourceDef::relax(here.priority(1).duration(20.0), -40.0)).unwrap();
+    world.add_source(SourceDef::relax(there, 10.0)).unwrap();
+    run(&mut world, 19.0);
+    assert_eq!([level(&world, pool), level(&world, other)], [SURFACE - 40.0, SURFACE + 10.0]);
+    assert!(!world.pool(pool).unwrap().is_awake());
+    // Its own time starts only now.
+    run(&mut world, 16.0);
+    assert_eq!(level(&world, pool), SURFACE + 25.0);
+    assert_balanced(&world);
+}
+
+#[test]
 fn a_drain_stops_at_its_own_height_and_a_source_at_the_ceiling() {
     let mut world = world();
     let tank = world.add_pool(pond_def().ceiling(60.0)).unwrap();

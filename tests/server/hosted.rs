@@ -106,6 +106,16 @@ fn a_current_carries_a_body_and_is_reported() {
 }
 
 #[test]
+fn floating_points_says_how_many_are_wet() {
+    let (world, def) = (pond(), PointDef::default());
+    for (heights, wet) in [([-30.0, -9.0, -3.0], 0), ([-30.0, 0.0, 20.0], 2)] {
+        let (points, mut lift) = (heights.map(|y| [0.0, y]), [[1.0; 2]; 3]);
+        let found = world.float_points(&Frame::PIXELS, &def, &points, &[[0.0; 2]; 3], &mut lift);
+        assert_eq!((found.unwrap(), lift[0]), (wet, [0.0; 2]));
+    }
+}
+
+#[test]
 fn points_of_any_density_and_thickness_settle_at_their_draught() {
     let (world, dt) = (pond(), 1.0 / 60.0);
     for (density, size) in DENSITIES.into_iter().flat_map(|d| SIZES.map(|size| (d, size))) {

@@ -60,7 +60,7 @@ pub(crate) struct Hull {
     pub angle: f32,
     pub spin: f32,
     pub rotates: bool,
-    angular_drag: f32,
+    pub angular_drag: f32,
     wake_speed: f32,
     splash_speed: f32,
     pub hosting: Option<Hosting>,

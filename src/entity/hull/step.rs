@@ -130,6 +130,7 @@ impl Hull {
             None => (self.advance(body, turn, conditions, scratch), start.position),
         };
         scratch.tally.floating_hulls += usize::from(soak.wet_parts > 0);
+        scratch.tally.hull_parts += self.shape.members.len();
         scratch.tally.wet_parts += soak.wet_parts as usize;
 
         let traits = &mut body.traits;

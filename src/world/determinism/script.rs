@@ -102,6 +102,7 @@ impl Dice {
             EntityEdit::ImpulseAt { impulse: self.vector(90.0), point: self.point() },
             EntityEdit::Turn { angle: self.0.f32(), spin: 1.0 },
             EntityEdit::Drag(self.between(0.0, 30.0)),
+            EntityEdit::AngularDrag(self.between(0.0, 30.0)),
             EntityEdit::Buoyancy(self.0.u8(..3).into()),
             EntityEdit::Layers(self.0.u32(..4)),
             EntityEdit::UserData(self.0.u64(..)),
@@ -191,6 +192,11 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
         19 => {
             world.set_sleep(!dice.one_in(4));
             Ok(())
+        }
+        20 => {
+            let liquid = world.pool(pool)?.settings().liquid;
+            let def = world.liquid(liquid)?.clone().density(dice.between(0.5, 3.0));
+            world.set_liquid(liquid, def.drag(dice.between(0.5, 3.0)).damage(dice.0.u8(..2).into()))
         }
         _ => Ok(()),
     }
