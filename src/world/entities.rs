@@ -173,7 +173,10 @@ impl World {
             EntityEdit::Drag(drag) => body.traits.drag = drag,
             EntityEdit::Buoyancy(buoyancy) => body.traits.buoyancy = buoyancy,
             EntityEdit::Layers(layers) => body.traits.layers = layers,
-            EntityEdit::AngularDrag(_) | EntityEdit::UserData(_) | EntityEdit::Steer(_) | EntityEdit::Swimmer(_) => {}
+            EntityEdit::AngularDrag(_)
+            | EntityEdit::UserData(_)
+            | EntityEdit::Steer(_)
+            | EntityEdit::Swimmer(_) => {}
         });
     }
 }

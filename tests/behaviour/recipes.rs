@@ -58,8 +58,7 @@ fn the_weir_holds_its_level_until_it_is_disabled() {
     let (mut world, pool, _) = recipe("weir");
     run(&mut world, 5.0);
     watch(&mut world, 30.0, |world| assert_near!(level(world, pool), 70.0, 0.5));
-    let weir = world.sources().next().unwrap();
-    let def = world.source(weir).unwrap();
+    let (weir, def) = world.sources().next().unwrap();
     world.set_source(weir, def.placement(def.placement.enabled(false))).unwrap();
     run(&mut world, 5.0);
     assert_near!(level(&world, pool), 100.0, 0.5);

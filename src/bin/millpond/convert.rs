@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use crate::input::{self, LevelArgs};
-use crate::output;
+use crate::output::{self, counted};
 
 /// Write a level as a scene file that runs to the same hash
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  millpond convert map.tmx --out map.toml
+  millpond convert world.ldtk --level Sewers --liquid acid=intgrid:slime --out sewers.toml")]
 pub struct Args {
     /// A Tiled map or an LDtk project
     #[arg(value_name = "LEVEL")]
@@ -28,15 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let is_input = args
-        .out
-        .canonicalize()
-        .is_ok_and(|out| args.path.canonicalize().is_ok_and(|path| path == out));
-    ensure!(
-        !is_input,
-        "{}: that would overwrite the level; give --out another name",
-        args.out.display()
-    );
+    output::check_destination(&args.out, Some(&args.path))?;
     let (level, world) = input::open_level(&args.path, &args.level)?;
     output::write_file(&args.out, level.to_scene()?.as_bytes())?;
 
@@ -46,6 +40,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             &json!({"out": args.out.to_string_lossy(), "pools": pools, "solids": solids}),
         )
     } else {
-        output::print(&format!("Wrote {}: {pools} pools, {solids} solids", args.out.display()))
+        let (pools, solids) = (counted(pools, "pool"), counted(solids, "solid"));
+        output::print(&format!("Wrote {}: {pools}, {solids}", args.out.display()))
     }
 }

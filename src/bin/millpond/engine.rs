@@ -1,6 +1,7 @@
 //! The flags that choose threads and an instruction set.
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use millpond::{Simd, World, WorldDef};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -9,9 +10,14 @@ pub struct EngineArgs {
     /// Threads to step on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Instruction set: auto, scalar, portable, avx2 or avx512. Results are the same on all
-    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    /// Instruction set. Results are the same on all
+    #[arg(long, value_name = "NAME", default_value = "auto", ignore_case = true, value_parser = simd())]
     pub simd: Simd,
+}
+
+fn simd() -> impl TypedValueParser<Value = Simd> {
+    PossibleValuesParser::new(["auto", "scalar", "portable", "avx2", "avx512"])
+        .try_map(|name| name.to_ascii_lowercase().parse::<Simd>())
 }
 
 impl EngineArgs {

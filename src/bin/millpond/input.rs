@@ -11,6 +11,7 @@ const HEADING: &str = "Tiled and LDtk";
 
 /// Which levels of a file to load, and what in them is liquid or solid.
 #[derive(clap::Args, Clone, Debug, Default)]
+#[group(requires = "path")]
 pub struct LevelArgs {
     /// Load only this level of an LDtk project
     #[arg(help_heading = HEADING, id = "level_name", long = "level", value_name = "NAME")]
@@ -24,10 +25,9 @@ pub struct LevelArgs {
     #[arg(help_heading = HEADING, id = "world_name", long = "world", value_name = "NAME")]
     world: Option<String>,
 
-    /// Take something as water, lava or acid, as in `lava=layer:Hazards`
-    ///
-    /// A SELECTOR is layer:NAME, class:NAME, name:NAME, prop:NAME[=VALUE], tile:ID, tile:IMAGE,
-    /// intgrid:[LAYER/]VALUE or entity:NAME.
+    /// Take something as water, lava or acid, as in `lava=layer:Hazards`. A SELECTOR is
+    /// layer:NAME, class:NAME, name:NAME, prop:NAME[=VALUE], tile:ID, tile:IMAGE,
+    /// intgrid:[LAYER/]VALUE or entity:NAME
     #[arg(help_heading = HEADING, long, value_name = "KIND=SELECTOR", value_parser = liquid_override)]
     liquid: Vec<(String, Selector)>,
 

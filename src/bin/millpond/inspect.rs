@@ -11,6 +11,9 @@ use crate::output;
 
 /// Say what liquid and solids a level holds, and why
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  millpond inspect world.ldtk
+  millpond inspect map.tmx --liquid lava=layer:Hazards --ignore layer:Decoration --json")]
 pub struct Args {
     /// A scene, a Tiled map, an LDtk project or a saved world
     #[arg(value_name = "LEVEL")]
@@ -82,11 +85,7 @@ fn summary(level: &LevelReport) -> String {
     }
     let areas =
         level.marked_area.iter().map(|(liquid, area)| format!("{area:.0} px² of {liquid}, "));
-    let pools = match level.pools {
-        0 => "no pools".into(),
-        1 => "1 pool".into(),
-        count => format!("{count} pools"),
-    };
+    let pools = output::counted(level.pools, "pool");
     format!("{title}: {}{:.0} px² of solids, {pools}", String::from_iter(areas), level.solid_area)
 }
 

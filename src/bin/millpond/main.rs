@@ -14,7 +14,6 @@ mod timing;
 #[cfg(feature = "viewer")]
 mod view;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -24,12 +23,14 @@ Examples:
   millpond stress                            time a generated level full of entities
   millpond stress world.ldtk --budget-ms 2   find what costs most in your own level
   millpond run scene.toml --ticks 600        step a scene and report on it
-  millpond render --ticks 240 --out pond.gif draw the showcase
-  millpond view map.tmx --entities 200       look at a level in a window";
+  millpond inspect map.tmx                   see what is taken as liquid, and why
+  millpond render --ticks 240 --out a.gif    draw the showcase
+
+The exit status is 1 for bad input, 2 for bad usage, and 3 if `stress` is over its budget.";
 
 /// Simulates 2D liquid for games: ripples, buoyancy, triggers, currents and flooding.
 #[derive(Debug, Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +47,10 @@ enum Command {
     #[cfg(feature = "viewer")]
     View(view::Args),
     /// Print a completion script for a shell
+    #[command(after_help = "Examples:
+  millpond completions bash > ~/.local/share/bash-completion/completions/millpond
+  millpond completions zsh > ~/.zfunc/_millpond
+  millpond completions fish > ~/.config/fish/completions/millpond.fish")]
     Completions {
         /// The shell to complete for
         shell: clap_complete::Shell,
@@ -74,10 +79,27 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn fail(error: &anyhow::Error) -> ExitCode {
-    // Whoever closed the pipe has read all that they want.
-    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     output::note(&format!("error: {error:#}"));
     if error.is::<stress::OverBudget>() { ExitCode::from(3) } else { ExitCode::FAILURE }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        let tool = Cli::command();
+        tool.clone().debug_assert();
+        for command in tool.get_subcommands().chain([&tool]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples = Vec::from_iter(help.lines().filter_map(|line| line.strip_prefix("  ")));
+            assert!(examples.len() >= 2, "{} needs examples", command.get_name());
+            for example in examples {
+                let words = example.split(' ').take_while(|word| !["", ">"].contains(word));
+                let parsed = Cli::try_parse_from(words);
+                assert!(parsed.is_ok() && example.contains(command.get_name()), "{example}");
+            }
+        }
+    }
 }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use millpond::render::{Camera, Renderer, Style};
+use serde::Serialize;
 
 use crate::draw::animation::{Animation, sample_colors};
 use crate::draw::{Show, ShowArgs, Size, encode_png};
 use crate::output;
+use crate::timing::figures;
 
 /// The most pixels in all the frames of a GIF, which is built in memory.
 const MOST_GIF_PIXELS: u64 = 1 << 31;
@@ -17,6 +19,10 @@ const PALETTE_FRAMES: u64 = 12;
 
 /// Draw a level to a PNG or an animated GIF, with no display
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  millpond render --out showcase.png
+  millpond render world.ldtk --entities 200 --ticks 240 --size 640x360 --out rain.gif
+  millpond render map.tmx --center 480,270 --zoom 2 --look low-poly --out close.png")]
 pub struct Args {
     /// The file to write: a .png of the last tick, or a .gif of them all
     #[arg(long, value_name = "FILE")]
@@ -33,9 +39,24 @@ pub struct Args {
     /// How far a colour in a GIF may be out before it is redrawn. More makes a smaller file
     #[arg(long, value_name = "N", default_value_t = 4)]
     tolerance: u8,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     show: ShowArgs,
 }
+
+#[derive(Serialize)]
+struct Report {
+    out: String,
+    size: Size,
+    frames: u64,
+    center: [f32; 2],
+    zoom: f32,
+}
+
+/// A file's bytes, and how many frames it has.
+type Encoded = (Vec<u8>, u64);
 
 pub fn run(args: &Args) -> Result<()> {
     let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
@@ -46,13 +67,31 @@ pub fn run(args: &Args) -> Result<()> {
             bail!("cannot tell the format of {}: end its name in .png or .gif", args.out.display())
         }
     };
+    output::check_destination(&args.out, args.show.path.as_deref())?;
     let mut show = args.show.open()?;
     let mut easel = Easel::new(&args.show, &show);
     // A camera that the renderer refuses is found before any time is spent stepping.
     easel.draw(&show, 1.0)?;
     show.focus(&easel.camera, easel.size)?;
     step(&mut show, args.skip.into());
-    output::write_file(&args.out, &encode(args, show, &mut easel)?)
+    let (bytes, frames) = encode(args, show, &mut easel)?;
+    output::write_file(&args.out, &bytes)?;
+
+    let (out, Camera { center, zoom, .. }) = (args.out.display().to_string(), easel.camera);
+    let report = Report { out, size: easel.size, frames, center, zoom };
+    if args.json { output::print_json(&report) } else { output::print(&report.text()) }
+}
+
+impl Report {
+    /// It gives the camera as flags, to start from when choosing another.
+    fn text(&self) -> String {
+        let Self { out, size: [width, height], center: [x, y], .. } = self;
+        let (frames, zoom) =
+            (output::counted(self.frames as usize, "frame"), figures(self.zoom.into()));
+        format!(
+            "Wrote {out}: {frames} of {width}x{height}, at --center {x:.0},{y:.0} --zoom {zoom}"
+        )
+    }
 }
 
 struct Easel {
@@ -81,12 +120,12 @@ fn step(show: &mut Show, ticks: u64) {
     output::progress("stepping", ticks).wrap_iter(0..ticks).for_each(|_| show.step());
 }
 
-fn still(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Vec<u8>> {
+fn still(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Encoded> {
     step(&mut show, args.ticks.into());
-    encode_png(easel.draw(&show, 1.0)?, args.show.size)
+    Ok((encode_png(easel.draw(&show, 1.0)?, args.show.size)?, 1))
 }
 
-fn animated(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Vec<u8>> {
+fn animated(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Encoded> {
     let (size, delay) = (easel.size, (100 + args.fps / 2) / args.fps);
     // Time is counted in hundredths of a tick, which makes every frame's moment a whole number.
     let frame_time = u64::from(delay) * u64::from(show.world.def().tick_rate);
@@ -107,7 +146,7 @@ fn animated(args: &Args, mut show: Show, easel: &mut Easel) -> Result<Vec<u8>> {
         (show.world.tick()..start + tick).for_each(|_| show.step());
         animation.add(easel.draw(&show, 1.0 - (100 * tick - moment) as f32 / 100.0)?, delay)?;
     }
-    animation.finish()
+    Ok((animation.finish()?, frames))
 }
 
 /// Pixels from frames all through a rehearsal of the animation.

@@ -1,7 +1,7 @@
 //! `millpond run`: steps a level and reports on it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use millpond::{DamageCause, EntityRef, Event, EventKind, LiquidId, PoolRef, World};
@@ -82,11 +82,26 @@ struct EventReport<'w> {
     x: f32,
     y: f32,
     #[serde(flatten)]
-    details: serde_json::Value,
+    details: Details,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Details {
+    Splash { speed: f32, width: f32 },
+    Wake { speed: f32 },
+    Damage { amount: f32, cause: &'static str },
+    Swim { state: &'static str },
+    None {},
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let threads = args.engine.start()?;
+    if let Some(path) = &args.save {
+        // A saved world may be carried on in place, but a level must not be lost to one.
+        let carries_on = output::is_same_file(path, &args.path) && is_saved_world(path);
+        output::check_destination(path, (!carries_on).then_some(&args.path))?;
+    }
     let mut world = input::open(&args.path, &args.level)?;
     world.set_simd(args.engine.simd)?;
     world.set_cosmetics(false);
@@ -111,6 +126,10 @@ pub fn run(args: &Args) -> Result<()> {
         events: events.iter().map(|event| EventReport::new(&world, event)).collect(),
     };
     if args.json { output::print_json(&report) } else { output::print(&report.text(&tally)) }
+}
+
+fn is_saved_world(path: &Path) -> bool {
+    std::fs::read(path).is_ok_and(|bytes| World::from_bytes(&bytes).is_ok())
 }
 
 fn liquid_name(world: &World, liquid: LiquidId) -> &str {
@@ -166,16 +185,14 @@ impl<'w> EntityReport<'w> {
 impl<'w> EventReport<'w> {
     fn new(world: &'w World, event: &Event) -> Self {
         let details = match event.kind {
-            EventKind::Splash { speed, width, .. } => {
-                serde_json::json!({ "speed": speed, "width": width })
-            }
-            EventKind::Wake { speed, .. } => serde_json::json!({ "speed": speed }),
+            EventKind::Splash { speed, width, .. } => Details::Splash { speed, width },
+            EventKind::Wake { speed, .. } => Details::Wake { speed },
             EventKind::Damage { amount, cause, .. } => {
-                let source = if cause == DamageCause::Drowning { "drowning" } else { "liquid" };
-                serde_json::json!({ "amount": amount, "source": source })
+                let cause = if cause == DamageCause::Drowning { "drowning" } else { "liquid" };
+                Details::Damage { amount, cause }
             }
-            EventKind::Swim { state, .. } => serde_json::json!({ "state": state.name() }),
-            _ => serde_json::json!({}),
+            EventKind::Swim { state, .. } => Details::Swim { state: state.name() },
+            _ => Details::None {},
         };
         Self {
             tick: event.tick,

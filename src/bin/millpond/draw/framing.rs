@@ -4,34 +4,63 @@ use millpond::{PoolRef, World, limits};
 
 /// The part of an endless ocean that is shown, in px.
 const OCEAN_WIDTH: f32 = 1600.0;
+/// What lies farther from the liquid than this many times its span is left out of the frame, so that
+/// an endless floor, or a crate that fell off the level, does not shrink the rest to a dot.
+const FARTHEST: f32 = 32.0;
+/// Room for what falls and splashes, in px.
+const HEADROOM: f32 = 64.0;
 
 /// Left, top, right and bottom.
-fn edges(pool: PoolRef<'_>) -> [f32; 4] {
+type Edges = [f32; 4];
+
+fn edges(pool: PoolRef<'_>) -> Edges {
     let ([x, y], [width, depth]) = (pool.position(), pool.size());
     let (x, width) =
         if width >= 2.0 * limits::EXTENT { (-0.5 * OCEAN_WIDTH, OCEAN_WIDTH) } else { (x, width) };
     [x, y.min(pool.level()), x + width, y + depth]
 }
 
-/// The top left corner and the size of all the liquid, with some air around it.
-pub fn around_liquid(world: &World) -> [[f32; 2]; 2] {
-    let union =
-        |a: [f32; 4], b: [f32; 4]| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
-    let [left, top, right, bottom] =
-        world.pools().map(edges).reduce(union).unwrap_or([0.0, 0.0, 640.0, 360.0]);
-    let margin = 32.0 + 0.03 * (right - left).max(bottom - top);
-    [
-        [left - margin, top - margin - 64.0],
-        [right - left + 2.0 * margin, bottom - top + 2.0 * margin + 64.0],
-    ]
+fn union(a: Edges, b: Edges) -> Edges {
+    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+}
+
+fn grown([left, top, right, bottom]: Edges, by: f32) -> Edges {
+    [left - by, top - by, right + by, bottom + by]
+}
+
+fn span([left, top, right, bottom]: Edges) -> f32 {
+    (right - left).max(bottom - top)
+}
+
+/// The top left corner and the size of the liquid, solids and entities, with some air around them.
+pub fn around_level(world: &World) -> [[f32; 2]; 2] {
+    let liquid = world.pools().map(edges).reduce(union);
+    let liquid = liquid.map(|[left, top, right, bottom]| [left, top - HEADROOM, right, bottom]);
+    let reach = liquid.map(|liquid| grown(liquid, FARTHEST * span(liquid)));
+    let solids = world.solids().map(|(_, solid)| (solid.position, solid.size));
+    let entities = world.entities().map(|entity| (entity.position(), [0.0; 2]));
+    let things = solids.chain(entities).map(|([x, y], size)| [x, y, x + size[0], y + size[1]]);
+    let near = things.filter(|&thing| reach.is_none_or(|reach| union(reach, thing) == reach));
+    let all = near.chain(liquid).reduce(union).unwrap_or([0.0, 0.0, 640.0, 360.0]);
+    let [left, top, right, bottom] = grown(all, 24.0 + 0.02 * span(all));
+    [[left, top], [right - left, bottom - top]]
+}
+
+fn largest_pool(world: &World) -> Option<PoolRef<'_>> {
+    world.pools().reduce(|best, pool| if pool.volume() > best.volume() { pool } else { best })
+}
+
+/// The middle of the largest pool's surface.
+pub fn largest_surface(world: &World) -> Option<[f32; 2]> {
+    let pool = largest_pool(world)?;
+    let [left, right] = pool.surface_span();
+    Some([0.5 * (left + right), pool.level()])
 }
 
 /// The level of the largest pool if it lies in the open, or else the top of the ground.
 pub fn horizon(world: &World) -> f32 {
     let top = world.solids().map(|(_, solid)| solid.position[1]).reduce(f32::min);
-    let Some(largest) =
-        world.pools().reduce(|best, pool| if pool.volume() > best.volume() { pool } else { best })
-    else {
+    let Some(largest) = largest_pool(world) else {
         return top.unwrap_or(0.0);
     };
     let [left, right] = largest.surface_span();

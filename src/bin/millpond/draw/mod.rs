@@ -7,6 +7,7 @@ mod showcase;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use millpond::World;
 use millpond::render::{Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
 use millpond::stress::Rain;
@@ -23,26 +24,27 @@ pub struct ShowArgs {
     /// Width and height, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Size,
-    /// realistic, low-poly, classic or tiles
-    #[arg(long, default_value_t)]
+    /// How to draw the liquid
+    #[arg(long, value_name = "NAME", default_value_t, ignore_case = true, value_parser = look())]
     look: Look,
     /// What to show of the simulation, separated by commas
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', ignore_case = true)]
     overlay: Vec<Overlay>,
     /// Use the underwater view when the middle of the picture is in liquid
     #[arg(long)]
     underwater: bool,
-    /// The point of the world to put in the middle [default: that of the liquid]
+    /// The point of the world to put in the middle [default: that of the level, or with --zoom
+    /// the surface of its largest pool]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
     center: Option<[f32; 2]>,
-    /// Pixels to a px of the world [default: so that all the liquid fits]
+    /// Pixels to a px of the world [default: so that the level fits]
     #[arg(long, value_name = "N")]
     zoom: Option<f32>,
     /// Rain this many entities, as `stress` does
     #[arg(long, value_name = "N", default_value_t = 0)]
     entities: usize,
     /// Picks another rain
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
     level: LevelArgs,
@@ -59,6 +61,11 @@ enum Overlay {
     Forces,
 }
 
+fn look() -> impl TypedValueParser<Value = Look> {
+    PossibleValuesParser::new(["realistic", "low-poly", "classic", "tiles"])
+        .try_map(|name| name.parse::<Look>())
+}
+
 fn size(text: &str) -> Result<Size, String> {
     let sides =
         text.split_once(['x', 'X']).and_then(|(w, h)| Some([w.parse().ok()?, h.parse().ok()?]));
@@ -69,7 +76,8 @@ fn size(text: &str) -> Result<Size, String> {
 }
 
 fn point(text: &str) -> Result<[f32; 2], String> {
-    let point = text.split_once(',').and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+    let number = |text: &str| text.trim().parse().ok();
+    let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
     point.ok_or("write two numbers, such as 480,270".into())
 }
 
@@ -80,8 +88,9 @@ impl ShowArgs {
             None => showcase::world()?,
         };
         let script = self.path.is_none().then(|| Script::new(&world)).flatten();
+        let frame = if script.is_some() { showcase::FRAME } else { framing::around_level(&world) };
         let rain = Rain::start(&mut world, self.entities, self.seed)?;
-        Ok(Show { world, script, rain })
+        Ok(Show { world, script, rain, frame })
     }
 
     pub fn style(&self, show: &Show) -> Style {
@@ -100,7 +109,8 @@ impl ShowArgs {
 
     pub fn camera(&self, show: &Show, size: Size) -> Camera {
         let fit = show.fit(size);
-        Camera::new(self.center.unwrap_or(fit.center), self.zoom.unwrap_or(fit.zoom))
+        let close_up = self.zoom.and_then(|_| framing::largest_surface(&show.world));
+        Camera::new(self.center.or(close_up).unwrap_or(fit.center), self.zoom.unwrap_or(fit.zoom))
     }
 }
 
@@ -111,6 +121,8 @@ pub struct Show {
     /// Only the showcase has one.
     pub script: Option<Script>,
     rain: Rain,
+    /// The top left corner and the size of the level as it was opened.
+    frame: [[f32; 2]; 2],
 }
 
 impl Show {
@@ -122,12 +134,9 @@ impl Show {
         self.world.step();
     }
 
-    /// A camera that shows all of the liquid.
+    /// A camera that shows the whole level.
     pub fn fit(&self, size: Size) -> Camera {
-        let [position, extent] = match self.script {
-            Some(_) => showcase::FRAME,
-            None => framing::around_liquid(&self.world),
-        };
+        let [position, extent] = self.frame;
         Camera::fit(position, extent, size)
     }
 

@@ -23,7 +23,8 @@ pub struct Budget {
 #[derive(Serialize)]
 struct PoolCost {
     name: Option<String>,
-    level: Option<String>,
+    /// Not `level`, which in a pool of `run` is a height.
+    level_name: Option<String>,
     x: f32,
     y: f32,
     columns: usize,
@@ -54,13 +55,13 @@ impl Budget {
                     (wet.get(&pool.id()).copied().unwrap_or(0), pool.position());
                 let share = ripples * pool.columns() as f64 / counts.columns.max(1) as f64
                     + entities * wet_entities as f64 / counts.entities.max(1) as f64;
-                let level = pool
+                let level_name = pool
                     .name()
                     .and_then(|name| name.rsplit_once('/'))
                     .map(|(level, _)| level.into());
                 PoolCost {
                     name: pool.name().map(String::from),
-                    level,
+                    level_name,
                     x,
                     y,
                     columns: pool.columns(),

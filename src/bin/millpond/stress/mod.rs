@@ -98,6 +98,9 @@ impl std::error::Error for OverBudget {}
 
 pub fn run(args: &Args) -> Result<()> {
     let threads = args.engine.start()?;
+    if let Some(path) = &args.csv {
+        output::check_destination(path, args.path.as_deref())?;
+    }
     let (level, entities) = args.level()?;
     let before_mb = timing::resident_mb();
     let mut rooms = Rooms::new(level, entities, args)?;

@@ -22,6 +22,7 @@ pub struct Report {
     threads: usize,
     simd: String,
     ticks: usize,
+    rollback: u32,
     pub ms_per_tick: f64,
     pub p99_ms: f64,
     #[serde(serialize_with = "as_map")]
@@ -47,7 +48,6 @@ struct Work {
 #[derive(Serialize)]
 struct Server {
     worlds: u32,
-    rollback: u32,
     bytes_per_room: Option<u64>,
     snapshot_bytes: usize,
     rooms_per_core: u64,
@@ -79,7 +79,6 @@ impl Report {
             let room_ms = ms_per_tick * threads.min(worlds as usize) as f64 / f64::from(worlds);
             Server {
                 worlds,
-                rollback: args.rollback,
                 bytes_per_room: grown_mb.map(|mb| (mb * 1_048_576.0 / f64::from(worlds)) as u64),
                 snapshot_bytes: rooms.first().snapshot().copied_bytes(),
                 rooms_per_core: (1e3 / f64::from(rooms.first().def().tick_rate) / room_ms) as u64,
@@ -103,6 +102,7 @@ impl Report {
             threads,
             simd: rooms.first().simd().to_string(),
             ticks: ticks.len(),
+            rollback: args.rollback,
             ms_per_tick,
             p99_ms: percentile(ticks.iter().map(|tick| tick.ms), 0.99),
             stages: rooms.first().timings().enumerate().map(stage).collect(),
@@ -120,63 +120,39 @@ impl Report {
     }
 
     pub fn text(&self) -> String {
-        let Self {
-            pools,
-            columns,
-            entities,
-            wet_entities,
-            grounded_entities,
-            threads,
-            simd,
-            ticks,
-            ..
-        } = self;
-        let stages: Vec<_> =
-            self.stages.iter().map(|(name, ms)| format!("{name} {}", show(*ms))).collect();
+        let Self { columns, entities, wet_entities, grounded_entities, rollback, .. } = self;
+        let mut rows = Vec::new();
+        let mut row = |label: &str, text: String| rows.push(vec![label.to_owned(), text]);
+        let pools = output::counted(self.pools, "pool");
+        row("level", format!("{pools}, {columns} columns ({:.0} awake)", self.awake_columns));
         let scalar =
             100.0 * self.work.scalar_entity_steps as f64 / self.work.entity_steps.max(1) as f64;
-        let mut rows = vec![
-            [
-                "level",
-                &format!("{pools} pools, {columns} columns ({:.0} awake)", self.awake_columns),
-            ]
-            .map(String::from),
-            [
-                "entities".into(),
-                format!(
-                    "{entities} ({:.0} awake, {wet_entities} wet, {grounded_entities} on dry ground, {scalar:.1}% off the vector path)",
-                    self.awake_entities
-                ),
-            ],
-            ["engine".into(), format!("{simd}, threads: {threads}")],
-            [
-                "tick".into(),
-                format!(
-                    "{} (median of {ticks}); slowest 1%: {}",
-                    show(self.ms_per_tick),
-                    show(self.p99_ms)
-                ),
-            ],
-            [if self.server.is_some() { "one room" } else { "stages" }.into(), stages.join(", ")],
-        ];
-        if let Some(Server { worlds, rollback, bytes_per_room, snapshot_bytes, rooms_per_core }) =
-            self.server
+        let places = format!("{wet_entities} wet, {grounded_entities} on dry ground");
+        let paths = format!("{scalar:.1}% off the vector path");
+        row(
+            "entities",
+            format!("{entities} ({:.0} awake, {places}, {paths})", self.awake_entities),
+        );
+        row("engine", format!("{}, threads: {}", self.simd, self.threads));
+        let [median, p99] = [self.ms_per_tick, self.p99_ms].map(show);
+        row("tick", format!("{median} (median of {}); slowest 1%: {p99}", self.ticks));
+        if *rollback > 0 {
+            row("rollback", format!("each tick includes a restore and {rollback} replayed"));
+        }
+        let stages = self.stages.iter().map(|(name, ms)| format!("{name} {}", show(*ms)));
+        let label = if self.server.is_some() { "one room" } else { "stages" };
+        row(label, Vec::from_iter(stages).join(", "));
+        if let Some(Server { worlds, bytes_per_room, snapshot_bytes, rooms_per_core }) = self.server
         {
             let memory =
                 bytes_per_room.map_or(String::new(), |bytes| format!("{bytes} B a room; "));
-            rows.push([
-                "rooms".into(),
-                format!(
-                    "{worlds}, replaying {rollback} ticks each tick: {rooms_per_core} fit one core"
-                ),
-            ]);
-            rows.push(["room size".into(), format!("{memory}{snapshot_bytes} B a snapshot")]);
+            row("rooms", format!("{worlds}; {rooms_per_core} fit one core"));
+            row("room size", format!("{memory}{snapshot_bytes} B a snapshot"));
         }
-        rows.extend(
-            self.peak_rss_mb.map(|mb| ["memory".into(), format!("{} MB at the peak", figures(mb))]),
-        );
-        rows.push(["hash".into(), self.hash.clone()]);
-        let rows: Vec<_> = rows.into_iter().map(Vec::from).collect();
+        if let Some(mb) = self.peak_rss_mb {
+            row("memory", format!("{} MB at the peak", figures(mb)));
+        }
+        row("hash", self.hash.clone());
         output::table(2, &rows) + &self.budget.as_ref().map_or(String::new(), Budget::text)
     }
 }

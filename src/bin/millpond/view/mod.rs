@@ -31,6 +31,11 @@ const NOTCH_PIXELS: f32 = 40.0;
 
 /// Open a level in a window, to splash, drop things and swim in
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  millpond view
+  millpond view map.tmx --entities 200 --look classic
+
+In the window, H lists the controls.")]
 pub struct Args {
     /// Start paused
     #[arg(long)]

@@ -1,24 +1,46 @@
 //! Results, notes, progress and files. None of them panics on a closed pipe or a full disk.
 
+mod file;
+mod signals;
+
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub use file::{check_destination, is_same_file, write_file};
+
 /// Writes a result to standard output.
 pub fn print(text: &str) -> Result<()> {
+    write_stdout(format!("{}\n", text.trim_end()).as_bytes()).context("cannot write the result")
+}
+
+/// Whoever closed the pipe has read all that they want, so that changes no exit status.
+fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "{}", text.trim_end())
-        .and_then(|()| out.flush())
-        .context("cannot write the result")
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    // JSON escapes only the control characters that come before the space.
-    let escape =
-        |c: char| if c > ' ' && steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    print(&serde_json::to_string_pretty(value)?.chars().map(escape).collect::<String>())
+    let json = serde_json::to_string_pretty(value)?;
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        // JSON escapes only the control characters that come before the space.
+        if c > ' ' && steers(c) {
+            safe += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    print(&safe)
+}
+
+/// Such as "1 pool" or "2 pools".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Whether a character can move a terminal's cursor, or reorder its text.
@@ -56,25 +78,4 @@ pub fn progress(what: &'static str, total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% ({eta} left)");
     let bar = ProgressBar::new(total).with_style(style.expect("the template is valid"));
     bar.with_message(what).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// Writes a file whole, or leaves what was there.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // A device or a pipe must be written to, not replaced.
-        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file =
-            builder.prefix(".millpond-").tempfile_in(folder.unwrap_or(Path::new(".")))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(target).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,56 +1,8 @@
-//! `run`, `stress` and `bench`, as a script would call them.
-#![cfg(feature = "cli")]
-
-use std::path::Path;
-use std::process::{Command, Output, Stdio};
+//! `run`, `stress`, `bench` and `render`, as a script would call them.
 
 use serde_json::Value;
 
-const SCENE: &str = r#"
-[[pool]]
-name = "vat"
-x = 0
-y = 100
-width = 600
-depth = 150
-liquid = "acid"
-basin = true
-
-[[entity]]
-name = "crate"
-x = 300
-y = 20
-width = 64
-height = 16
-rotates = true
-angle = 60
-"#;
-
-fn folder() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("vat.toml"), SCENE).unwrap();
-    folder
-}
-
-fn command(folder: impl AsRef<Path>, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_millpond"));
-    command.current_dir(folder).args(line.split(' '));
-    command
-}
-
-fn millpond(folder: impl AsRef<Path>, line: &str) -> Output {
-    command(folder, line).output().unwrap()
-}
-
-fn json(folder: impl AsRef<Path>, line: &str) -> Value {
-    let output = millpond(folder, &format!("{line} --json"));
-    assert_eq!(
-        (output.status.code(), String::from_utf8_lossy(&output.stderr)),
-        (Some(0), "".into()),
-        "{line}"
-    );
-    serde_json::from_slice(&output.stdout).unwrap()
-}
+use crate::support::*;
 
 #[track_caller]
 fn assert_has(object: &Value, keys: &str) {
@@ -75,6 +27,9 @@ fn run_reports_the_world_and_all_of_its_events() {
         ["kind", "entity", "liquid"].map(|key| events[0][key].as_str().unwrap()),
         ["enter", "crate", "acid"]
     );
+    for (kind, keys) in [("splash", "pool x y speed width"), ("damage", "amount cause")] {
+        assert_has(events.iter().find(|event| event["kind"] == kind).unwrap(), keys);
+    }
     let hurt = events.iter().filter(|event| event["kind"] == "damage").count() as u64;
     assert_eq!(hurt, 901 - events[0]["tick"].as_u64().unwrap());
     let table = String::from_utf8(millpond(&folder, "run vat.toml --ticks 900").stdout).unwrap();
@@ -136,7 +91,7 @@ fn a_budget_names_the_costliest_pool_and_sets_the_exit_status() {
     let within =
         json(&folder, "stress two.toml --entities 0 --ticks 9 --budget-ms 1e6 --csv ticks.csv");
     assert_eq!(
-        (&within["over_budget"], &within["costliest"][0]["level"]),
+        (&within["over_budget"], &within["costliest"][0]["level_name"]),
         (&false.into(), &"east".into())
     );
     let csv = std::fs::read_to_string(folder.path().join("ticks.csv")).unwrap();
@@ -176,6 +131,8 @@ fn mistakes_exit_1_or_2_with_the_cause() {
         ("run vat.toml --simd mmx", 2, "portable"),
         ("run vat.toml --threads 0", 2, "--threads"),
         ("stress vat.toml --pools 3", 2, "--pools"),
+        ("stress --world 1000", 2, "<LEVEL>"),
+        ("render --out a.png --water-line 5", 2, "<LEVEL>"),
         ("stress --budget-ms NaN", 2, "above 0"),
         ("stress --pools 4000000000", 1, "limit is 400000"),
         ("stress --pools 9 --columns 4000000000", 1, "columns"),
@@ -200,18 +157,21 @@ fn mistakes_exit_1_or_2_with_the_cause() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
-    let (folder, (reader, writer)) = (folder(), std::io::pipe().unwrap());
-    drop(reader);
-    let piped = command(&folder, "run vat.toml --json")
-        .stdout(writer)
-        .stderr(Stdio::piped())
-        .output()
-        .unwrap();
-    assert_eq!((piped.status.code(), piped.stderr.len()), (Some(0), 0));
-    let full = millpond(&folder, "run vat.toml --save /dev/full");
-    assert!(
-        full.status.code() == Some(1) && String::from_utf8_lossy(&full.stderr).contains("No space")
-    );
+fn render_frames_the_whole_level_but_not_what_is_far_away() {
+    let folder = folder();
+    let camera = |extra: &str, flags: &str| {
+        std::fs::write(folder.path().join("a.toml"), [SCENE, extra].concat()).unwrap();
+        let report = json(&folder, &format!("render a.toml --size 160x90 --ticks 0 {flags}"));
+        assert_has(&report, "out size frames");
+        [&report["center"][0], &report["center"][1], &report["zoom"]].map(|it| it.as_f64().unwrap())
+    };
+    let tower = "[[solid]]\nx = 2000\ny = -3000\nwidth = 100\nheight = 3000\n";
+    let [x, y, zoom] = camera(tower, "--out a.png");
+    let (across, down) = (80.0 / zoom, 45.0 / zoom);
+    assert!(x - across < 0.0 && x + across > 2100.0, "{x} ± {across}");
+    assert!(y - down < -3000.0 && y + down > 250.0 && down < 1800.0, "{y} ± {down}");
+    assert_eq!(camera(tower, "--out a.png --zoom 2"), [300.0, 100.0, 2.0]);
+
+    let floor = "[[solid]]\nx = -500000\ny = 300\nwidth = 1000000\nheight = 10\n";
+    assert_eq!(camera(floor, "--out a.png"), camera("", "--out a.png"));
 }
