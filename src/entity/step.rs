@@ -1,9 +1,9 @@
 //! One tick of all entities: move them in parallel, then apply their reports in id order.
 
 use super::report::{Conditions, Outcome, Report, Scratch, Tally};
-use super::{Actor, Body, Entities, hull};
+use super::{Actor, Body, Entities, hull, upright};
 use crate::parallel::Workers;
-use crate::pool::{Kick, Waters};
+use crate::pool::{Kick, Nearby, Waters};
 use crate::{DamageCause, Event, EventKind, LiquidId};
 
 const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
@@ -13,6 +13,7 @@ const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
 pub(crate) struct Tasks {
     scratch: Vec<Scratch>,
     reports: Vec<Report>,
+    nearby: Nearby,
     pub tally: Tally,
 }
 
@@ -66,11 +67,20 @@ impl Entities {
                 }
                 Outcome::Burn => self.note_burning(&self.body(index), waters),
                 Outcome::Kick(kick) => kicks.push(kick),
-                Outcome::Sleep => self.put_to_sleep(index),
+                Outcome::Sleep => self.sleep_if_settled(index, conditions, &mut tasks.nearby),
                 Outcome::Rehome => self.rehome(index),
             }
         }
         self.burn(conditions, events);
+    }
+
+    /// A body that moved among flattened liquid did not see a pool whose floor a trough has bared.
+    fn sleep_if_settled(&mut self, index: u32, conditions: &Conditions<'_>, nearby: &mut Nearby) {
+        let body = self.body(index);
+        nearby.gather(&conditions.waters, body.traits.origin, body.rect(), body.traits.layers);
+        if upright::is_settled(&body, conditions, nearby) {
+            self.put_to_sleep(index);
+        }
     }
 
     pub(super) fn note_burning(&mut self, body: &Body, waters: &Waters<'_>) {

@@ -38,6 +38,20 @@ fn no_trough_goes_below_the_floor() {
 }
 
 #[test]
+fn a_stone_does_not_fall_asleep_where_a_trough_has_bared_the_floor() {
+    let mut world = world();
+    let puddle = world.add_pool(PoolDef::rect([0.0, SURFACE], [600.0, 0.5]).basin(true)).unwrap();
+    let stone = world.spawn(cube([300.0, 90.0], 8.0, 3.0)).unwrap();
+    world.splash([300.0, 0.0], 60.0, 300.0).unwrap();
+    watch(&mut world, 4.0, |world| {
+        assert!(world.pool(puddle).unwrap().is_awake());
+        assert!(!world.entity(stone).unwrap().is_asleep(), "at tick {}", world.tick());
+        // With no cell to go by, a loaded world takes the scalar path.
+        *world = millpond::World::from_bytes(&world.to_bytes()).unwrap();
+    });
+}
+
+#[test]
 fn a_floater_rests_at_its_density_and_sleeps_with_its_pool() {
     for rate in RATES {
         for size in [4.0, 32.0, 128.0] {
