@@ -3,6 +3,25 @@
 use crate::{EntityId, LiquidId, PoolId};
 
 /// One thing that happened. Replaying a tick gives events equal to those of the first time.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]).liquid(LiquidId::ACID))?;
+/// let rat = world.spawn(EntityDef::circle([300.0, 120.0], 8.0))?;
+/// world.step();
+///
+/// let mut health = 10.0;
+/// for event in world.events().iter().filter(|event| event.entity == Some(rat)) {
+///     match event.kind {
+///         EventKind::Enter => println!("it fell in {}", world.liquid(event.liquid)?.name),
+///         EventKind::Damage { amount, .. } => health -= amount,
+///         _ => {}
+///     }
+/// }
+/// assert!(health < 10.0);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Event {

@@ -17,10 +17,27 @@
 //! # Ok::<(), millpond::Error>(())
 //! ```
 //!
-//! Units are pixels and seconds, y points down, and water has density 1. Start at [`World`].
+//! Start at [`World`], or at [`Batch`] for a server's many worlds.
 //!
-//! The same calls give the same bits on every thread count, instruction set and platform, within
-//! one [`SIM_VERSION`]. A call that returns an [`Error`] has changed nothing.
+//! # Conventions
+//!
+//! - Units are pixels and seconds, y points down, angles are radians clockwise on screen, and water
+//!   has density 1. A [`Frame`] converts to other units.
+//! - Pools, solids and views are placed by their top left corner; entities and footprints by their
+//!   centre. Points go in as anything that converts to `[f32; 2]`.
+//! - A thing is made from a `Def`, which has defaults and builder methods, and is then named by an id.
+//! - A call that ends in `_into` replaces the contents of your buffer, and reuses its memory.
+//! - A call that returns an [`Error`] has changed nothing.
+//! - The same calls give the same bits on every thread count, instruction set and platform, within
+//!   one [`SIM_VERSION`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `level` | The module `level`, which reads scenes, Tiled maps and LDtk projects |
+//! | `render` | The module `render`, which draws on the CPU |
+//! | `cli`, `viewer` | Both, with the `millpond` tool and its window. These are on by default, and a game turns them off with `default-features = false` |
 
 #![forbid(unsafe_code)]
 #![warn(clippy::disallowed_methods)]

@@ -31,10 +31,11 @@ pub struct Swell {
     /// those between are partly towards the viewer, so they look longer.
     pub direction: f32,
     /// How far the shorter waves turn from that, from 0 (a swell) to 1 (any way at all).
+    /// By default 0.2.
     pub spread: f32,
-    /// From 0 (round) to 1 (pointed crests and wide troughs).
+    /// From 0 (round) to 1 (pointed crests and wide troughs). By default 0.5.
     pub choppiness: f32,
-    /// 1 is the speed of real waves of that length in deep water.
+    /// 1 is the speed of real waves of that length in deep water. By default 1.
     pub speed: f32,
     /// Picks another arrangement of the same waves.
     pub seed: u32,

@@ -36,6 +36,19 @@ pub enum EntityShape {
 }
 
 /// Something that falls, floats or sinks.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+/// let deck = Part::rect([0.0, 0.0], [80.0, 16.0]);
+/// let keel = Part::rect([0.0, 12.0], [20.0, 6.0]).density(3.0);
+/// let boat = world.spawn(EntityDef::hull([300.0, 90.0], [deck, keel]).density(0.3).angle(0.5))?;
+///
+/// (0..600).for_each(|_| world.step());
+/// assert!(world.entity(boat)?.angle().abs() < 0.05, "it has righted itself");
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct EntityDef {
@@ -47,15 +60,17 @@ pub struct EntityDef {
     pub position: [f32; 2],
     /// In px/s.
     pub velocity: [f32; 2],
-    /// Water is 1. In water, 0.25 floats with a quarter of it under.
+    /// Water is 1. In water, 0.25 floats with a quarter of it under. By default 0.5.
     pub density: f32,
-    /// About how many times a second the liquid brings it to the liquid's own speed.
+    /// About how many times a second the liquid brings it to the liquid's own speed. By default 2.
     pub drag: f32,
     /// Multiplies the liquid's hold on it. At 0 it falls as if through air, but still Enters.
+    /// By default 1.
     pub buoyancy: f32,
-    /// Only pools that share one of these bits affect it.
+    /// Only pools that share one of these bits affect it. By default all are set.
     pub layers: u32,
     /// Whether harmful liquids give it [`Damage`](crate::EventKind::Damage) events.
+    /// By default they do.
     pub takes_damage: bool,
     /// Whether it turns. A hull does by default.
     pub rotates: bool,
@@ -63,11 +78,13 @@ pub struct EntityDef {
     pub angle: f32,
     /// In radians a second.
     pub spin: f32,
-    /// Like `drag`, for turning.
+    /// Like `drag`, for turning. By default 1.
     pub angular_drag: f32,
     /// A hull or hosted entity that cuts the surface faster than this many px/s makes a wake.
+    /// By default 60.
     pub wake_speed: f32,
     /// A hull or hosted entity that enters faster than this many px/s splashes. Others do at 30.
+    /// By default 30.
     pub splash_speed: f32,
     /// Whether the game's own physics moves it. See [`World::set_poses`](crate::World::set_poses).
     pub hosted: bool,

@@ -17,10 +17,11 @@ use crate::simd::Lanes;
 #[non_exhaustive]
 pub struct PointDef {
     /// How thick the material is, in px: a point goes from dry to wet over this distance.
+    /// By default 4.
     pub thickness: f32,
-    /// Water is 1.
+    /// Water is 1. By default 0.5.
     pub density: f32,
-    /// As for an entity.
+    /// As for an entity. By default 2.
     pub drag: f32,
     /// As for an entity.
     pub layers: u32,

@@ -32,22 +32,23 @@ const REFILL: u32 = 4;
 #[non_exhaustive]
 pub struct SwimmerDef {
     /// How long it can hold its breath, in seconds. Air comes back four times as fast.
+    /// By default 10.
     pub air: f32,
-    /// Damage a second while it has no air.
+    /// Damage a second while it has no air. By default 10.
     pub drowning_damage: f32,
-    /// In px/s. Against a current it loses 0.6 of the current's speed.
+    /// In px/s. Against a current it loses 0.6 of the current's speed. By default 100.
     pub swim_speed: f32,
-    /// On foot, in px/s. Wading is slower with depth.
+    /// On foot, in px/s. Wading is slower with depth. By default 160.
     pub walk_speed: f32,
-    /// From the ground, or out of the liquid, in px/s.
+    /// From the ground, or out of the liquid, in px/s. By default 260.
     pub jump_speed: f32,
-    /// It swims once this share of its height is under; until then it wades.
+    /// It swims once this share of its height is under; until then it wades. By default 0.65.
     pub swim_depth: f32,
-    /// The share of gravity that it feels with its head under.
+    /// The share of gravity that it feels with its head under. By default 0.15.
     pub gravity_scale: f32,
-    /// If not, it walks on the bottom.
+    /// If not, it walks on the bottom. By default it can.
     pub can_swim: bool,
-    /// Whether it rises to the surface when not steered up or down.
+    /// Whether it rises to the surface when not steered up or down. By default it does.
     pub floats: bool,
 }
 codec!(SwimmerDef {

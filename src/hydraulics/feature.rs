@@ -21,6 +21,7 @@ pub struct Placement {
     /// Of two that compete, the higher has its way. Ties go by id.
     pub priority: i32,
     /// It ends after acting for this many simulated seconds. Time when it cannot act is not counted.
+    /// One that has ended stays in the world, until it is restarted or removed.
     pub duration: Option<f32>,
     /// While this is off it waits, and costs nothing.
     pub enabled: bool,

@@ -51,6 +51,17 @@ codec!(enum ForceMode {
 });
 
 /// Something that sets liquid moving, and so carries what is in it.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+/// let race = Placement::at(Footprint::rect([300.0, 175.0], [200.0, 150.0]));
+/// world.add_force(ForceDef::current(race, [40.0, 0.0]))?;
+/// (0..300).for_each(|_| world.step());
+/// assert_eq!(world.liquid_at([300.0, 175.0]).unwrap().velocity, [40.0, 0.0]);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct ForceDef {
@@ -59,7 +70,7 @@ pub struct ForceDef {
     /// Which way and how hard.
     pub mode: ForceMode,
     /// About how many times a second the liquid gets up to speed, and slows again afterwards. An
-    /// acceleration settles at a speed of `acceleration / response`.
+    /// acceleration settles at a speed of `acceleration / response`. By default 2.
     pub response: f32,
 }
 codec!(ForceDef { placement, mode, response });

@@ -17,6 +17,17 @@ const LEAST_PULL: f32 = 4.0;
 const STIR_RANK: u8 = 0;
 
 /// An opening between two pools of one liquid. Flow follows the difference in head.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+/// let lock = world.add_pool(PoolDef::rect([620.0, 200.0], [600.0, 50.0]))?;
+/// world.add_link(LinkDef::new(pond, lock, 230.0, 40.0))?;
+/// (0..900).for_each(|_| world.step());
+/// assert!((world.pool(lock)?.level() - 150.0).abs() < 0.1);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct LinkDef {

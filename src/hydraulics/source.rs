@@ -29,6 +29,18 @@ pub enum SourceMode {
 codec!(enum SourceMode { 0 => Add, 1 => Remove, 2 => Relax });
 
 /// Something that changes a pool's volume.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+/// let pump = world.add_source(SourceDef::remove(Placement::in_pool(pond), 6000.0))?;
+/// (0..60).for_each(|_| world.step());
+/// assert_eq!(world.pool(pond)?.level(), 110.0);
+///
+/// world.set_source(pump, world.source(pump)?.enabled(false))?;
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct SourceDef {
@@ -44,7 +56,7 @@ pub struct SourceDef {
     pub velocity: [f32; 2],
     /// For `Relax`: it holds the level this many px below the pool's rest surface.
     pub offset: f32,
-    /// For `Relax`: about how many times a second it closes the gap.
+    /// For `Relax`: about how many times a second it closes the gap. By default 2.
     pub response: f32,
 }
 codec!(SourceDef { placement, mode, rate, total, velocity, offset, response });

@@ -25,7 +25,7 @@ pub struct WaveMakerDef {
     pub direction: f32,
     /// In radians. At 0 it starts with a crest at the footprint's centre.
     pub phase: f32,
-    /// About how many times a second the surface reaches the target.
+    /// About how many times a second the surface reaches the target. By default 10.
     pub response: f32,
     /// Sets the surface to the target once, then waits to be restarted.
     pub one_shot: bool,

@@ -1,6 +1,6 @@
 //! Every limit on what a level may ask for. Each is checked before the memory is allocated.
 //!
-//! docs/importing.md lists them, and tests/level/limits.rs passes each.
+//! docs/limits.md lists them, and tests/level/limits.rs passes each.
 
 use super::error::{LevelError, Result};
 

@@ -9,7 +9,7 @@ use crate::{LiquidId, Result, RippleDef, Swell, limits};
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct PoolSettings {
-    /// What it holds.
+    /// What it holds. By default water.
     pub liquid: LiquidId,
     /// How its surface ripples.
     pub ripples: RippleDef,
@@ -17,11 +17,11 @@ pub struct PoolSettings {
     pub swell: Option<Swell>,
     /// Its current, in px/s.
     pub flow: [f32; 2],
-    /// Whether it lifts, drags and carries entities.
+    /// Whether it lifts, drags and carries entities. By default it does.
     pub buoyancy: bool,
-    /// Whether entities Enter and Exit it, and so take its damage.
+    /// Whether entities Enter and Exit it, and so take its damage. By default they do.
     pub triggers: bool,
-    /// It affects only entities that share one of these bits with it.
+    /// It affects only entities that share one of these bits with it. By default all are set.
     pub layers: u32,
 }
 codec!(PoolSettings { liquid, ripples, swell, flow, buoyancy, triggers, layers });
@@ -55,6 +55,15 @@ impl PoolSettings {
 }
 
 /// A rectangular pool.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pit = PoolDef::rect([0.0, 100.0], [200.0, 50.0]).liquid(LiquidId::LAVA).basin(true);
+/// let pit = world.add_pool(pit.ripples(RippleDef::LAVA))?;
+/// assert_eq!(world.pool(pit)?.volume(), 200.0 * 50.0);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct PoolDef {

@@ -39,15 +39,16 @@ impl Columns {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct RippleDef {
-    /// How hard a column is pulled back to rest.
+    /// How hard a column is pulled back to rest. By default 0.025.
     pub tension: f32,
-    /// The share of its speed that a column loses each substep.
+    /// The share of its speed that a column loses each substep. By default 0.025.
     pub dampening: f32,
     /// How hard neighbours pull on each other. See [`max_spread`](Self::max_spread).
+    /// By default 0.25.
     pub spread: f32,
-    /// How many times a substep they do so, from 1 to 8.
+    /// How many times a substep they do so, from 1 to 8. By default 2.
     pub passes: u32,
-    /// How finely the surface is divided.
+    /// How finely the surface is divided. By default into columns of 6 px.
     pub columns: Columns,
     /// Cosmetic ripples are drawn, but stay out of buoyancy, queries, the hash and rollback.
     pub cosmetic: bool,

@@ -14,7 +14,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum EntityEdit {
-    /// Moves it to this position without touching what lies between.
+    /// Moves it to this position, in px, without touching what lies between.
     Teleport([f32; 2]),
     /// Sets its velocity, in px/s.
     Velocity([f32; 2]),

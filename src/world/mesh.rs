@@ -42,12 +42,13 @@ pub struct MeshDef {
     /// The width and height of the view, in px.
     pub size: [f32; 2],
     /// How far between the last two ticks, from 0 to 1: [`Advance::fraction`](crate::Advance).
+    /// By default 1.
     pub fraction: f32,
-    /// Between points along a surface, in px. Waves too short for it fade out.
+    /// Between points along a surface, in px. Waves too short for it fade out. By default 3.
     pub spacing: f32,
-    /// Of the surface line, in px. At 0 there is none.
+    /// Of the surface line, in px. At 0 there is none. By default 2.
     pub line_width: f32,
-    /// How far foam reaches from a shore, up to 96 px.
+    /// How far foam reaches from a shore, up to 96 px. By default 20.
     pub shore_foam: f32,
 }
 

@@ -1,15 +1,20 @@
 //! The world: all of its data, and every call that a game makes.
 
+mod changes;
 mod cosmetic;
+mod def;
 #[cfg(test)]
 mod determinism;
 mod entities;
+mod entity_ref;
 mod features;
 mod hosted;
 mod inspect;
+mod liquids;
 pub(crate) mod mesh;
 pub(crate) mod outline;
 mod parts;
+mod pool_ref;
 mod pools;
 mod query;
 mod snapshot;
@@ -19,67 +24,32 @@ mod tiles;
 use std::fmt;
 use std::sync::Arc;
 
+pub use def::WorldDef;
 pub use entities::EntityEdit;
+pub use entity_ref::EntityRef;
 pub use hosted::{HostedForce, Pose};
-pub use inspect::{Counts, EntityRef, EntityState, PoolRef};
+pub use inspect::{Counts, EntityState};
 pub use mesh::{MeshDef, Vertex};
 pub use parts::Hashes;
+pub use pool_ref::PoolRef;
 pub use query::{LiquidPoint, SurfacePoint};
 pub use snapshot::Snapshot;
 pub use step::Advance;
 pub use tiles::{Tile, TileFlow, TileGrid, TileKind};
 
 use crate::entity::{Conditions, Entities, Scratch, Tasks};
-use crate::error::{at_most, in_range};
 use crate::flow::Flow;
-use crate::hydraulics::{Changes, Hydraulics, Network, Works};
-use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Area, UNITS, to_units};
+use crate::hydraulics::{Changes, Hydraulics, Network};
+use crate::math::{Area, to_units};
 use crate::parallel::Workers;
-use crate::pool::{Disturber, Pools, Waters};
+use crate::pool::{Pools, Waters};
 use crate::ripple::Ripples;
 use crate::simd::Engine;
-use crate::swell::Clock;
 use crate::table::Table;
 use crate::terrain::Terrain;
-use crate::{Error, Event, LiquidDef, LiquidId, PoolId, RegionId, Result, Simd, SolidId, limits};
+use crate::{Event, LiquidDef, PoolId, RegionId, Result, Simd, SolidId, limits};
 use cosmetic::Cosmetics;
 use step::Stopwatch;
-
-/// What holds for a whole world.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct WorldDef {
-    /// Ticks in a second, from 10 to 1,000.
-    pub tick_rate: u32,
-    /// Downwards, in px/s².
-    pub gravity: f32,
-    /// Whether still liquid and resting entities stop being stepped.
-    pub sleep: bool,
-    /// The most ticks that one [`World::advance`] runs. Time beyond that is dropped.
-    pub max_catch_up: u32,
-}
-codec!(WorldDef { tick_rate, gravity, sleep, max_catch_up });
-
-impl Default for WorldDef {
-    fn default() -> Self {
-        Self { tick_rate: 60, gravity: 400.0, sleep: true, max_catch_up: 8 }
-    }
-}
-
-impl WorldDef {
-    setters!(tick_rate: u32, gravity: f32, sleep: bool, max_catch_up: u32);
-
-    fn check(&self) -> Result<()> {
-        in_range("tick rate", self.tick_rate as f32, 10.0, 1000.0)?;
-        in_range("gravity", self.gravity, 0.0, 20_000.0)?;
-        in_range("max catch-up", self.max_catch_up as f32, 1.0, 1e6)
-    }
-
-    fn clock(&self) -> Clock {
-        Clock { tick_rate: self.tick_rate, gravity: self.gravity }
-    }
-}
 
 /// What was added to a world together, to be removed together.
 #[derive(Debug, Clone)]
@@ -132,6 +102,17 @@ struct Buffers {
 /// Pools, solids and entities, stepped at a fixed rate.
 ///
 /// A clone shares the original's geometry and is otherwise a world of its own.
+///
+/// | To | Start at |
+/// | --- | --- |
+/// | Build | [`new`](Self::new), [`add_pool`](Self::add_pool), [`add_solid`](Self::add_solid), [`add_region`](Self::add_region), [`add_liquid`](Self::add_liquid) |
+/// | Run | [`step`](Self::step) or [`advance`](Self::advance), then [`events`](Self::events) |
+/// | Float things | [`spawn`](Self::spawn), [`edit`](Self::edit), [`entity`](Self::entity) |
+/// | Float your own bodies | [`set_poses`](Self::set_poses), [`float_points`](Self::float_points) |
+/// | Move liquid | [`add_source`](Self::add_source), [`add_force`](Self::add_force), [`add_wave_maker`](Self::add_wave_maker), [`add_link`](Self::add_link), [`set_level`](Self::set_level), [`splash`](Self::splash) |
+/// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at) |
+/// | Draw | [`mesh_into`](Self::mesh_into), [`tiles_into`](Self::tiles_into), [`particles`](Self::particles) |
+/// | Go back, save, compare | [`snapshot`](Self::snapshot), [`to_bytes`](Self::to_bytes), [`hash`](Self::hash) |
 #[derive(Clone)]
 pub struct World {
     pub(crate) state: State,
@@ -242,127 +223,11 @@ impl World {
         }
     }
 
-    /// Defines a liquid.
-    ///
-    /// # Errors
-    /// If a value is out of range, the name is taken, or there are already [`limits::LIQUIDS`].
-    pub fn add_liquid(&mut self, def: LiquidDef) -> Result<LiquidId> {
-        def.check()?;
-        at_most("liquids", self.state.liquids.len() + 1, limits::LIQUIDS)?;
-        if self.find_liquid(&def.name).is_some() {
-            return Err(Error::NameTaken { kind: "liquid", name: def.name });
-        }
-        Arc::make_mut(&mut self.state.liquids).push(def);
-        Ok(LiquidId { index: self.state.liquids.len() as u8 - 1 })
-    }
-
-    /// Changes a liquid, built in or not, in every pool that holds it. What is in it stays in it,
-    /// and feels the change from the next step.
-    ///
-    /// # Errors
-    /// If the id is from another world, a value is out of range, or the name is another liquid's.
-    pub fn set_liquid(&mut self, id: LiquidId, def: LiquidDef) -> Result<()> {
-        let old = self.liquid(id)?;
-        def.check()?;
-        if self.find_liquid(&def.name).is_some_and(|named| named != id) {
-            return Err(Error::NameTaken { kind: "liquid", name: def.name });
-        }
-        let is_felt = (old.density, old.drag, old.damage) != (def.density, def.drag, def.damage);
-        Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
-        if is_felt {
-            self.note_pools_of(id);
-            self.state.entities.note_all_burning(&conditions!(self).waters);
-        }
-        Ok(())
-    }
-
-    /// A liquid's definition.
-    ///
-    /// # Errors
-    /// If the id is from another world.
-    pub fn liquid(&self, id: LiquidId) -> Result<&LiquidDef> {
-        self.state
-            .liquids
-            .get(usize::from(id.index))
-            .ok_or(Error::Stale { kind: "liquid", index: id.index() })
-    }
-
-    /// Every liquid, the built-in ones first.
-    pub fn liquids(&self) -> impl Iterator<Item = (LiquidId, &LiquidDef)> {
-        self.state.liquids.iter().zip(0..).map(|(def, index)| (LiquidId { index }, def))
-    }
-
-    /// The liquid with this name, in any letter case.
-    pub fn find_liquid(&self, name: &str) -> Option<LiquidId> {
-        self.liquids().find(|(_, def)| def.name.eq_ignore_ascii_case(name)).map(|(id, _)| id)
-    }
-
     pub(crate) fn conditions(&self) -> Conditions<'_> {
         conditions!(self)
     }
 
     pub(crate) fn waters(&self) -> Waters<'_> {
         self.conditions().waters
-    }
-
-    /// Lets `work` change the pools, then wakes and updates whatever that affects. Its events are
-    /// for the next step.
-    fn with_works<T>(
-        &mut self,
-        work: impl FnOnce(&mut Hydraulics, &mut Network, &mut Works<'_>) -> T,
-    ) -> T {
-        let State { def, tick, terrain, pools, flow, hydraulics, pending, .. } = &mut self.state;
-        let (ripples, changes) = (&mut self.ripples, &mut self.buffers.changes);
-        let WorldDef { tick_rate, gravity, .. } = *def;
-        let mut works = Works {
-            pools,
-            terrain,
-            ripples,
-            flow,
-            changes,
-            events: pending,
-            tick: *tick + 1,
-            tick_rate,
-            gravity,
-        };
-        let result = work(hydraulics, &mut self.buffers.network, &mut works);
-        self.apply_changes();
-        result
-    }
-
-    fn apply_changes(&mut self) {
-        let (entities, Buffers { changes, sleepers, .. }) =
-            (&mut self.state.entities, &mut self.buffers);
-        changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
-        changes.new_pools.drain(..).for_each(|pool| entities.outdated.add_pool(pool));
-        changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
-        self.wake_over_ripples();
-    }
-
-    /// Wakes what sleeps within reach of columns that have just woken.
-    fn wake_over_ripples(&mut self) {
-        for woken in self.ripples.woken.drain(..) {
-            let fill = self.state.pools.fill(woken.owner);
-            // Heights are blended from one column to the next, so a block reaches a column farther.
-            let column = (UNITS / fill.run.per_px).clamp(1.0, UNITS * limits::EXTENT) as i32;
-            let (level, reach) = ((fill.level * f64::from(UNITS)) as i32, to_units(RIPPLE_HEIGHT));
-            let area = Area {
-                left: woken.left - column,
-                top: level - reach,
-                right: woken.right + column,
-                bottom: level + reach,
-            };
-            self.state
-                .entities
-                .wake_in(area.intersection(Area::WORLD.grown(reach)), &mut self.buffers.sleepers);
-        }
-    }
-
-    /// `shows` is whether the disturbance belongs to a tick that is yet to be drawn.
-    fn disturber(&mut self, shows: bool) -> (Disturber<'_>, &mut Hydraulics, &mut Changes) {
-        let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
-        let disturber =
-            Disturber { pools: &self.state.pools, physical: &mut self.ripples, cosmetic };
-        (disturber, &mut self.state.hydraulics, &mut self.buffers.changes)
     }
 }

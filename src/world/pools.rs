@@ -8,8 +8,8 @@ use crate::math::{Area, EDGE, UNITS, to_px, to_units};
 use crate::pool::{Draft, Linked, Plan, Pool, Shape};
 use crate::swell::Sea;
 use crate::{
-    Error, LinkDef, LiquidId, PoolDef, PoolId, PoolSettings, RegionDef, RegionId, RegionVolumes,
-    Result, SolidDef, SolidId, limits,
+    Error, LinkDef, PoolDef, PoolId, PoolSettings, RegionDef, RegionId, RegionVolumes, Result,
+    SolidDef, SolidId, limits,
 };
 
 impl World {
@@ -201,22 +201,6 @@ impl World {
         let ticks = (seconds * self.state.def.tick_rate as f32).round() as u32;
         self.with_works(|hydraulics, _, works| hydraulics.move_level(id.index(), y, ticks, works));
         Ok(())
-    }
-
-    /// Wakes what is in a liquid, and has it read the liquid afresh.
-    pub(super) fn note_pools_of(&mut self, liquid: LiquidId) {
-        let holders = self.pools().filter(|pool| pool.settings().liquid == liquid);
-        let holders: Vec<_> = holders.map(|pool| pool.id().index()).collect();
-        self.with_works(|_, _, works| holders.into_iter().for_each(|pool| works.note_pool(pool)));
-    }
-
-    pub(super) fn check_alike(&self, from: LiquidId, to: LiquidId) -> Result<()> {
-        let name = |liquid| self.waters().liquid(liquid).name.clone();
-        if from == to {
-            Ok(())
-        } else {
-            Err(Error::UnlikeLiquids { from: name(from), to: name(to) })
-        }
     }
 
     fn check_columns(&self, removed: usize, added: usize) -> Result<()> {

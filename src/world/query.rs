@@ -114,6 +114,15 @@ impl<'a> Sounding<'a> {
 
 impl World {
     /// The top of the liquid that holds `point`, or else of the first liquid below it.
+    ///
+    /// ```
+    /// # use millpond::*;
+    /// # let mut world = World::new(WorldDef::default())?;
+    /// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+    /// assert_eq!(world.surface_at([300.0, 0.0]).map(|surface| surface.y), Some(100.0));
+    /// assert_eq!(world.surface_at([700.0, 0.0]), None);
+    /// # Ok::<(), millpond::Error>(())
+    /// ```
     pub fn surface_at(&self, point: impl Into<[f32; 2]>) -> Option<SurfacePoint> {
         self.surface_at_tick(point, self.tick())
     }

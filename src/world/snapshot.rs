@@ -6,6 +6,19 @@ use super::{State, World, WorldDef};
 use crate::ripple::RippleSnapshot;
 
 /// A world at one tick. It shares the world's geometry, and holds only the columns that were awake.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]))?;
+/// let (before, hash) = (world.snapshot(), world.hash());
+/// world.splash([300.0, 100.0], 32.0, 300.0)?;
+/// world.step();
+///
+/// world.restore(&before);
+/// assert_eq!(world.hash(), hash);
+/// # Ok::<(), millpond::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Snapshot {
     state: State,
@@ -54,6 +67,8 @@ impl World {
 
     /// Goes back to a snapshot, undoing spawns and edits too. The same calls then give the same
     /// ids, events and hashes as before. Particles and foam carry on, and replayed ticks add none.
+    ///
+    /// Any snapshot will do, even a later one or another world's: this becomes that world.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.state.clone_from(&snapshot.state);
         self.ripples.restore(&snapshot.ripples);

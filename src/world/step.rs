@@ -81,7 +81,7 @@ impl World {
     }
 
     /// Each stage of the last step with its time, which is zero unless
-    /// [`set_timing`](Self::set_timing) is on.
+    /// [`set_timing`](Self::set_timing) is on. A later release may divide the step differently.
     pub fn timings(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
         STAGES.into_iter().zip(self.stopwatch.laps)
     }

@@ -1,0 +1,41 @@
+//! How a world is described.
+
+use crate::Result;
+use crate::error::in_range;
+use crate::swell::Clock;
+
+/// What holds for a whole world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct WorldDef {
+    /// Ticks in a second, from 10 to 1,000. By default 60.
+    pub tick_rate: u32,
+    /// Downwards, in px/s². By default 400.
+    pub gravity: f32,
+    /// Whether still liquid and resting entities stop being stepped. By default they do.
+    pub sleep: bool,
+    /// The most ticks that one [`World::advance`](super::World::advance) runs. Time beyond that is dropped.
+    /// By default 8.
+    pub max_catch_up: u32,
+}
+codec!(WorldDef { tick_rate, gravity, sleep, max_catch_up });
+
+impl Default for WorldDef {
+    fn default() -> Self {
+        Self { tick_rate: 60, gravity: 400.0, sleep: true, max_catch_up: 8 }
+    }
+}
+
+impl WorldDef {
+    setters!(tick_rate: u32, gravity: f32, sleep: bool, max_catch_up: u32);
+
+    pub(super) fn check(&self) -> Result<()> {
+        in_range("tick rate", self.tick_rate as f32, 10.0, 1000.0)?;
+        in_range("gravity", self.gravity, 0.0, 20_000.0)?;
+        in_range("max catch-up", self.max_catch_up as f32, 1.0, 1e6)
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        Clock { tick_rate: self.tick_rate, gravity: self.gravity }
+    }
+}
