@@ -6,6 +6,7 @@ mod floating;
 mod forces;
 mod hulls;
 mod links;
+mod manual;
 mod pools;
 #[cfg(feature = "level")]
 mod recipes;
