@@ -39,6 +39,7 @@
 //! | `render` | The module `render`, which draws on the CPU |
 //! | `cli`, `viewer` | Both, with the `millpond` tool and its window. These are on by default, and a game turns them off with `default-features = false` |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![warn(clippy::disallowed_methods)]
 
