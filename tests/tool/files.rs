@@ -80,7 +80,8 @@ fn a_bad_destination_is_refused_before_the_level_is_read() {
     let folder = folder();
     fs::create_dir(folder.path().join("folder.png")).unwrap();
     for (line, _) in WRITERS {
-        for (name, cause) in [("nowhere/a.png", "No such file"), ("folder.png", "it is a folder")] {
+        let folders = ["folder.png", "new.png/"].map(|name| (name, "it is a folder"));
+        for (name, cause) in folders.into_iter().chain([("nowhere/a.png", "No such file")]) {
             let output = millpond(&folder, &format!("{} {name}", line.replace("vat", "missing")));
             let message = text(&output.stderr);
             assert!(message.contains(&format!("cannot write {name}: {cause}")), "{message}");

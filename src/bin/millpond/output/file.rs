@@ -28,7 +28,8 @@ pub fn check_destination(path: &Path, level: Option<&Path>) -> Result<()> {
         !level.is_some_and(|level| is_same_file(path, level)),
         "{name}: that would overwrite the level; choose another name"
     );
-    ensure!(!path.is_dir(), "cannot write {name}: it is a folder; name a file in it");
+    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(!is_folder, "cannot write {name}: it is a folder; name a file in it");
     if path != Path::new("/dev/stdout") && !is_special(path) {
         // This one has no name, so nothing can leave it behind.
         let probe = folder_for(&resolved(path)).and_then(tempfile::tempfile_in);
