@@ -9,6 +9,8 @@ use millpond::{EntityDef, MeshDef, World};
 /// A world with more columns or pools than this takes one step, to spare the fuzzer's time.
 const MANY_COLUMNS: usize = 100_000;
 const MANY_POOLS: usize = 1_000;
+/// So does one this old, which could step past the last tick that a save may hold.
+const MANY_TICKS: u64 = (1 << 48) - 100;
 const PICTURE: [u32; 2] = [24, 16];
 
 /// Reads an editor's file. One length in four is read with overrides, and with a water line.
@@ -33,18 +35,20 @@ pub fn read(bytes: &[u8], options: &LoadOptions) {
     run(world);
 }
 
-/// Steps a world, and checks that a saved copy opens and goes on as it does.
+/// Steps a world, and checks that a saved copy and a rollback both go on as it does.
 pub fn run(mut world: World) {
     stay_on_this_thread();
     let columns: usize = world.pools().map(|pool| pool.columns()).sum();
-    if columns > MANY_COLUMNS || world.pools().count() > MANY_POOLS {
+    if columns > MANY_COLUMNS || world.pools().count() > MANY_POOLS || world.tick() > MANY_TICKS {
         return world.step();
     }
     let spot = world.pools().next().map_or([0.0; 2], |pool| [pool.surface_span()[0], pool.level()]);
-    // Editors' levels have no entities. It is refused only at the edge of the world.
-    world.spawn(EntityDef::rect(spot, [6.0, 6.0]).velocity([30.0, 200.0])).ok();
+    disturb(&mut world, spot);
     (0..4).for_each(|_| world.step());
     let mut copy = World::from_bytes(&world.to_bytes()).expect("a saved world opens");
+    let snapshot = world.snapshot();
+    world.step();
+    world.restore(&snapshot);
     for _ in 0..4 {
         world.step();
         copy.step();
@@ -57,6 +61,14 @@ pub fn run(mut world: World) {
     }
     draw(&world, spot);
     dismantle(world);
+}
+
+/// Nothing moves in an editor's level by itself. The edits may be refused, as at the world's edge.
+fn disturb(world: &mut World, spot: [f32; 2]) {
+    world.spawn(EntityDef::rect(spot, [6.0, 6.0]).velocity([30.0, 200.0])).ok();
+    if let Some((pool, level)) = world.pools().last().map(|pool| (pool.id(), pool.level())) {
+        world.set_level(pool, level + 3.0, 0.05).ok();
+    }
 }
 
 /// Handing work to another thread would take longer than the work.

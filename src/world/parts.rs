@@ -95,10 +95,8 @@ impl World {
         let (def, tick) = <(WorldDef, u64)>::take(input)?;
         let mut world = Self::new(def)?;
         let (liquids, pending) = <(Vec<LiquidDef>, Vec<Event>)>::take(input)?;
-        require(
-            tick < 1 << 48 && liquids.len() >= world.state.liquids.len(),
-            "impossible settings",
-        )?;
+        require(tick < 1 << 48, "a tick of 2⁴⁸ or more")?;
+        require(liquids.len() >= world.state.liquids.len(), "too few liquids")?;
         at_most("liquids", liquids.len(), limits::LIQUIDS)?;
         liquids.iter().try_for_each(LiquidDef::check)?;
         let is_sound = |event: &Event| {

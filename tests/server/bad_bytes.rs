@@ -129,3 +129,17 @@ fn corrupt_contents_under_a_sound_checksum_never_panic() {
     assert!(panics.is_empty(), "{panics:#?}");
     assert!((tries / 10..tries * 9 / 10).contains(&accepted), "{accepted} were accepted");
 }
+
+#[test]
+fn the_last_tick_that_a_save_may_hold_still_steps() {
+    const TICK_AT: usize = HEADER + 13;
+    let at_tick = |tick: u64| {
+        let mut bytes = everything_at(1).to_bytes();
+        bytes[TICK_AT..][..8].copy_from_slice(&tick.to_le_bytes());
+        resealed(bytes)
+    };
+    let mut world = World::from_bytes(&at_tick((1 << 48) - 1)).unwrap();
+    (0..3).for_each(|_| world.step());
+    assert_eq!(world.tick(), (1 << 48) + 2);
+    assert!(refusal(&at_tick(1 << 48)).contains("a tick of 2⁴⁸ or more"));
+}
