@@ -3,6 +3,7 @@
 mod bands;
 mod def;
 mod disturb;
+mod drawing;
 mod nearby;
 mod region;
 mod shape;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, Disturber, Kick};
+pub(crate) use drawing::Drawing;
 pub(crate) use nearby::{Alone, Nearby, Piece};
 pub(crate) use region::{Draft, Opening, Plan};
 pub use region::{RegionDef, RegionVolumes};

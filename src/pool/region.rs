@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::bands::{Bands, Material, SOLID};
 use super::split::{Stack, split};
-use super::{PoolDef, PoolSettings, Shape};
-use crate::error::{at_most, ensure, in_range, in_world, invalid};
+use super::{Drawing, PoolDef, PoolSettings, Shape};
+use crate::error::{at_most, ensure, in_world, invalid};
 use crate::grid::{Entries, Grid};
 use crate::math::{Area, to_units};
 use crate::{Result, SolidDef, limits};
@@ -121,41 +121,19 @@ impl RegionDef {
     /// Adds square cells drawn as text: `#` is solid, `~` liquid, and `.` or a space air.
     ///
     /// # Errors
-    /// If a row holds any other character, or `cell` is not a size.
+    /// If a row holds any other character, `cell` is not a size, or a cell is outside the world.
     pub fn cells(
-        mut self,
+        self,
         name: impl Into<String>,
         top_left: impl Into<[f32; 2]>,
         cell: f32,
         rows: &[impl AsRef<str>],
         settings: PoolSettings,
     ) -> Result<Self> {
-        in_range("cell", cell, 1.0 / 16.0, limits::EXTENT)?;
-        // Whole shape units, so that neighbours meet exactly.
-        let snap = |px: f32| crate::math::to_px(to_units(px));
-        let top_left = top_left.into();
-        in_world("position", top_left)?;
-        let (cell, [x, y], mut liquid) = (snap(cell), top_left.map(snap), Vec::new());
-        for (row, text) in rows.iter().enumerate() {
-            let (marks, mut column) = (text.as_ref().chars().collect::<Vec<_>>(), 0);
-            for run in marks.chunk_by(|a, b| a == b) {
-                let corner = [x + column as f32 * cell, y + row as f32 * cell];
-                let size = [run.len() as f32 * cell, cell];
-                match run[0] {
-                    '#' => self.solids.push(SolidDef::rect(corner, size)),
-                    '~' => liquid.push((corner, size)),
-                    '.' | ' ' => {}
-                    other => {
-                        let place = format!("row {}, column {}", row + 1, column + 1);
-                        return Err(invalid(format!(
-                            "{place} is {other:?}: use # for solid, ~ for liquid or . for air"
-                        )));
-                    }
-                }
-                column += run.len();
-            }
-        }
-        Ok(self.paint(name, liquid, settings))
+        let mut drawing = Drawing::new(top_left.into(), cell)?;
+        rows.iter().try_for_each(|row| drawing.add_row(row.as_ref()))?;
+        let solids = drawing.solids.into_iter().map(|(corner, size)| SolidDef::rect(corner, size));
+        Ok(self.solids(solids).paint(name, drawing.liquid, settings))
     }
 
     /// Adds a rectangular pool. If solids cut it into several, the topmost keeps its name, and

@@ -236,7 +236,7 @@ fn a_fault_is_reported_with_its_line_and_a_fix() {
         (after_pond("[[source]]\nrate = 1\npool = 'pnod'"), 9, "did you mean `pond`?"),
         (after_pond("[[source]]\nrate = 1"), 7, "`pool` is missing"),
         (after_pond("[[link]]\nfrom = 'pond'\ny = 1\nsize = 1"), 7, "`to` is missing"),
-        (after_pond("[[region]]\ncell = 8\nrows = ['##',\n'#é']"), 10, "cell 2 of this row is `é`"),
+        (after_pond("[[region]]\ncell = 8\nrows = ['##',\n'#é']"), 10, "row 2, column 2 is 'é'"),
         (after_pond("[[solid]]\nrects = [[0, 0, 1, 1],\n[0, 0, 1, 0]]"), 9, "height is 0"),
     ] {
         let error = Level::from_scene(&scene).unwrap_err();

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 
 use super::liquids;
 use super::table::Table;
-use crate::level::error::{LevelError, Result, quoted};
+use crate::level::error::Result;
 use crate::level::shape::Placed;
 use crate::level::terrain::{Patch, Terrain};
-use crate::math::{Area, to_px, to_units};
-use crate::{Error, PoolDef, World, error, limits};
+use crate::math::Area;
+use crate::pool::Drawing;
+use crate::{Error, PoolDef, World};
 
 pub fn read(root: &Table, world: &World) -> Result<Terrain> {
     let mut solids = root.tables("solid", solid)?.concat();
@@ -76,34 +77,8 @@ fn drawing(table: &Table, solids: &mut Vec<Placed>) -> Result<Vec<Placed>> {
     let cell = table.need("cell")?;
     table.require("rows");
     table.finish()?;
-    error::in_world("position", corner)?;
-    error::in_range("cell", cell, 1.0 / 16.0, limits::EXTENT)?;
-    // Whole shape units, so that neighbours meet exactly.
-    let [x, y, cell] = [corner[0], corner[1], cell].map(|px| to_px(to_units(px)));
-
-    let (mut liquid, mut row) = (Vec::new(), 0.0);
-    table.list("rows", |text: &str| {
-        let mut column = 0;
-        for run in text.as_bytes().chunk_by(|a, b| a == b) {
-            let placed =
-                ([x + column as f32 * cell, y + row * cell], [run.len() as f32 * cell, cell]);
-            match run[0] {
-                b'#' => solids.push(checked(placed)?),
-                b'~' => liquid.push(checked(placed)?),
-                b'.' | b' ' => {}
-                _ => {
-                    let symbol: String = text[column..].chars().take(1).collect();
-                    let cause = format!("cell {} of this row is {}", column + 1, quoted(&symbol));
-                    return Err(LevelError::new(
-                        cause,
-                        "use # for solid, ~ for liquid or . for air",
-                    ));
-                }
-            }
-            column += run.len();
-        }
-        row += 1.0;
-        Ok(())
-    })?;
-    Ok(liquid)
+    let mut drawing = Drawing::new(corner, cell)?;
+    table.list("rows", |row| Ok(drawing.add_row(row)?))?;
+    solids.append(&mut drawing.solids);
+    Ok(drawing.liquid)
 }
