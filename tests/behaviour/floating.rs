@@ -1,6 +1,10 @@
 //! Upright boxes and circles: splashes, draught, rest and sleep.
 
-use millpond::{EntityDef, EntityEdit, LiquidDef, LiquidId, PoolDef, SolidDef};
+use std::f32::consts::PI;
+
+use millpond::{
+    EntityDef, EntityEdit, LiquidDef, LiquidId, Placement, PoolDef, SolidDef, WaveMakerDef, World,
+};
 
 use crate::support::*;
 
@@ -40,15 +44,17 @@ fn no_trough_goes_below_the_floor() {
 #[test]
 fn a_stone_does_not_fall_asleep_where_a_trough_has_bared_the_floor() {
     let mut world = world();
-    let puddle = world.add_pool(PoolDef::rect([0.0, SURFACE], [600.0, 0.5]).basin(true)).unwrap();
-    let stone = world.spawn(cube([300.0, 90.0], 8.0, 3.0)).unwrap();
-    world.splash([300.0, 0.0], 60.0, 300.0).unwrap();
-    watch(&mut world, 4.0, |world| {
-        assert!(world.pool(puddle).unwrap().is_awake());
-        assert!(!world.entity(stone).unwrap().is_asleep(), "at tick {}", world.tick());
+    let puddle = world.add_pool(PoolDef::rect([0.0, SURFACE], [600.0, 2.0]).basin(true)).unwrap();
+    let trough = WaveMakerDef::new(Placement::in_pool(puddle).duration(3.0), 8.0, 100.0);
+    world.add_wave_maker(trough.frequency(0.0).direction(0.0).phase(PI).response(500.0)).unwrap();
+    let stone = world.spawn(cube([300.0, 80.0], 8.0, 3.0)).unwrap();
+    let mut events = watch(&mut world, 2.5, |world| {
         // With no cell to go by, a loaded world takes the scalar path.
-        *world = millpond::World::from_bytes(&world.to_bytes()).unwrap();
+        *world = World::from_bytes(&world.to_bytes()).unwrap();
     });
+    assert_eq!((position(&world, stone), count(&events, "enter")), ([300.0, 98.0], 0));
+    events.extend(run(&mut world, 2.0));
+    assert!(count(&events, "enter") > 0, "it slept through the liquid's return");
 }
 
 #[test]
