@@ -114,9 +114,17 @@ impl Rain {
 
     /// Makes this tick's [`drops`](Self::drops), passing over any entity that is gone.
     pub fn fall(&self, world: &mut World) {
-        for (entity, position) in self.drops(world.tick()) {
-            if world.edit(entity, EntityEdit::Teleport(position)).is_ok() {
-                world.edit(entity, EntityEdit::Velocity([0.0; 2])).ok();
+        let mut drops = self.drops(world.tick()).peekable();
+        while drops.peek().is_some() {
+            // In batches, so that nothing is allocated.
+            let mut batch = [[(EntityId::from_bits(0), EntityEdit::Velocity([0.0; 2])); 2]; 32];
+            let count = (batch.iter_mut().zip(&mut drops))
+                .map(|([moved, stopped], (entity, position))| {
+                    (*moved, stopped.0) = ((entity, EntityEdit::Teleport(position)), entity);
+                })
+                .count();
+            if world.edit_all(batch[..count].as_flattened()).is_err() {
+                batch[..count].iter().for_each(|edits| _ = world.edit_all(edits));
             }
         }
     }

@@ -118,6 +118,10 @@ impl Body {
         self.half.x * self.half.y * if self.traits.round { std::f32::consts::PI } else { 4.0 }
     }
 
+    pub fn mass(&self, hull: Option<&Hull>) -> f32 {
+        hull.map_or(self.face() * self.traits.density, |hull| hull.shape.mass)
+    }
+
     /// Its centre of mass in the world.
     pub fn centre(&self) -> [f32; 2] {
         self.traits.origin.to_world(self.motion.position)

@@ -206,16 +206,34 @@ impl Entities {
         Ok(body)
     }
 
-    /// Wakes an entity and changes its body.
-    pub fn edit(&mut self, index: u32, waters: &Waters<'_>, edit: impl FnOnce(&mut Body)) {
+    /// Wakes an entity and changes it.
+    pub fn edit(
+        &mut self,
+        index: u32,
+        waters: &Waters<'_>,
+        edit: impl FnOnce(&mut Body, Option<&mut Hull>, Option<&mut Swimmer>),
+    ) {
         self.wake(index);
-        let mut body = self.body(index);
-        body.motion.calm = 0.0;
-        edit(&mut body);
         match self.place(index) {
-            Place::Row { bucket, row } => self.buckets[bucket].store(row, &body, waters),
-            Place::Actor(at) => self.actors[at].body = body,
+            Place::Row { bucket, row } => {
+                let mut body = self.buckets[bucket].body(row);
+                body.motion.calm = 0.0;
+                edit(&mut body, None, None);
+                self.buckets[bucket].store(row, &body, waters);
+            }
+            Place::Actor(at) => {
+                let Actor { body, hull, swimmer, .. } = &mut self.actors[at];
+                body.motion.calm = 0.0;
+                edit(body, hull.as_mut(), swimmer.as_mut());
+            }
             Place::Sleeper(_) => unreachable!("it was just woken"),
+        }
+    }
+
+    /// Asks for what an edit reads to be brought into cache.
+    pub fn fetch_body(&self, index: u32) {
+        if let Place::Row { bucket, row } = self.place(index) {
+            self.buckets[bucket].fetch(row, rows::EDITED_FIELDS);
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::rows::{BUCKET_ROWS, Bucket};
+use super::rows::{BUCKET_ROWS, Bucket, FIELDS};
 use super::{Actor, Body, Entities};
 use crate::buffer::push_gently;
 use crate::grid::Entries;
 use crate::math::{Area, UNITS};
+use crate::simd::FETCHED_AT_ONCE;
 
 /// A change wakes sleepers this far away, in shape units: a little more than an Exit's margin.
 const WAKE_MARGIN: i32 = 4 * UNITS as i32;
@@ -107,6 +108,17 @@ impl Entities {
         let Place::Row { bucket, row } = self.place(index) else { return };
         if let Some(stretch) = self.buckets[bucket].better_stretch(row) {
             self.move_row(index, stretch);
+        }
+    }
+
+    pub(super) fn rehome_all(&mut self, entities: &[u32]) {
+        for entities in entities.chunks(FETCHED_AT_ONCE) {
+            for &index in entities {
+                if let Place::Row { bucket, row } = self.place(index) {
+                    self.buckets[bucket].fetch(row, FIELDS);
+                }
+            }
+            entities.iter().for_each(|&index| self.rehome(index));
         }
     }
 

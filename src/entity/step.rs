@@ -13,6 +13,8 @@ const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
 pub(crate) struct Tasks {
     scratch: Vec<Scratch>,
     reports: Vec<Report>,
+    /// Entities that belong in another bucket.
+    strays: Vec<u32>,
     nearby: Nearby,
     pub tally: Tally,
 }
@@ -55,7 +57,9 @@ impl Entities {
     ) {
         let waters = &conditions.waters;
         tasks.reports.sort_unstable_by_key(|report| report.key);
-        tasks.reports.iter().for_each(|report| self.places.fetch(report.key.0));
+        if conditions.is_large {
+            tasks.reports.iter().for_each(|report| self.places.fetch(report.key.0));
+        }
         for Report { key: (index, _), outcome } in tasks.reports.drain(..) {
             match outcome {
                 Outcome::Event { kind, pool, liquid, position } => {
@@ -68,9 +72,11 @@ impl Entities {
                 Outcome::Burn => self.note_burning(&self.body(index), waters),
                 Outcome::Kick(kick) => kicks.push(kick),
                 Outcome::Sleep => self.sleep_if_settled(index, conditions, &mut tasks.nearby),
-                Outcome::Rehome => self.rehome(index),
+                Outcome::Rehome => tasks.strays.push(index),
             }
         }
+        self.rehome_all(&tasks.strays);
+        tasks.strays.clear();
         self.burn(conditions, events);
     }
 

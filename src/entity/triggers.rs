@@ -100,7 +100,9 @@ pub(super) fn update(
         for liquid in LiquidId::each_in(left) {
             let waited = traits.clear >= wait && touched & liquid.bit() == 0;
             // A trough that bares the floor of shallow liquid is no more an Exit than a bob is.
-            let bared = !nearby.pieces.iter().any(|piece| piece.liquid == liquid);
+            let not_far_above = |piece: &&Piece| rect.top - WELL_CLEAR < piece.rect.bottom;
+            let bared =
+                !nearby.pieces.iter().filter(not_far_above).any(|piece| piece.liquid == liquid);
             if bared && at_rest & liquid.bit() != 0 && !waited {
                 continue;
             }

@@ -19,7 +19,7 @@ pub(crate) use nearby::{Alone, Nearby, Piece};
 pub(crate) use region::{Draft, Opening, Plan};
 pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
-pub(crate) use surface::{FETCHED_AT_ONCE, Surface, Waters};
+pub(crate) use surface::{Surface, Waters};
 
 use crate::codec::{Codec, require};
 use crate::error::at_most;

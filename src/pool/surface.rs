@@ -7,12 +7,10 @@ use crate::flow::Flow;
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, Origin, UNITS};
 use crate::ripple::{Moment, Ripples, Run};
-use crate::simd::Lanes;
+use crate::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::swell::{Heave, Waves};
 use crate::terrain::Terrain;
 use crate::{LiquidDef, LiquidId};
-
-pub(crate) const FETCHED_AT_ONCE: usize = 16;
 
 /// All that decides where liquid is and how it moves, at one tick.
 #[derive(Clone, Copy)]

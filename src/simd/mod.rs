@@ -68,6 +68,9 @@ impl FromStr for Simd {
 /// Four-byte values in a cache line.
 pub(crate) const WORDS_A_LINE: usize = 16;
 
+/// Enough scattered things to keep memory busy, and few enough to stay in cache until their turn.
+pub(crate) const FETCHED_AT_ONCE: usize = 16;
+
 /// Asks for `items[index]` to be brought into cache. The index may be out of bounds.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::{World, conditions};
-use crate::entity::{Body, MOST_SPIN, check_angular_drag, check_material, check_turning};
+use crate::entity::{Body, Hull, MOST_SPIN, check_angular_drag, check_material, check_turning};
 use crate::error::{each_within, ensure, in_world};
-use crate::simd::Lanes;
+use crate::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::{
     EntityDef, EntityId, Error, Event, EventKind, LiquidId, Result, SwimInput, SwimmerDef, limits,
 };
@@ -97,7 +97,12 @@ impl World {
         edits.iter().try_for_each(|&(id, edit)| {
             self.check_edit(id, edit).map_err(|cause| self.blame(id, cause))
         })?;
-        edits.iter().for_each(|&(id, edit)| self.apply_edit(id.index(), edit));
+        for edits in edits.chunks(FETCHED_AT_ONCE) {
+            if self.state.pools.is_large() {
+                edits.iter().for_each(|(id, _)| self.state.entities.fetch_body(id.index()));
+            }
+            edits.iter().for_each(|&(id, edit)| self.apply_edit(id.index(), edit));
+        }
         Ok(())
     }
 
@@ -107,14 +112,16 @@ impl World {
     }
 
     fn check_edit(&self, id: EntityId, edit: EntityEdit) -> Result<()> {
-        let entity = self.entity(id)?;
-        let traits = entity.body.traits;
+        let index = self.state.entities.index(id)?;
+        let (entity, traits) =
+            (|| self.entity_at(index), || self.state.entities.body(index).traits);
         let pushed = |impulse: [f32; 2]| {
+            let entity = entity();
             ensure(!entity.is_hosted(), "a hosted entity takes its impulses from the host")?;
             each_within("impulse", impulse, 2.0 * limits::SPEED * entity.mass())
         };
-        let turns = || ensure(entity.hull.is_some(), "an upright entity cannot turn");
-        let swims = || ensure(entity.swim_state().is_some(), "the entity is not a swimmer");
+        let turns = || ensure(entity().hull.is_some(), "an upright entity cannot turn");
+        let swims = || ensure(entity().swim_state().is_some(), "the entity is not a swimmer");
         match edit {
             EntityEdit::Teleport(position) => in_world("position", position),
             EntityEdit::Velocity(velocity) => each_within("velocity", velocity, limits::SPEED),
@@ -124,8 +131,10 @@ impl World {
             }
             EntityEdit::Turn { angle, spin } => turns().and(check_turning(angle, spin)),
             EntityEdit::AngularDrag(drag) => turns().and(check_angular_drag(drag)),
-            EntityEdit::Drag(drag) => check_material(traits.density, drag, traits.buoyancy),
-            EntityEdit::Buoyancy(buoyancy) => check_material(traits.density, traits.drag, buoyancy),
+            EntityEdit::Drag(drag) => check_material(traits().density, drag, traits().buoyancy),
+            EntityEdit::Buoyancy(buoyancy) => {
+                check_material(traits().density, traits().drag, buoyancy)
+            }
             EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
             EntityEdit::Steer(input) => swims().and(input.check()),
             EntityEdit::Swimmer(def) => swims().and(def.check()),
@@ -133,52 +142,53 @@ impl World {
     }
 
     fn apply_edit(&mut self, index: u32, edit: EntityEdit) {
-        let (mass, wait) = (self.entity_at(index).mass(), self.conditions().half_second());
-        let entities = &mut self.state.entities;
-        let centre = entities.body(index).centre();
-        let (mut hull, swimmer) = entities
-            .actor_mut(index)
-            .map_or((None, None), |actor| (actor.hull.as_mut(), actor.swimmer.as_mut()));
-        let offset = hull.as_ref().map_or(Vec2::ZERO, |hull| hull.centre_offset());
-        match (edit, &mut hull, swimmer) {
-            (EntityEdit::Teleport(_), Some(hull), _) => {
-                hull.hosting.iter_mut().for_each(|hosting| hosting.swept = Vec2::ZERO)
-            }
-            (EntityEdit::ImpulseAt { impulse, point }, Some(hull), _) if hull.rotates => {
-                let turn = (Vec2::from(point) - Vec2::from(centre)).perp_dot(impulse.into());
-                hull.spin = (hull.spin + turn / hull.shape.inertia).within(-MOST_SPIN, MOST_SPIN);
-            }
-            (EntityEdit::Turn { angle, spin }, Some(hull), _) => {
-                hull.turn_to(angle);
-                hull.spin = if hull.rotates { spin } else { 0.0 };
-            }
-            (EntityEdit::AngularDrag(drag), Some(hull), _) => hull.angular_drag = drag,
-            (EntityEdit::Steer(input), _, Some(swimmer)) => swimmer.input = input,
-            (EntityEdit::Swimmer(def), _, Some(swimmer)) => swimmer.def = def,
-            _ => {}
-        }
-        let swung = hull.map_or(Vec2::ZERO, |hull| hull.centre_offset() - offset);
         if let EntityEdit::UserData(data) = edit {
-            entities.set_user_data(index, data);
+            self.state.entities.set_user_data(index, data);
         }
-        entities.edit(index, &conditions!(self).waters, |body| match edit {
-            EntityEdit::Teleport(position) => teleport(body, position.into(), offset, wait),
-            EntityEdit::Velocity(velocity) => body.motion.velocity = velocity.into(),
-            EntityEdit::Impulse(impulse) | EntityEdit::ImpulseAt { impulse, .. } => {
-                let velocity = body.motion.velocity + Vec2::from(impulse) / mass;
-                body.motion.velocity =
-                    velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED));
+        let conditions = conditions!(self);
+        self.state.entities.edit(index, &conditions.waters, |body, hull, swimmer| {
+            match (edit, hull, swimmer) {
+                (EntityEdit::Teleport(position), hull, _) => {
+                    let offset = hull.as_ref().map_or(Vec2::ZERO, |hull| hull.centre_offset());
+                    teleport(body, position.into(), offset, conditions.half_second());
+                    if let Some(hosting) = hull.and_then(|hull| hull.hosting.as_mut()) {
+                        hosting.swept = Vec2::ZERO;
+                    }
+                }
+                (EntityEdit::Velocity(velocity), ..) => body.motion.velocity = velocity.into(),
+                (EntityEdit::Impulse(impulse), hull, _) => push(body, hull.as_deref(), impulse),
+                (EntityEdit::ImpulseAt { impulse, point }, hull, _) => {
+                    push(body, hull.as_deref(), impulse);
+                    if let Some(hull) = hull.filter(|hull| hull.rotates) {
+                        let arm = Vec2::from(point) - Vec2::from(body.centre());
+                        let spin = hull.spin + arm.perp_dot(impulse.into()) / hull.shape.inertia;
+                        hull.spin = spin.within(-MOST_SPIN, MOST_SPIN);
+                    }
+                }
+                (EntityEdit::Turn { angle, spin }, Some(hull), _) => {
+                    let offset = hull.centre_offset();
+                    hull.turn_to(angle);
+                    hull.spin = if hull.rotates { spin } else { 0.0 };
+                    body.motion.position += hull.centre_offset() - offset;
+                }
+                (EntityEdit::AngularDrag(drag), Some(hull), _) => hull.angular_drag = drag,
+                (EntityEdit::Drag(drag), ..) => body.traits.drag = drag,
+                (EntityEdit::Buoyancy(buoyancy), ..) => body.traits.buoyancy = buoyancy,
+                (EntityEdit::Layers(layers), ..) => body.traits.layers = layers,
+                (EntityEdit::Steer(input), _, Some(swimmer)) => swimmer.input = input,
+                (EntityEdit::Swimmer(def), _, Some(swimmer)) => swimmer.def = def,
+                // The check has refused these.
+                (EntityEdit::Turn { .. } | EntityEdit::AngularDrag(_), None, _) => {}
+                (EntityEdit::Steer(_) | EntityEdit::Swimmer(_), _, None) => {}
+                (EntityEdit::UserData(_), ..) => {}
             }
-            EntityEdit::Turn { .. } => body.motion.position += swung,
-            EntityEdit::Drag(drag) => body.traits.drag = drag,
-            EntityEdit::Buoyancy(buoyancy) => body.traits.buoyancy = buoyancy,
-            EntityEdit::Layers(layers) => body.traits.layers = layers,
-            EntityEdit::AngularDrag(_)
-            | EntityEdit::UserData(_)
-            | EntityEdit::Steer(_)
-            | EntityEdit::Swimmer(_) => {}
         });
     }
+}
+
+fn push(body: &mut Body, hull: Option<&Hull>, impulse: [f32; 2]) {
+    let velocity = body.motion.velocity + Vec2::from(impulse) / body.mass(hull);
+    body.motion.velocity = velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED));
 }
 
 /// A jump is no bob, so an Exit need not wait the usual half second.

@@ -82,7 +82,7 @@ impl<'w> EntityRef<'w> {
 
     /// Its area in px² times its density: a px² of water has a mass of 1.
     pub fn mass(&self) -> f32 {
-        self.hull.map_or(self.body.face() * self.density(), |hull| hull.shape.mass)
+        self.body.mass(self.hull)
     }
 
     /// The share of it that is in liquid, from 0 to 1.

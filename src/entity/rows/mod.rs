@@ -11,12 +11,13 @@ mod step;
 use bytemuck::Zeroable;
 
 pub(super) use cell::Survey;
+pub(super) use page::{EDITED_FIELDS, FIELDS};
 
 use super::body::{Body, Traits};
 use crate::buffer::{IndexSet, push_gently};
 use crate::math::Area;
 use crate::pool::Waters;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch};
 use page::{Page, ROWS, Row, WANTS_CELL};
 
 pub(super) const BUCKET_ROWS: usize = 2048;
@@ -73,6 +74,13 @@ impl Bucket {
 
     pub fn body(&self, row: usize) -> Body {
         self.pages[row / ROWS].body(row % ROWS, self.traits[row])
+    }
+
+    /// Asks for a row's traits, and the first so many of its fields, to be brought into cache.
+    pub fn fetch(&self, row: usize, fields: usize) {
+        prefetch(&self.traits, row);
+        let page: &[u32] = bytemuck::cast_slice(&self.pages[row / ROWS..]);
+        (0..fields).for_each(|field| prefetch(page, field * ROWS + row % ROWS));
     }
 
     pub fn entity_at(&self, row: usize) -> Option<u32> {

@@ -17,8 +17,8 @@ use crate::entity::report::{Conditions, Outcome, Scratch};
 use crate::entity::triggers::WELL_CLEAR;
 use crate::entity::upright;
 use crate::math::Area;
-use crate::pool::{Alone, FETCHED_AT_ONCE};
-use crate::simd::{WORDS_A_LINE, prefetch};
+use crate::pool::Alone;
+use crate::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 
 /// With this many rows, a bucket reads a good share of its stretch.
 const DENSE_ROWS: usize = 256;
