@@ -4,14 +4,17 @@
 //! buoyancy and drag. Nothing sleeps or is teleported, and entities neither turn nor meet.
 //! Rapier is given one solver iteration, no continuous collision and no events, and its surfaces
 //! are flat: millpond also steps a million columns, sweeps its entities and reports events.
+//! Each of [`TUNINGS`] is tried, and the race is against the fastest that does comparable work.
 
 mod race;
+
+use std::time::Duration;
 
 use millpond::stress::{self, Rain};
 use millpond::{EntityRef, EntityShape, World, WorldDef};
 use rapier2d::prelude::{
-    ColliderBuilder, Group, InteractionGroups, InteractionTestMode, PhysicsWorld, RigidBodyBuilder,
-    Vector,
+    BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, Group, InteractionGroups,
+    InteractionTestMode, PhysicsWorld, RigidBodyBuilder, Vector,
 };
 
 const THREADS: usize = 2;
@@ -25,6 +28,22 @@ const SCENERY: InteractionGroups =
     InteractionGroups::new(Group::GROUP_1, Group::GROUP_2, InteractionTestMode::And);
 const ENTITIES: InteractionGroups =
     InteractionGroups::new(Group::GROUP_2, Group::GROUP_1, InteractionTestMode::And);
+
+#[derive(Debug, Clone, Copy)]
+struct Tuning {
+    /// Scales its tolerances, and so how far a body moves before the broad phase looks again.
+    length_unit: f32,
+    tidies_tree: bool,
+}
+
+const TUNINGS: [Tuning; 6] = [
+    Tuning { length_unit: 32.0, tidies_tree: true },
+    Tuning { length_unit: 32.0, tidies_tree: false },
+    Tuning { length_unit: 128.0, tidies_tree: true },
+    Tuning { length_unit: 128.0, tidies_tree: false },
+    Tuning { length_unit: 512.0, tidies_tree: true },
+    Tuning { length_unit: 512.0, tidies_tree: false },
+];
 
 #[derive(Clone, Copy)]
 struct Liquid {
@@ -77,12 +96,16 @@ fn scenery([x, y]: [f32; 2], [width, height]: [f32; 2]) -> ColliderBuilder {
 }
 
 impl Rival {
-    fn mirror(world: &World) -> millpond::Result<Self> {
+    fn mirror(world: &World, tuning: Tuning) -> millpond::Result<Self> {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::new(0.0, world.def().gravity);
         let settings = &mut physics.integration_parameters;
-        (settings.length_unit, settings.max_ccd_substeps) = (32.0, 0);
+        (settings.length_unit, settings.max_ccd_substeps) = (tuning.length_unit, 0);
         (settings.num_solver_iterations, settings.num_internal_stabilization_iterations) = (1, 0);
+        if !tuning.tidies_tree {
+            let strategy = BvhOptimizationStrategy::None;
+            physics.broad_phase = BroadPhaseBvh::with_optimization_strategy(strategy);
+        }
 
         let mut liquids = Vec::new();
         for pool in world.pools() {
@@ -130,7 +153,7 @@ impl Rival {
         self.floaters.push(Floater { height, round, density, wet: 0.0, liquid: None });
     }
 
-    fn step(&mut self) {
+    fn float(&mut self) {
         let Self { physics, liquids, floaters } = self;
         for (a, b, _) in physics.narrow_phase.intersection_pairs().filter(|pair| pair.2) {
             let (a, b) = (&physics.colliders[a], &physics.colliders[b]);
@@ -146,7 +169,6 @@ impl Rival {
                 body.set_linvel(velocity, false);
             }
         }
-        physics.step();
     }
 }
 
@@ -156,25 +178,48 @@ fn wetness(immersions: impl Iterator<Item = f32>) -> (f64, f64) {
     (wet.len() as f64, wet.iter().sum::<f64>() / wet.len() as f64)
 }
 
+/// Rapier's buoyancy pass, the rest of its tick, and millpond's tick.
+type Round = [Duration; 3];
+
+/// `None` unless both sides end with about the same entities wet, about as deep.
+fn race(mut world: World, tuning: Tuning) -> millpond::Result<Option<Vec<Round>>> {
+    let mut rival = Rival::mirror(&world, tuning)?;
+    let mut rounds = Vec::new();
+    for _ in 0..WARM_UP_TICKS + TICKS {
+        let (floating, stepping) =
+            (race::time(|| rival.float()), race::time(|| rival.physics.step()));
+        rounds.push([floating, stepping, race::time(|| world.step())]);
+    }
+    let ours = wetness(world.entities().map(|entity| entity.immersion()));
+    let theirs = wetness(rival.floaters.iter().map(|floater| floater.wet));
+    println!(
+        "{tuning:?}\n  wet entities and mean immersion: millpond {ours:.3?}, rapier2d {theirs:.3?}"
+    );
+    let alike = (theirs.0 / ours.0 - 1.0).abs() < 0.03 && (theirs.1 - ours.1).abs() < 0.03;
+    Ok(alike.then(|| rounds.split_off(WARM_UP_TICKS)))
+}
+
 fn run() -> millpond::Result<()> {
     let pools = if race::is_measuring() { 10_000 } else { 100 };
     let mut world = World::new(WorldDef::default().sleep(false))?;
     world.set_cosmetics(false);
     stress::add_basins(&mut world, pools, 100, 1)?;
     Rain::start(&mut world, 10 * pools, 1)?;
-    let mut rival = Rival::mirror(&world)?;
 
-    let mut tick = || [race::time(|| rival.step()), race::time(|| world.step())];
-    (0..WARM_UP_TICKS).for_each(|_| _ = tick());
-    let times: Vec<_> = (0..TICKS).map(|_| tick()).collect();
-
-    let ours = wetness(world.entities().map(|entity| entity.immersion()));
-    let theirs = wetness(rival.floaters.iter().map(|floater| floater.wet));
-    println!("wet entities and mean immersion: millpond {ours:.3?}, rapier2d {theirs:.3?}");
-    let alike = (theirs.0 / ours.0 - 1.0).abs() < 0.03 && (theirs.1 - ours.1).abs() < 0.03;
-    assert!(alike, "the two sides did not do comparable work");
-
-    race::print_ratio("rapier2d against millpond", times);
+    let whole_ticks = |&[floating, stepping, ours]: &Round| [floating + stepping, ours];
+    let mut races = Vec::new();
+    for tuning in TUNINGS {
+        if let Some(rounds) = race(world.clone(), tuning)? {
+            race::print_ratio("  rapier2d against millpond", rounds.iter().map(whole_ticks));
+            races.push(rounds);
+        }
+    }
+    let their_time =
+        |rounds: &&Vec<Round>| rounds.iter().map(|round| whole_ticks(round)[0]).sum::<Duration>();
+    let best = races.iter().min_by_key(their_time).expect("no tuning did comparable work");
+    race::print_ratio("rapier2d at its best, against millpond", best.iter().map(whole_ticks));
+    let without_buoyancy = best.iter().map(|&[_, stepping, ours]| [stepping, ours]);
+    race::print_ratio("the same if its buoyancy were free", without_buoyancy);
     Ok(())
 }
 

@@ -13,6 +13,11 @@ pub(crate) fn push_gently<T>(items: &mut Vec<T>, item: T) {
     items.push(item);
 }
 
+/// Fills as much of `batch` as there are `items` for, and returns how much that is.
+pub(crate) fn fill<T>(batch: &mut [T], items: impl Iterator<Item = T>) -> usize {
+    batch.iter_mut().zip(items).map(|(place, item)| *place = item).count()
+}
+
 /// A set of indices, a bit each.
 #[derive(Debug, Default)]
 pub(crate) struct IndexSet {

@@ -2,6 +2,7 @@
 //!
 //! They serve the tool and the benchmarks. They are not part of the API, and may change.
 
+use crate::buffer::fill;
 use crate::error::{at_most, ensure};
 use crate::math::random;
 use crate::simd::Lanes;
@@ -114,15 +115,12 @@ impl Rain {
 
     /// Makes this tick's [`drops`](Self::drops), passing over any entity that is gone.
     pub fn fall(&self, world: &mut World) {
-        let mut drops = self.drops(world.tick()).peekable();
-        while drops.peek().is_some() {
-            // In batches, so that nothing is allocated.
-            let mut batch = [[(EntityId::from_bits(0), EntityEdit::Velocity([0.0; 2])); 2]; 32];
-            let count = (batch.iter_mut().zip(&mut drops))
-                .map(|([moved, stopped], (entity, position))| {
-                    (*moved, stopped.0) = ((entity, EntityEdit::Teleport(position)), entity);
-                })
-                .count();
+        let stop = EntityEdit::Velocity([0.0; 2]);
+        let edits = |(entity, position)| [(entity, EntityEdit::Teleport(position)), (entity, stop)];
+        let mut drops = self.drops(world.tick()).map(edits);
+        // In batches, so that nothing is allocated.
+        let mut batch = [[(EntityId::from_bits(0), stop); 2]; 32];
+        while let count @ 1.. = fill(&mut batch, &mut drops) {
             if world.edit_all(batch[..count].as_flattened()).is_err() {
                 batch[..count].iter().for_each(|edits| _ = world.edit_all(edits));
             }

@@ -12,7 +12,7 @@ use crate::simd::Lanes;
 /// The mass of liquid that moves with a body, as a share of what it displaces.
 pub(super) const ADDED_MASS: f32 = 0.5;
 /// Drag doubles at this many body heights a second.
-pub(super) const DRAG_DOUBLES_AT: f32 = 4.0;
+const DRAG_DOUBLES_AT: f32 = 4.0;
 pub(super) const FRICTION: f32 = 0.5;
 /// Slower than this many px/s counts as still.
 const STILL: f32 = 0.05;
@@ -41,6 +41,13 @@ pub(super) fn wet_share<L: Lanes>(surface: L, y: L, half_height: L, round: L::Ma
     L::select((surface + half_height).less_eq(y), y.splat(1.0), share)
 }
 
+/// The factor by which drag grows with speed through the liquid. `per_height` is one over the
+/// body's height.
+#[inline(always)]
+pub(super) fn drag_growth<L: Lanes>(speed: L, per_height: L) -> L {
+    speed * (per_height * (1.0 / DRAG_DOUBLES_AT)) + 1.0
+}
+
 /// A body's velocity after `dt` in liquid. `was_wet` is its wet share on the step before.
 #[inline(always)]
 pub(super) fn in_liquid<L: Lanes>(
@@ -57,7 +64,7 @@ pub(super) fn in_liquid<L: Lanes>(
     let kept = (hold.density + was_wet * ADDED_MASS).at_most(mass) / mass;
     let (across, down) = ((velocity[0] - hold.flow[0]) * kept, (velocity[1] - hold.flow[1]) * kept);
     let speed = (across * across + down * down).sqrt();
-    let drag = hold.share * hold.drag * (speed * per_height * (1.0 / DRAG_DOUBLES_AT) + 1.0);
+    let drag = hold.share * hold.drag * drag_growth(speed, per_height);
     let resistance = mass + drag * dt;
     let momentum = mass * down + hold.density * (gravity * dt);
     // The wet share at the end of the step, given the lift that this same share gives.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::def::{check_material, check_size};
-use super::float::DRAG_DOUBLES_AT;
+use super::float::drag_growth;
 use super::hull::softened_lift;
 use super::report::Conditions;
 use super::upright::{self, Outline};
@@ -55,7 +55,7 @@ impl Body {
         let (lift, _) = softened_lift(hold.density, hold.share, 1.0, gravity * dt * dt / height);
         let slip = Vec2::from(hold.flow) - self.motion.velocity;
         let spring = if hold.share < 1.0 { dt * gravity / height } else { 0.0 };
-        let drag = hold.share * hold.drag * (1.0 + slip.length() / (DRAG_DOUBLES_AT * height));
+        let drag = hold.share * hold.drag * drag_growth(slip.length(), 1.0 / height);
         let push = slip * (drag + spring).at_most(hold.density / dt) - Vec2::Y * gravity * lift;
         Some(push / hold.density)
     }
@@ -92,7 +92,7 @@ pub(crate) fn part_forces(
         let (wet_area, slip) =
             (hold.share * body.face(), Vec2::from(hold.flow) - body.motion.velocity);
         let displaced = wet_area * body.traits.density / hold.density;
-        let drag = hold.drag * (1.0 + slip.length() / (DRAG_DOUBLES_AT * 2.0 * body.half.y));
+        let drag = hold.drag * drag_growth(slip.length(), 0.5 / body.half.y);
         let point = body
             .traits
             .origin

@@ -15,7 +15,7 @@ use super::shape::HullShape;
 use super::soak::Soak;
 use super::{BATCH, Hull};
 use crate::entity::body::Body;
-use crate::entity::float::DRAG_DOUBLES_AT;
+use crate::entity::float::drag_growth;
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{UNITS, disc_share, sin_cos};
 use crate::pool::{Piece, Waters};
@@ -25,6 +25,13 @@ use crate::swell::{ABREAST, Heave};
 
 /// A group may start at any lane, so its last vector can run past the batch.
 const LANES: usize = BATCH + MAX_LANES;
+/// Where each sum starts. Those of displaced mass and of drag are four moments, then a momentum.
+const DISPLACED: usize = 0;
+const DRAG: usize = 7;
+const MOMENTUM: usize = 4;
+const WATERLINE: usize = 14;
+const AREA: usize = 17;
+const WET_PARTS: usize = 18;
 const SUMS: usize = 19;
 
 #[derive(Debug, Clone)]
@@ -124,14 +131,14 @@ impl Rafts {
             polar: sum(first + 3),
         };
         let ((liquids, pool), wet_parts, waterline) =
-            (self.liquids[lane], sum(18) as u32, three(14));
+            (self.liquids[lane], sum(WET_PARTS) as u32, three(WATERLINE));
         Soak {
-            displaced: moments(0),
-            momentum: three(4),
-            drag: moments(7),
-            drag_momentum: three(11),
+            displaced: moments(DISPLACED),
+            momentum: three(DISPLACED + MOMENTUM),
+            drag: moments(DRAG),
+            drag_momentum: three(DRAG + MOMENTUM),
             waterline,
-            area: sum(17),
+            area: sum(AREA),
             wet_parts,
             liquids: if wet_parts > 0 { liquids } else { 0 },
             pool: (wet_parts > 0).then_some(pool),
@@ -223,7 +230,7 @@ impl Group<'_> {
             [heave.velocity[0] * fade * fade + across, heave.velocity[1] * fade * fade + down];
         let slip = [flow[0] - vx + spin * y, flow[1] - vy - spin * x];
         let speed = (slip[0] * slip[0] + slip[1] * slip[1]).sqrt();
-        let drag = drag * (speed * (1.0 / (DRAG_DOUBLES_AT * self.shape.thickness)) + 1.0);
+        let drag = drag * drag_growth(speed, speed.splat(1.0 / self.shape.thickness));
 
         // In the order in which `Rafts::soak` reads them.
         let spread = x * x + y * y + share * (0.5 * radius * radius);
@@ -234,9 +241,9 @@ impl Group<'_> {
         let rest = [line, line * x, line * (x * x + chord * chord * (1.0 / 12.0)), area, wet];
         for (index, sum) in self.sums.iter_mut().enumerate() {
             let term = match index {
-                0..7 => for_each_mass[index] * mass,
-                7..14 => for_each_mass[index - 7] * (mass * drag),
-                _ => rest[index - 14],
+                DISPLACED..DRAG => for_each_mass[index] * mass,
+                DRAG..WATERLINE => for_each_mass[index - DRAG] * (mass * drag),
+                _ => rest[index - WATERLINE],
             };
             (x.load(&sum[at..]) + term).store(&mut sum[at..]);
         }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::polygon::{Moments, Polygon};
 use super::shape::{HullShape, Member};
 use crate::entity::body::Traits;
-use crate::entity::float::DRAG_DOUBLES_AT;
+use crate::entity::float::drag_growth;
 use crate::math::{Rect, disc_share};
 use crate::pool::{Piece, Waters};
 use crate::simd::Lanes;
@@ -84,7 +84,7 @@ impl Bath<'_> {
     #[inline]
     pub fn soak(&self, pose: &Pose, mut each: impl FnMut(usize, &Patch, f32, Vec2)) -> Soak {
         let (mut soak, mut first_sample) = (Soak::default(), 0);
-        let per_speed = 1.0 / (DRAG_DOUBLES_AT * self.shape.thickness);
+        let per_height = 1.0 / self.shape.thickness;
         for (index, member) in self.shape.members.iter().enumerate() {
             let mut wet = false;
             for (piece, samples) in self.pieces {
@@ -111,7 +111,7 @@ impl Bath<'_> {
                 let flow =
                     self.waters.velocity(piece, self.traits.origin, pose.position + arm, orbit);
                 let slip = flow - pose.velocity_at(arm);
-                let drag = self.traits.drag * liquid.drag * (1.0 + slip.length() * per_speed);
+                let drag = self.traits.drag * liquid.drag * drag_growth(slip.length(), per_height);
                 let displaced = patch.moments * density;
                 let momentum = at_arm(arm, flow * displaced.area);
                 soak.displaced = soak.displaced + displaced;

@@ -11,7 +11,7 @@ use super::cell::{searched, widest_cell};
 use super::kernel::{Rules, StepRows};
 use super::page::{ROWS, WANTS_CELL, is_in};
 use super::{BUCKET_ROWS, Bucket, Outdated, STRETCH_SHIFT};
-use crate::buffer::set_bits;
+use crate::buffer::{fill, set_bits};
 use crate::entity::body::Body;
 use crate::entity::report::{Conditions, Outcome, Scratch};
 use crate::entity::triggers::WELL_CLEAR;
@@ -84,7 +84,7 @@ impl Bucket {
             (!is_spared).then(|| searched(&body, widest_cell(&body)))
         });
         let mut areas = [Area::default(); FETCHED_AT_ONCE];
-        let count = areas.iter_mut().zip(searches).map(|(area, search)| *area = search).count();
+        let count = fill(&mut areas, searches);
         conditions.waters.fetch(&areas, count);
     }
 
