@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
+use crate::buffer::push_gently;
 use crate::codec::{Codec, require};
 use crate::id::Id;
 use crate::{Error, Result};
@@ -63,7 +64,7 @@ impl<I: Id, T> Table<I, T> {
         let id = self.next_id();
         match self.free.pop() {
             Some(index) => self.slots[index as usize].value = Some(value),
-            None => self.slots.push(Slot { generation: 0, value: Some(value) }),
+            None => push_gently(&mut self.slots, Slot { generation: 0, value: Some(value) }),
         }
         id
     }

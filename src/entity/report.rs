@@ -47,8 +47,7 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Report {
-    /// The entity's index, then the order in which it reported.
-    pub key: (u32, u32),
+    pub entity: u32,
     pub outcome: Outcome,
 }
 
@@ -57,7 +56,7 @@ pub(crate) struct Reports(pub Vec<Report>);
 
 impl Reports {
     pub fn add(&mut self, entity: u32, outcome: Outcome) {
-        self.0.push(Report { key: (entity, self.0.len() as u32), outcome });
+        self.0.push(Report { entity, outcome });
     }
 }
 

@@ -1,6 +1,6 @@
 //! One tick of all entities: move them in parallel, then apply their reports in id order.
 
-use super::report::{Conditions, Outcome, Report, Scratch, Tally};
+use super::report::{Conditions, Outcome, Scratch, Tally};
 use super::{Actor, Body, Entities, hull, upright};
 use crate::parallel::Workers;
 use crate::pool::{Kick, Nearby, Waters};
@@ -12,7 +12,8 @@ const ACTORS_A_TASK: usize = if cfg!(test) { 3 } else { 256 };
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Tasks {
     scratch: Vec<Scratch>,
-    reports: Vec<Report>,
+    /// For each report: its entity, its place among its task's, and that task.
+    order: Vec<(u32, u32, u32)>,
     /// Entities that belong in another bucket.
     strays: Vec<u32>,
     nearby: Nearby,
@@ -39,8 +40,9 @@ impl Entities {
                     actors.iter_mut().for_each(|actor| step_swimmer(actor, conditions, scratch));
                 },
             );
-            for scratch in &mut tasks.scratch {
-                tasks.reports.append(&mut scratch.reports.0);
+            for (scratch, task) in tasks.scratch.iter_mut().zip(0..) {
+                let reports = scratch.reports.0.iter().zip(0..);
+                tasks.order.extend(reports.map(|(report, at)| (report.entity, at, task)));
                 tasks.tally.add(std::mem::take(&mut scratch.tally));
             }
         }
@@ -56,11 +58,17 @@ impl Entities {
         kicks: &mut Vec<Kick>,
     ) {
         let waters = &conditions.waters;
-        tasks.reports.sort_unstable_by_key(|report| report.key);
-        if conditions.is_large {
-            tasks.reports.iter().for_each(|report| self.places.fetch(report.key.0));
+        if tasks.order.is_empty() {
+            return self.burn(conditions, events);
         }
-        for Report { key: (index, _), outcome } in tasks.reports.drain(..) {
+        tasks
+            .order
+            .sort_unstable_by_key(|&(entity, at, _)| u64::from(entity) << 32 | u64::from(at));
+        if conditions.is_large {
+            tasks.order.iter().for_each(|&(entity, ..)| self.places.fetch(entity));
+        }
+        for (index, at, task) in tasks.order.drain(..) {
+            let outcome = tasks.scratch[task as usize].reports.0[at as usize].outcome;
             match outcome {
                 Outcome::Event { kind, pool, liquid, position } => {
                     let entity = Some(self.id_at(index));
@@ -75,6 +83,7 @@ impl Entities {
                 Outcome::Rehome => tasks.strays.push(index),
             }
         }
+        tasks.scratch.iter_mut().for_each(|scratch| scratch.reports.0.clear());
         self.rehome_all(&tasks.strays);
         tasks.strays.clear();
         self.burn(conditions, events);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Pools;
 use crate::parallel::Workers;
 use crate::ripple::{Extent, Ripples, Run};
+use crate::simd::FETCHED_AT_ONCE;
 use crate::{PoolId, RippleDef};
 
 /// A push on the columns that falls off linearly from `x`.
@@ -94,13 +95,15 @@ impl Disturber<'_> {
     }
 
     pub fn kick_all(&mut self, kicks: &[Kick]) {
-        if self.pools.is_large() {
-            kicks.iter().for_each(|kick| self.pools.fetch(kick.pool));
-            kicks
-                .iter()
-                .for_each(|kick| self.physical.fetch(&self.pools.fill(kick.pool).run, kick.x));
+        for kicks in kicks.chunks(4 * FETCHED_AT_ONCE) {
+            if self.pools.is_large() {
+                kicks.iter().for_each(|kick| self.pools.fetch(kick.pool));
+                for kick in kicks {
+                    self.physical.fetch(&self.pools.fill(kick.pool).run, kick.x);
+                }
+            }
+            kicks.iter().for_each(|&kick| self.kick(kick));
         }
-        kicks.iter().for_each(|&kick| self.kick(kick));
     }
 
     fn kick(&mut self, Kick { pool, x, radius, speed }: Kick) {

@@ -1,6 +1,6 @@
 //! A block of any length and any number of passes.
 
-use super::{new_height, padded};
+use super::new_height;
 use crate::ripple::def::MAX_PASSES;
 use crate::ripple::stencil::weights;
 use crate::ripple::step::Halo;
@@ -24,7 +24,6 @@ impl Buffer {
         Self { sprung: [0.0; _], weights: [0.0; _], spread_and_passes: (0.0, 0) }
     }
 
-    /// Returns some of the new heights.
     #[inline(always)]
     pub fn step<L: Lanes>(
         &mut self,
@@ -33,8 +32,8 @@ impl Buffer {
         halos: &[Halo],
         now: &[f32],
         before: &mut [f32],
-    ) -> L {
-        let (stencil, before) = (block.stencil, &mut before[..padded::<L>(block.len.into())]);
+    ) {
+        let stencil = block.stencil;
         let columns = now.chunks_exact(L::COUNT).zip(before.chunks_exact(L::COUNT));
         for ((now, before), out) in columns.zip(self.sprung[FIRST..].chunks_exact_mut(L::COUNT)) {
             stencil.spring(zero.load(now), zero.load(before)).store(out);
@@ -49,7 +48,6 @@ impl Buffer {
             }
             self.spread(zero, block, &self.weights[..stencil.passes.into()], before);
         }
-        zero.load(before)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
-//! A block of up to two passes, in one sweep. Each function returns some of the new heights.
+//! A block of up to two passes, in one sweep.
 
-use super::{fetch_ahead, new_height, padded};
+use super::{fetch_columns_ahead, new_height};
 use crate::ripple::Block;
 use crate::ripple::stencil::Stencil;
 use crate::ripple::step::Halo;
@@ -33,13 +33,11 @@ fn spread<L: Lanes>(stencil: &Stencil, here: L, left: [L; 2], right: [L; 2]) -> 
 
 /// For a whole pool that fits in one vector.
 #[inline(always)]
-pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) -> L {
+pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) {
     let here = block.stencil.spring(zero.load(now), zero.load(before));
     let [a, b, c, d] = &NEIGHBOURS[usize::from(block.len)];
     let (left, right) = ([here.picked(a), here.picked(b)], [here.picked(c), here.picked(d)]);
-    let heights = spread(&block.stencil, here, left, right);
-    heights.store(before);
-    heights
+    spread(&block.stencil, here, left, right).store(before);
 }
 
 /// For a block that fills at least one vector.
@@ -50,7 +48,7 @@ pub(super) fn step_long<L: Lanes>(
     halos: &[Halo],
     now: &[f32],
     before: &mut [f32],
-) -> L {
+) {
     let (stencil, len) = (block.stencil, usize::from(block.len));
     macro_rules! sprung {
         ($at:expr) => {
@@ -81,15 +79,14 @@ pub(super) fn step_long<L: Lanes>(
     let [near, far, ..] = last.straddling(beyond);
     let ending = spread(&stencil, last, left_of_last, [near, far]);
 
-    let (mut out, rest) = before[..padded::<L>(len)].split_at_mut(L::COUNT);
-    let vectors = now[L::COUNT..padded::<L>(len)].chunks_exact(L::COUNT);
+    let (mut out, rest) = before.split_at_mut(L::COUNT);
+    let vectors = now[L::COUNT..].chunks_exact(L::COUNT);
     for (now, before) in vectors.zip(rest.chunks_exact_mut(L::COUNT)) {
-        fetch_ahead(now, before);
+        fetch_columns_ahead(now, before);
         let next = stencil.spring(zero.load(now), zero.load(before));
         let [right, far_right, far, near] = here.straddling(next);
         spread(&stencil, here, left, [right, far_right]).store(out);
         (here, left, out) = (next, [near, far], before);
     }
     ending.store(&mut before[last_at..]);
-    ending
 }
