@@ -36,7 +36,7 @@ fn pools(cosmetic: bool) -> f64 {
 }
 
 /// Entities arrive over `ticks`, and then rain for a whole cycle.
-fn level(entities: usize, ticks: usize) -> f64 {
+fn level(entities: usize, ticks: usize, shrinks: bool) -> f64 {
     bytes_held(|world| {
         add_basins(world, POOLS, COLUMNS, 0).unwrap();
         let mut rains = Vec::new();
@@ -46,21 +46,24 @@ fn level(entities: usize, ticks: usize) -> f64 {
             );
             rains.iter().for_each(|rain| rain.fall(world));
             world.step();
+            if shrinks && tick == ticks {
+                world.shrink_to_fit();
+            }
         }
     })
 }
 
 fn main() {
-    let (bare, empty) = (pools(true), level(0, 1));
+    let (bare, empty) = (pools(true), level(0, 1, false));
     println!("a pool, columns aside: {:.0} B", bare / POOLS as f64);
     println!("a column: {:.1} B", (pools(false) - bare) / POOLS as f64 / f64::from(COLUMNS));
-    println!(
-        "a plain entity, arriving over 50 ticks: {:.1} B",
-        (level(ENTITIES, 50) - empty) / ENTITIES as f64
-    );
-    // Buffers keep their peak, which is then an Enter for half of the entities on one tick.
-    println!(
-        "a plain entity, all arriving at once: {:.1} B",
-        (level(ENTITIES, 1) - empty) / ENTITIES as f64
-    );
+    // Buffers keep their peak, which can be an Enter for half of the entities on one tick.
+    for (how, ticks, shrinks) in [
+        ("arriving over 50 ticks", 50, false),
+        ("all arriving at once", 1, false),
+        ("the same after shrink_to_fit", 1, true),
+    ] {
+        let bytes = (level(ENTITIES, ticks, shrinks) - empty) / ENTITIES as f64;
+        println!("a plain entity, {how}: {bytes:.1} B");
+    }
 }

@@ -14,6 +14,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 #[test]
 fn memory_follows_what_is_there() -> Result<()> {
     two_pools_cost_the_same_however_far_apart()?;
+    a_burst_can_be_given_back()?;
     for threads in [1, 2] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(a_steady_step_allocates_nothing)?;
@@ -31,6 +32,22 @@ fn two_pools_cost_the_same_however_far_apart() -> Result<()> {
     };
     // Both are whole grid cells apart, so that the pools cover equally many.
     assert!(bytes(1_024_000.0)? <= bytes(768.0)?);
+    Ok(())
+}
+
+fn a_burst_can_be_given_back() -> Result<()> {
+    let mut world = World::new(WorldDef::default())?;
+    add_basins(&mut world, 10, 100, 1)?;
+    Rain::start(&mut world, 2000, 1)?;
+    world.step();
+    let burst = size_of_val(world.events());
+    world.step();
+    let (mut twin, region) = (world.clone(), Region::new(ALLOCATOR));
+    world.shrink_to_fit();
+    assert!(region.change().bytes_deallocated > burst && burst > 10_000);
+    assert_eq!(world.events(), twin.events());
+    [&mut world, &mut twin].into_iter().for_each(World::step);
+    assert_eq!(world.hash(), twin.hash());
     Ok(())
 }
 

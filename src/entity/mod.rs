@@ -233,7 +233,7 @@ impl Entities {
     /// Asks for what an edit reads to be brought into cache.
     pub fn fetch_body(&self, index: u32) {
         if let Place::Row { bucket, row } = self.place(index) {
-            self.buckets[bucket].fetch(row, rows::EDITED_FIELDS);
+            self.buckets[bucket].fetch(row);
         }
     }
 }

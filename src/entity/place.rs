@@ -2,12 +2,11 @@
 
 use std::num::NonZeroU32;
 
-use super::rows::{BUCKET_ROWS, Bucket, FIELDS};
-use super::{Actor, Body, Entities};
+use super::rows::{BUCKET_ROWS, Bucket, Loose};
+use super::{Actor, Body, Entities, Scratch};
 use crate::buffer::push_gently;
 use crate::grid::Entries;
 use crate::math::{Area, UNITS};
-use crate::simd::FETCHED_AT_ONCE;
 
 /// A change wakes sleepers this far away, in shape units: a little more than an Exit's margin.
 const WAKE_MARGIN: i32 = 4 * UNITS as i32;
@@ -111,24 +110,29 @@ impl Entities {
         }
     }
 
-    pub(super) fn rehome_all(&mut self, entities: &[u32]) {
-        for entities in entities.chunks(FETCHED_AT_ONCE) {
-            for &index in entities {
-                if let Place::Row { bucket, row } = self.place(index) {
-                    self.buckets[bucket].fetch(row, FIELDS);
-                }
-            }
-            entities.iter().for_each(|&index| self.rehome(index));
-        }
-    }
-
     pub fn move_row(&mut self, index: u32, stretch: u32) {
         let Place::Row { bucket, row } = self.place(index) else { return };
         let loose = self.buckets[bucket].copy(row);
         self.evict(index);
+        self.take_in(loose, stretch);
+    }
+
+    /// Finishes the moves that each bucket began in its step.
+    pub(super) fn finish_moves(&mut self, for_buckets: &mut [Scratch]) {
+        for (bucket, scratch) in for_buckets.iter_mut().enumerate() {
+            for (index, row) in scratch.moves.shifted.drain(..) {
+                self.set_place(index, Place::Row { bucket, row });
+            }
+            for (loose, stretch) in scratch.moves.strays.drain(..) {
+                self.take_in(loose, stretch);
+            }
+        }
+    }
+
+    fn take_in(&mut self, loose: Loose, stretch: u32) {
         let bucket = self.bucket_with_room(stretch);
         let row = self.buckets[bucket].push(loose);
-        self.set_place(index, Place::Row { bucket, row });
+        self.set_place(loose.1.index, Place::Row { bucket, row });
     }
 
     pub(super) fn put_to_sleep(&mut self, index: u32) {

@@ -4,7 +4,7 @@
 //! applied in id order once all entities have moved, so threads and row order cannot show.
 
 use super::hull::HullScratch;
-use super::rows::Survey;
+use super::rows::{Moves, Survey};
 use crate::pool::{Kick, Nearby, Waters};
 use crate::simd::Engine;
 use crate::{EventKind, LiquidId, PoolId};
@@ -41,8 +41,6 @@ pub(crate) enum Outcome {
     /// It has entered or left a liquid that harms it.
     Burn,
     Sleep,
-    /// It reads other columns now, and belongs in another bucket.
-    Rehome,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -84,6 +82,7 @@ impl Tally {
 pub(crate) struct Scratch {
     pub nearby: Nearby,
     pub survey: Survey,
+    pub moves: Moves,
     pub hulls: HullScratch,
     pub reports: Reports,
     pub tally: Tally,

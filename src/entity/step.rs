@@ -14,10 +14,14 @@ pub(crate) struct Tasks {
     scratch: Vec<Scratch>,
     /// For each report: its entity, its place among its task's, and that task.
     order: Vec<(u32, u32, u32)>,
-    /// Entities that belong in another bucket.
-    strays: Vec<u32>,
     nearby: Nearby,
     pub tally: Tally,
+}
+
+impl Tasks {
+    pub fn shrink_to_fit(&mut self) {
+        *self = Self { tally: self.tally, ..Self::default() };
+    }
 }
 
 impl Entities {
@@ -40,6 +44,7 @@ impl Entities {
                     actors.iter_mut().for_each(|actor| step_swimmer(actor, conditions, scratch));
                 },
             );
+            self.finish_moves(for_rows);
             for (scratch, task) in tasks.scratch.iter_mut().zip(0..) {
                 let reports = scratch.reports.0.iter().zip(0..);
                 tasks.order.extend(reports.map(|(report, at)| (report.entity, at, task)));
@@ -49,7 +54,7 @@ impl Entities {
         self.outdated.clear();
     }
 
-    /// Turns reports into events, kicks for the columns, and moves between places.
+    /// Turns reports into events, kicks for the columns, and sleep.
     pub fn commit(
         &mut self,
         conditions: &Conditions<'_>,
@@ -80,12 +85,9 @@ impl Entities {
                 Outcome::Burn => self.note_burning(&self.body(index), waters),
                 Outcome::Kick(kick) => kicks.push(kick),
                 Outcome::Sleep => self.sleep_if_settled(index, conditions, &mut tasks.nearby),
-                Outcome::Rehome => tasks.strays.push(index),
             }
         }
         tasks.scratch.iter_mut().for_each(|scratch| scratch.reports.0.clear());
-        self.rehome_all(&tasks.strays);
-        tasks.strays.clear();
         self.burn(conditions, events);
     }
 

@@ -231,7 +231,7 @@ impl World {
                     });
                 }
                 Outcome::Kick(kick) => self.buffers.changes.kicks.push(kick),
-                Outcome::Burn | Outcome::Sleep | Outcome::Rehome => {}
+                Outcome::Burn | Outcome::Sleep => {}
             }
         }
         self.land_splashes(self.cosmetics.shows(tick));

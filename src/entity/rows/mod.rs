@@ -11,14 +11,13 @@ mod step;
 use bytemuck::Zeroable;
 
 pub(super) use cell::Survey;
-pub(super) use page::{EDITED_FIELDS, FIELDS};
 
 use super::body::{Body, Traits};
 use crate::buffer::{IndexSet, push_gently};
 use crate::math::Area;
 use crate::pool::Waters;
 use crate::simd::{Lanes, prefetch};
-use page::{Page, ROWS, Row, WANTS_CELL};
+use page::{EDITED_FIELDS, Page, ROWS, Row, WANTS_CELL};
 
 pub(super) const BUCKET_ROWS: usize = 2048;
 /// A bucket serves 2¹⁴ columns: 64 KB of heights.
@@ -52,7 +51,18 @@ impl Outdated {
 }
 
 /// A row on its way between buckets.
-pub(super) struct Loose(Row, Traits);
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Loose(Row, pub Traits);
+
+/// What a bucket's step did with the rows that now read another stretch of columns.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Moves {
+    leaving: Vec<(usize, u32)>,
+    /// Each that left, with its new stretch.
+    pub(super) strays: Vec<(Loose, u32)>,
+    /// Each entity that filled a gap, with its new row.
+    pub(super) shifted: Vec<(u32, usize)>,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Bucket {
@@ -76,11 +86,11 @@ impl Bucket {
         self.pages[row / ROWS].body(row % ROWS, self.traits[row])
     }
 
-    /// Asks for a row's traits, and the first so many of its fields, to be brought into cache.
-    pub fn fetch(&self, row: usize, fields: usize) {
+    /// Asks for what an edit of a row reads to be brought into cache.
+    pub fn fetch(&self, row: usize) {
         prefetch(&self.traits, row);
         let page: &[u32] = bytemuck::cast_slice(&self.pages[row / ROWS..]);
-        (0..fields).for_each(|field| prefetch(page, field * ROWS + row % ROWS));
+        (0..EDITED_FIELDS).for_each(|field| prefetch(page, field * ROWS + row % ROWS));
     }
 
     pub fn entity_at(&self, row: usize) -> Option<u32> {

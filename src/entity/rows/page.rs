@@ -53,9 +53,9 @@ pub(super) struct Page {
     pub last_column: Floats,
 }
 
-pub(crate) const FIELDS: usize = size_of::<Page>() / size_of::<Floats>();
+const FIELDS: usize = size_of::<Page>() / size_of::<Floats>();
 /// The body, and the bounds of its cell.
-pub(crate) const EDITED_FIELDS: usize = std::mem::offset_of!(Page, level) / size_of::<Floats>();
+pub(super) const EDITED_FIELDS: usize = std::mem::offset_of!(Page, level) / size_of::<Floats>();
 
 /// One row's fields, as bits.
 pub(super) type Row = [u32; FIELDS];

@@ -10,10 +10,10 @@ use glam::Vec2;
 use super::cell::{searched, widest_cell};
 use super::kernel::{Rules, StepRows};
 use super::page::{ROWS, WANTS_CELL, is_in};
-use super::{BUCKET_ROWS, Bucket, Outdated, STRETCH_SHIFT};
+use super::{BUCKET_ROWS, Bucket, Moves, Outdated, STRETCH_SHIFT};
 use crate::buffer::{fill, set_bits};
 use crate::entity::body::Body;
-use crate::entity::report::{Conditions, Outcome, Scratch};
+use crate::entity::report::{Conditions, Scratch};
 use crate::entity::triggers::WELL_CLEAR;
 use crate::entity::upright;
 use crate::math::Area;
@@ -50,6 +50,16 @@ impl Bucket {
             self.fetch_surroundings(rows.clone(), conditions);
         }
         rows.for_each(|row| self.step_scalar(row, conditions, scratch));
+        self.send_off(&mut scratch.moves);
+    }
+
+    /// Takes out the rows that belong elsewhere, here where they are in cache.
+    fn send_off(&mut self, moves: &mut Moves) {
+        for (row, stretch) in moves.leaving.drain(..).rev() {
+            moves.strays.push((self.copy(row), stretch));
+            self.swap_remove(row);
+            moves.shifted.extend(self.entity_at(row).map(|entity| (entity, row)));
+        }
     }
 
     /// Reading its stretch in order is far quicker than missing the cache for each row.
@@ -98,9 +108,7 @@ impl Bucket {
         let turn = conditions.waters.tick.wrapping_add(body.traits.index.into());
         if flags == WANTS_CELL || flags == 0 && turn.is_multiple_of(RETRY_TICKS) {
             self.find_cell(row, &conditions.waters, &mut scratch.survey);
-            if self.better_stretch(row).is_some() {
-                scratch.reports.add(body.traits.index, Outcome::Rehome);
-            }
+            scratch.moves.leaving.extend(self.better_stretch(row).map(|stretch| (row, stretch)));
         }
         scratch.tally.scalar_entities += 1;
     }
