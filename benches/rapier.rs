@@ -23,6 +23,9 @@ const TICKS: usize = 151;
 /// A basin's walls are this thick, and rise this far above its surface.
 const WALL: f32 = 16.0;
 const FREEBOARD: f32 = 32.0;
+/// Rapier's own tolerances at 32 px to the metre, kept at every tuning.
+const SINKS_IN_PX: f32 = 0.16;
+const CONTACT_PX: f32 = 0.64;
 
 const SCENERY: InteractionGroups =
     InteractionGroups::new(Group::GROUP_1, Group::GROUP_2, InteractionTestMode::And);
@@ -31,18 +34,18 @@ const ENTITIES: InteractionGroups =
 
 #[derive(Debug, Clone, Copy)]
 struct Tuning {
-    /// Scales its tolerances, and so how far a body moves before the broad phase looks again.
+    /// Scales how far a body moves before the broad phase looks again.
     length_unit: f32,
     tidies_tree: bool,
 }
 
 const TUNINGS: [Tuning; 6] = [
     Tuning { length_unit: 32.0, tidies_tree: true },
-    Tuning { length_unit: 32.0, tidies_tree: false },
     Tuning { length_unit: 128.0, tidies_tree: true },
-    Tuning { length_unit: 128.0, tidies_tree: false },
     Tuning { length_unit: 512.0, tidies_tree: true },
     Tuning { length_unit: 512.0, tidies_tree: false },
+    Tuning { length_unit: 2048.0, tidies_tree: true },
+    Tuning { length_unit: 2048.0, tidies_tree: false },
 ];
 
 #[derive(Clone, Copy)]
@@ -102,6 +105,8 @@ impl Rival {
         let settings = &mut physics.integration_parameters;
         (settings.length_unit, settings.max_ccd_substeps) = (tuning.length_unit, 0);
         (settings.num_solver_iterations, settings.num_internal_stabilization_iterations) = (1, 0);
+        settings.normalized_allowed_linear_error = SINKS_IN_PX / tuning.length_unit;
+        settings.normalized_prediction_distance = CONTACT_PX / tuning.length_unit;
         if !tuning.tidies_tree {
             let strategy = BvhOptimizationStrategy::None;
             physics.broad_phase = BroadPhaseBvh::with_optimization_strategy(strategy);
