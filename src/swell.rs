@@ -213,6 +213,18 @@ impl Waves {
         self.over_abreast(0.0, [x])[0]
     }
 
+    /// [`over`](Self::over) for three points, which take no longer than one.
+    pub fn over_three(&self, [a, b, c]: [i32; 3]) -> [Heave<f32>; 3] {
+        let zero = wide::f32x4::ZERO;
+        let [Heave { offset, slope, velocity }] =
+            self.over_abreast(zero, [zero.load_ints(&[a, b, c, c])]);
+        [0, 1, 2].map(|lane| Heave {
+            offset: offset.as_array()[lane],
+            slope: slope.as_array()[lane],
+            velocity: velocity.map(|speed| speed.as_array()[lane]),
+        })
+    }
+
     /// The same for several vectors at once. Each Newton step waits on the last, so one vector alone
     /// leaves the CPU idle for most of the time.
     #[inline(always)]

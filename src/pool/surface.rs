@@ -116,10 +116,8 @@ impl Surface<'_> {
         let xs = Self::sample_points(x, half_width);
         let heights = xs.map(|x| self.ripples.height(self.run, Moment::Now, self.origin_x, x));
         let y = self.level + Self::mean_ripple(heights);
-        if waves.is_none() {
-            return (y, Vec2::ZERO);
-        }
-        let [left, middle, right] = xs.map(|x| self.heave(waves, x));
+        let Some(waves) = waves else { return (y, Vec2::ZERO) };
+        let [left, middle, right] = waves.over_three(xs.map(|x| self.units(x)));
         (y + (left.offset + middle.offset + right.offset) / 3.0, middle.velocity.into())
     }
 

@@ -23,7 +23,7 @@ use crate::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 /// With this many rows, a bucket reads a good share of its stretch.
 const DENSE_ROWS: usize = 256;
 /// A row with no cell looks for one on one tick in this many.
-const RETRY_TICKS: u64 = 8;
+const RETRY_TICKS: u64 = 16;
 
 impl Bucket {
     pub fn step(
