@@ -6,6 +6,8 @@
 
 mod script;
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::World;
@@ -19,6 +21,12 @@ const TICKS: u64 = 500;
 struct Record {
     hashes: Vec<super::Hashes>,
     events: Vec<Event>,
+}
+
+/// `MILLPOND_SEEDS` asks for that many more, as a change to a fast path deserves.
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let more = std::env::var("MILLPOND_SEEDS").map_or(0, |more| more.parse().unwrap());
+    usual.start..usual.end + more
 }
 
 /// Plays a seed's script, letting `meddle` at the world before every tick.
@@ -80,7 +88,7 @@ fn instruction_sets_threads_and_row_order_never_show() {
 #[test]
 fn the_vector_path_gives_the_bits_of_the_scalar_path() {
     let (mut kinds, mut rows, mut scalar) = (std::collections::BTreeSet::new(), 0, 0);
-    for seed in 0..24 {
+    for seed in seeds(0..24) {
         let (expected, _) = play(seed, |world| world.state.entities.outdated.add_area(Area::WORLD));
         let (found, _) = play(seed, |world| {
             rows +=
@@ -96,7 +104,7 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
 
 #[test]
 fn rollbacks_and_saves_always_match_the_straight_run() {
-    for seed in 30..38 {
+    for seed in seeds(30..38) {
         let (expected, _) = play(seed, |_| {});
         let (mut rng, mut snapshot) = (Rng::with_seed(seed), script::level(seed).snapshot());
         let (found, _) = play(seed, |world| match rng.u8(..24) {
