@@ -46,7 +46,7 @@ fn level(entities: usize, ticks: usize, shrinks: bool) -> f64 {
             );
             rains.iter().for_each(|rain| rain.fall(world));
             world.step();
-            if shrinks && tick == ticks {
+            if shrinks && tick == 60 {
                 world.shrink_to_fit();
             }
         }
@@ -61,7 +61,7 @@ fn main() {
     for (how, ticks, shrinks) in [
         ("arriving over 50 ticks", 50, false),
         ("all arriving at once", 1, false),
-        ("the same after shrink_to_fit", 1, true),
+        ("the same with shrink_to_fit once they have landed", 1, true),
     ] {
         let bytes = (level(ENTITIES, ticks, shrinks) - empty) / ENTITIES as f64;
         println!("a plain entity, {how}: {bytes:.1} B");

@@ -99,6 +99,12 @@ impl Entities {
         self.places.bytes() + rows + lists + self.resting.bytes() + self.harm.bytes()
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.buckets.iter_mut().for_each(Bucket::shrink_to_fit);
+        self.sleepers.shrink_to_fit();
+        self.actors.shrink_to_fit();
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = EntityId> {
         self.places.iter().map(|(id, _)| id)
     }

@@ -197,13 +197,14 @@ impl World {
         &self.events
     }
 
-    /// Gives back the memory that the busiest tick so far needed for its events. A world keeps that,
+    /// Gives back what the busiest tick so far needed for events and entities. A world keeps that,
     /// so that a step need not allocate. Call this after a burst, such as spawning a whole level.
     pub fn shrink_to_fit(&mut self) {
         self.events.shrink_to_fit();
         self.state.pending.shrink_to_fit();
         self.buffers.changes.kicks.shrink_to_fit();
         self.buffers.tasks.shrink_to_fit();
+        self.state.entities.shrink_to_fit();
     }
 
     /// The instruction set in use. It starts as [`Simd::best`].

@@ -82,6 +82,11 @@ impl Bucket {
         size_of_val(&self.pages[..]) + size_of_val(&self.traits[..])
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.pages.shrink_to_fit();
+        self.traits.shrink_to_fit();
+    }
+
     pub fn body(&self, row: usize) -> Body {
         self.pages[row / ROWS].body(row % ROWS, self.traits[row])
     }
