@@ -5,6 +5,8 @@
 //! Rapier is given one solver iteration, no continuous collision and no events, and its surfaces
 //! are flat: millpond also steps a million columns, sweeps its entities and reports events.
 //! Each of [`TUNINGS`] is tried, and the race is against the fastest that does comparable work.
+//!
+//! `cargo bench --bench rapier -- 1000` races on that many pools instead.
 
 mod race;
 
@@ -205,7 +207,8 @@ fn race(mut world: World, tuning: Tuning) -> millpond::Result<Option<Vec<Round>>
 }
 
 fn run() -> millpond::Result<()> {
-    let pools = if race::is_measuring() { 10_000 } else { 100 };
+    let asked = std::env::args().find_map(|arg| arg.parse().ok());
+    let pools = asked.unwrap_or(if race::is_measuring() { 10_000 } else { 100 });
     let mut world = World::new(WorldDef::default().sleep(false))?;
     world.set_cosmetics(false);
     stress::add_basins(&mut world, pools, 100, 1)?;
