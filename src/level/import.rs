@@ -73,7 +73,7 @@ impl<'a> Import<'a> {
 
     /// Reads a file that `node` refers to.
     pub fn read(&mut self, node: &Node, path: &Path) -> Result<Source> {
-        let bytes = file::read(path, limits::REFERENCED_BYTES).map_err(|error| {
+        let bytes = file::read(path, |_| limits::REFERENCED_BYTES).map_err(|error| {
             let reference = quoted(&path.to_string_lossy());
             node.error(format!("{reference}: {}", error.cause()), error.fix())
         })?;

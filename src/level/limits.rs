@@ -9,6 +9,7 @@ const SPLIT: &str = "split the level into smaller ones";
 const DAMAGED: &str = "the file is probably damaged, so save it again from its editor";
 
 pub const FILE_BYTES: Limit = Limit::new(256 * MIB, "bytes in a file", SPLIT);
+const SAVE_BYTES: Limit = Limit::new(4096 * MIB, "bytes in a saved world", SPLIT);
 pub const REFERENCED_BYTES: Limit = Limit::new(64 * MIB, "bytes in a referenced file", SPLIT);
 pub const TOTAL_BYTES: Limit = Limit::new(1024 * MIB, "bytes in all referenced files", SPLIT);
 pub const SCENE_BYTES: Limit = Limit::new(12 * MIB, "bytes in a scene", SPLIT);
@@ -26,6 +27,11 @@ pub const CELLS: Limit = Limit::new(1 << 28, "cells in all layers", SPLIT);
 pub const RUNS: Limit = Limit::new(1 << 23, "horizontal runs of liquid and solid", SPLIT);
 pub const TUNINGS: Limit = Limit::new(1 << 16, "differently tuned liquids in a level", SPLIT);
 pub const POLYGON_POINTS: Limit = Limit::new(1 << 16, "points in a polygon", "simplify it");
+
+/// A world within its own limits can save as more than any map may be.
+pub fn file_bytes(head: &[u8]) -> Limit {
+    if crate::World::is_saved(head) { SAVE_BYTES } else { FILE_BYTES }
+}
 
 /// Warnings kept for one file. Later ones are dropped.
 pub const WARNINGS: usize = 50;

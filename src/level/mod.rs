@@ -109,7 +109,7 @@ impl Level {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn from_bytes(bytes: &[u8], options: &LoadOptions) -> Result<Self> {
-        limits::FILE_BYTES.check(bytes.len())?;
+        limits::file_bytes(bytes).check(bytes.len())?;
         Self::read(None, bytes.to_owned(), options, Scope::OnePlane)
     }
 
@@ -123,7 +123,7 @@ impl Level {
     }
 
     fn read_file(path: &Path, options: &LoadOptions, scope: Scope) -> Result<Self> {
-        let bytes = text::file::read(path, limits::FILE_BYTES);
+        let bytes = text::file::read(path, limits::file_bytes);
         let level = bytes.and_then(|bytes| Self::read(Some(path), bytes, options, scope));
         level.map_err(|error| error.located(Some(path), None))
     }

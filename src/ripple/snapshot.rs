@@ -129,7 +129,8 @@ impl Ripples {
             for array in self.arrays_mut() {
                 for height in &mut array[range.clone()] {
                     *height = f32::take(input)?;
-                    require(height.abs() < 1e12, "a column of impossible height")?;
+                    let is_possible = height.abs() < 1e12 && !height.is_subnormal();
+                    require(is_possible, "a column of impossible height")?;
                 }
             }
         }

@@ -62,6 +62,14 @@ fn file_size() {
 }
 
 #[test]
+fn a_saved_world_may_be_larger_than_a_map() {
+    let folder = Folder::new();
+    let path = folder.write("huge.millpond", "MILLPOND");
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(8 << 30).unwrap();
+    assert_over(&path, "4294967296 bytes in a saved world");
+}
+
+#[test]
 fn scene_size() {
     assert_text_over("#".repeat(13 << 20), "12582912 bytes in a scene");
     assert_text_over(format!("a = [{}]", "1,".repeat(3 << 20)), "4194304 words");

@@ -69,9 +69,10 @@ impl Survey {
             spanning.or_else(|| self.take_overhung(body, waters, &mut bounds)).unwrap_or(NOWHERE);
 
         let obstacles = self.0.iter().map(|&(mut rect, thing)| {
-            // Another pool at the home's level flattens the surface there, at any depth.
+            // Another pool at the home's level flattens the surface there, at any depth. So does one
+            // between the body and the surface, where a trough would reach it.
             if matches!(thing, Thing::Room(pool) if Some(pool) != home.pool)
-                && rect.top <= home.level
+                && rect.top <= centre.y.within(home.level, home.level + RIPPLE_HEIGHT)
                 && home.level <= rect.bottom
             {
                 (rect.top, rect.bottom) = (FAR_ABOVE, -FAR_ABOVE);

@@ -84,6 +84,7 @@ impl Kernel for StepRows<'_> {
                 ahead.fetch(L::COUNT, 3);
                 done |= u64::from(travel(zero, page, at, self.rules, &passing)) << at;
             }
+            debug_assert!(rows < ROWS || ahead.fetched == size_of::<Page>() / 4, "all is fetched");
             self.left_over[index] = !done & u64::MAX >> (ROWS - rows);
         }
     }

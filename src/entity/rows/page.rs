@@ -141,7 +141,7 @@ impl Page {
         };
     }
 
-    /// Where a row's body can touch nothing but the pool that spans it, a little short of its cell.
+    /// What a row's body can cover from its cell, less a margin: there is only the pool that spans it.
     pub fn alone_within(&self, row: usize) -> Option<Rect> {
         let half = Vec2::new(self.half_width[row], self.half_height[row]);
         let bounds = self.cell_bounds(row).filter(|_| self.flags[row] & SPANNED != 0)?;

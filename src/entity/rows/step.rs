@@ -1,7 +1,7 @@
 //! One tick of a bucket: the vector path, then the scalar path for the rows that it left.
 //!
 //! On a large level those few rows would spend most of their time waiting for memory, one miss
-//! after another, so all that they will read is fetched abreast first.
+//! after another, so what the first of them will read is fetched abreast.
 
 use std::hint::black_box;
 

@@ -7,17 +7,22 @@ use std::path::{Path, PathBuf};
 use crate::level::error::{LevelError, Result};
 use crate::level::limits::Limit;
 
-/// Reads a whole regular file. A pipe or a device could block, or never end.
-pub fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+const HEAD_BYTES: u64 = 16;
+
+/// Reads a whole regular file, within the limit for one that begins as it does. A pipe or a device
+/// could block, or never end.
+pub fn read(path: &Path, limit: impl FnOnce(&[u8]) -> Limit) -> Result<Vec<u8>> {
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         let fix = "name a file, not a folder, a pipe or a device";
         return Err(LevelError::new("this is not a regular file", fix));
     }
-    limit.check(metadata.len())?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = fs::File::open(path).map_err(unreadable)?;
-    file.take(metadata.len()).read_to_end(&mut bytes).map_err(unreadable)?;
+    let (mut file, mut bytes) = (fs::File::open(path).map_err(unreadable)?, Vec::new());
+    (&mut file).take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    limit(&bytes).check(metadata.len())?;
+    let rest = metadata.len().saturating_sub(HEAD_BYTES);
+    bytes.try_reserve_exact(rest as usize).map_err(|error| unreadable(error.into()))?;
+    file.take(rest).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }
 

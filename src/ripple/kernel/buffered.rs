@@ -14,7 +14,7 @@ const FIRST: usize = MAX_LANES;
 pub(super) struct Buffer {
     /// A block's sprung heights, with mirrored or borrowed columns beyond each end.
     sprung: [f32; FIRST + BLOCK_COLUMNS + 2 * MAX_LANES],
-    /// Those of the last block, which the next is likely to share.
+    /// The last block's weights, which the next is likely to share.
     weights: [f32; MAX_PASSES],
     spread_and_passes: (f32, u8),
 }

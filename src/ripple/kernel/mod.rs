@@ -1,7 +1,7 @@
 //! One substep for a stretch of blocks.
 //!
 //! Up to two passes, which is every preset's choice, a column's neighbours are found in registers.
-//! Anything else goes through a buffer, which is the definition.
+//! More passes, one lane and the stub of a long pool go through a buffer, which is the definition.
 
 mod buffered;
 mod registers;
@@ -62,6 +62,7 @@ impl Kernel for Stretch<'_> {
                     let Some(next) = blocks.next() else { return fell_asleep };
                     ((block, flags), start) = (next, start + MAX_LANES as u32);
                 }
+                // This is now the block that ended the run.
                 if *flags & AWAKE == 0 {
                     continue;
                 }

@@ -11,8 +11,9 @@ use crate::simd::{Lanes, MAX_LANES, Picks};
 static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
     let mut table = [[Picks([0; _]); 4]; _];
     let mut at = 0;
-    while at < table.len() * 4 * 4 * MAX_LANES {
-        let (len, side, byte) = (at / 256, at / 64 % 4, at % 64);
+    let bytes = size_of::<Picks>();
+    while at < table.len() * 4 * bytes {
+        let (len, side, byte) = (at / bytes / 4, at / bytes % 4, at % bytes);
         let mut lane = byte / 4;
         if lane < len {
             lane = (lane + [2 * len - 1, 2 * len - 2, 1, 2][side]) % (2 * len);

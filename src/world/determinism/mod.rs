@@ -11,9 +11,9 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::World;
-use crate::Event;
 use crate::math::Area;
 use crate::simd::Engine;
+use crate::{EntityDef, Event, LiquidId, PoolDef, WorldDef};
 
 const TICKS: u64 = 500;
 
@@ -100,6 +100,25 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
     }
     assert!(rows - scalar > rows / 6, "only {} of {rows} took the vector path", rows - scalar);
     assert_eq!(kinds.len(), 10, "the scripts cause only {kinds:?}");
+}
+
+#[test]
+fn a_lid_of_liquid_just_under_the_surface_keeps_troughs_from_a_body_below() -> crate::Result<()> {
+    let mut world = World::new(WorldDef::default())?;
+    world.add_pool(PoolDef::rect([0.0, 0.0], [400.0, 200.0]))?;
+    world
+        .add_pool(PoolDef::rect([150.0, 4.0], [100.0, 4.0]).ceiling(4.0).liquid(LiquidId::LAVA))?;
+    world.spawn(EntityDef::rect([200.0, 16.0], [8.0; 2]).density(1.0))?;
+    let mut without_cells = world.clone();
+    for tick in 0..30 {
+        without_cells.state.entities.outdated.add_area(Area::WORLD);
+        for world in [&mut world, &mut without_cells] {
+            assert!(tick > 0 || world.splash([140.0, 0.0], 400.0, 1000.0)?);
+            world.step();
+        }
+        assert_eq!(world.hashes(), without_cells.hashes(), "tick {tick}");
+    }
+    Ok(())
 }
 
 #[test]
