@@ -13,7 +13,7 @@ use fastrand::Rng;
 use super::World;
 use crate::math::Area;
 use crate::simd::Engine;
-use crate::{EntityDef, Event, LiquidId, PoolDef, WorldDef};
+use crate::{EntityDef, Event, LiquidId, PoolDef, SolidDef, WorldDef};
 
 const TICKS: u64 = 500;
 
@@ -102,21 +102,40 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
     assert_eq!(kinds.len(), 10, "the scripts cause only {kinds:?}");
 }
 
+/// Thin pools and ledges heaped near one surface, under waves as tall as they come.
 #[test]
-fn a_lid_of_liquid_just_under_the_surface_keeps_troughs_from_a_body_below() -> crate::Result<()> {
-    let mut world = World::new(WorldDef::default())?;
-    world.add_pool(PoolDef::rect([0.0, 0.0], [400.0, 200.0]))?;
-    world
-        .add_pool(PoolDef::rect([150.0, 4.0], [100.0, 4.0]).ceiling(4.0).liquid(LiquidId::LAVA))?;
-    world.spawn(EntityDef::rect([200.0, 16.0], [8.0; 2]).density(1.0))?;
-    let mut without_cells = world.clone();
-    for tick in 0..30 {
-        without_cells.state.entities.outdated.add_area(Area::WORLD);
-        for world in [&mut world, &mut without_cells] {
-            assert!(tick > 0 || world.splash([140.0, 0.0], 400.0, 1000.0)?);
-            world.step();
+fn cells_never_show_in_a_cramped_storm() -> crate::Result<()> {
+    for seed in seeds(0..40) {
+        let mut rng = Rng::with_seed(seed);
+        let mut point = |[left, top, width, height]: [f32; 4]| {
+            [left + (rng.f32() * width).round(), top + (rng.f32() * height).round()]
+        };
+        let (near_the_surface, sizes) = ([0.0, -70.0, 400.0, 150.0], [20.0, 1.0, 120.0, 20.0]);
+        let mut world = World::new(WorldDef::default())?;
+        world.add_pool(PoolDef::rect([0.0; 2], point([400.0, 4.0, 0.0, 150.0])).basin(true))?;
+        for liquid in [LiquidId::WATER, LiquidId::LAVA, LiquidId::LAVA] {
+            let (corner, size) = (point(near_the_surface), point(sizes));
+            let pool = PoolDef::rect(corner, size).liquid(liquid);
+            world.add_pool(if size[0] % 4.0 == 0.0 { pool } else { pool.ceiling(corner[1]) })?;
         }
-        assert_eq!(world.hashes(), without_cells.hashes(), "tick {tick}");
+        world.add_solid(SolidDef::rect(point(near_the_surface), point(sizes)))?;
+        for tenths in (2..14).cycle().take(60) {
+            let body = EntityDef::rect(point(near_the_surface), point([2.0, 2.0, 12.0, 12.0]));
+            world.spawn(body.density(0.1 * tenths as f32))?;
+        }
+        let mut without_cells = world.clone();
+        for tick in 0..120 {
+            without_cells.state.entities.outdated.add_area(Area::WORLD);
+            let splash = point([0.0, 0.0, 400.0, 0.0]);
+            for world in [&mut world, &mut without_cells] {
+                if tick % 10 == 0 {
+                    world.splash(splash, 200.0, 1000.0)?;
+                }
+                world.step();
+            }
+            assert_eq!(world.events(), without_cells.events(), "seed {seed}, tick {tick}");
+        }
+        assert_eq!(world.hashes(), without_cells.hashes(), "seed {seed}");
     }
     Ok(())
 }
