@@ -32,6 +32,8 @@ impl Bucket {
         conditions: &Conditions<'_>,
         scratch: &mut Scratch,
     ) {
+        // The kernel fetches each later page during the one before.
+        prefetch(&self.pages, 0);
         self.forget_cells(outdated);
         let (heights, mut left_over) =
             (conditions.waters.ripples.heights(), [0; BUCKET_ROWS / ROWS]);
