@@ -5,6 +5,7 @@
 //! flat arrays, so a copy is two `memcpy`s. The order of a query's results depends on the grid's
 //! history, and callers must not let it show.
 
+use crate::buffer::set_bits;
 use crate::math::Area;
 use crate::simd::prefetch;
 
@@ -47,8 +48,10 @@ pub(crate) struct Grid {
     nodes: Vec<Node>,
     free: Entries,
     nodes_in_layer: [u32; LAYERS],
+    /// A bit for each that has any.
+    layers: u8,
 }
-reusing_clone!(Grid { heads, nodes, free, nodes_in_layer });
+reusing_clone!(Grid { heads, nodes, free, nodes_in_layer, layers });
 
 /// The cells of one layer under an area, both ends included.
 #[derive(Clone, Copy)]
@@ -96,7 +99,7 @@ fn layer_of(cell: u32) -> usize {
 
 impl Grid {
     pub fn is_empty(&self) -> bool {
-        self.nodes_in_layer == [0; LAYERS]
+        self.layers == 0
     }
 
     pub fn bytes(&self) -> usize {
@@ -114,6 +117,7 @@ impl Grid {
             entries.0 = self.allocate(node);
             self.link(entries.0);
             self.nodes_in_layer[cells.layer] += 1;
+            self.layers |= 1 << cells.layer;
         });
     }
 
@@ -129,6 +133,9 @@ impl Grid {
                 node.previous = previous;
             }
             self.nodes_in_layer[layer_of(cell)] -= 1;
+            if self.nodes_in_layer[layer_of(cell)] == 0 {
+                self.layers &= !(1 << layer_of(cell));
+            }
             let node = &mut self.nodes[entries.0 as usize];
             (node.cell, node.sibling) = (END, self.free.0);
             (self.free.0, entries.0) = (entries.0, sibling);
@@ -138,7 +145,7 @@ impl Grid {
     /// Visits each inserted rectangle that overlaps `area`, once.
     #[inline]
     pub fn query(&self, area: Area, mut visit: impl FnMut(Area, u32)) {
-        for layer in (0..LAYERS).filter(|&layer| self.nodes_in_layer[layer] > 0) {
+        for layer in set_bits(self.layers.into()).map(|layer| layer as usize) {
             let cells = Cells::under(area, layer);
             let count = cells.count();
             if count > self.nodes.len() as i64 {

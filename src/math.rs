@@ -244,9 +244,10 @@ impl Origin {
     }
 
     /// An area that covers `rect` with a little to spare.
+    #[inline]
     pub fn cover(self, rect: Rect) -> Area {
-        let units = |px: f32| (px * UNITS) as i32;
-        let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(units);
+        let edges = wide::f32x4::from_array([rect.left, rect.top, rect.right, rect.bottom]);
+        let [left, top, right, bottom] = (edges * UNITS).trunc_int().to_array();
         Area { left, top, right, bottom }.shifted([self.x, self.y]).grown(4)
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Waters;
 use crate::LiquidId;
 use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Area, Origin, Rect};
+use crate::math::{Area, Origin, Rect, UNITS};
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
 
@@ -66,8 +66,8 @@ impl Nearby {
         self.pieces.clear();
         self.solids.clear();
         // Liquid that lies on a surface above flattens it, so look as far up as a trough can come from.
-        let (close, mut area) = (origin.cover(reach), origin.cover(reach));
-        area.top -= crate::math::to_units(RIPPLE_HEIGHT);
+        let close = origin.cover(reach);
+        let area = Area { top: close.top - (RIPPLE_HEIGHT * UNITS) as i32, ..close };
         let alone = self.alone.filter(|alone| alone.within.encloses(reach));
         let mut add = |area: Area, occupant| match occupant {
             Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
