@@ -14,7 +14,6 @@ pub(crate) struct Tasks {
     scratch: Vec<Scratch>,
     /// For each report: its entity, its place among its task's, and that task.
     order: Vec<(u32, u32, u32)>,
-    nearby: Nearby,
     pub tally: Tally,
 }
 
@@ -73,8 +72,8 @@ impl Entities {
             tasks.order.iter().for_each(|&(entity, ..)| self.places.fetch(entity));
         }
         for (index, at, task) in tasks.order.drain(..) {
-            let outcome = tasks.scratch[task as usize].reports.0[at as usize].outcome;
-            match outcome {
+            let Scratch { reports, nearby, .. } = &mut tasks.scratch[task as usize];
+            match reports.0[at as usize].outcome {
                 Outcome::Event { kind, pool, liquid, position } => {
                     let entity = Some(self.id_at(index));
                     events.push(Event { tick: waters.tick, kind, entity, pool, liquid, position });
@@ -84,7 +83,7 @@ impl Entities {
                 }
                 Outcome::Burn => self.note_burning(&self.body(index), waters),
                 Outcome::Kick(kick) => kicks.push(kick),
-                Outcome::Sleep => self.sleep_if_settled(index, conditions, &mut tasks.nearby),
+                Outcome::Sleep => self.sleep_if_settled(index, conditions, nearby),
             }
         }
         tasks.scratch.iter_mut().for_each(|scratch| scratch.reports.0.clear());

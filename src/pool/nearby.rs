@@ -59,15 +59,21 @@ pub(crate) struct Nearby {
 }
 
 impl Nearby {
+    /// Where the things lie that can matter in `area`. Liquid that lies on a surface flattens it, so
+    /// that is as far up as a trough can come from.
+    #[inline]
+    pub fn searched(area: Area) -> Area {
+        Area { top: area.top - (RIPPLE_HEIGHT * UNITS) as i32, ..area }
+    }
+
     /// Finds the solids that touch `reach`, and the liquid on `layers` that can. Surfaces are left
     /// at their pools' levels.
     pub fn gather(&mut self, waters: &Waters<'_>, origin: Origin, reach: Rect, layers: u32) {
         self.origin = origin;
         self.pieces.clear();
         self.solids.clear();
-        // Liquid that lies on a surface above flattens it, so look as far up as a trough can come from.
         let close = origin.cover(reach);
-        let area = Area { top: close.top - (RIPPLE_HEIGHT * UNITS) as i32, ..close };
+        let area = Self::searched(close);
         let alone = self.alone.filter(|alone| alone.within.encloses(reach));
         let mut add = |area: Area, occupant| match occupant {
             Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),

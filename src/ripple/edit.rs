@@ -49,7 +49,7 @@ impl Ripples {
 
     /// Asks for the columns around `x` to be brought into cache.
     pub fn fetch(&self, run: &Run, x: i32) {
-        let column = run.ruler(x).map_or(0, |ruler| ruler.locate(0.0).0 as usize);
+        let column = column_at(run, x);
         for array in self.arrays() {
             prefetch(array, column.saturating_sub(6));
             prefetch(array, column + 6);
@@ -58,7 +58,7 @@ impl Ripples {
 
     /// The same for reading alone.
     pub fn fetch_height(&self, run: &Run, x: i32) {
-        prefetch(self.heights(), run.ruler(x).map_or(0, |ruler| ruler.locate(0.0).0 as usize));
+        prefetch(self.heights(), column_at(run, x));
     }
 
     /// A patch with `x` well inside it: one that is there already, or else the quietest, moved.
@@ -105,6 +105,11 @@ impl Ripples {
             }
         }
     }
+}
+
+/// Its place in the arrays, or any place for a run that roams.
+fn column_at(run: &Run, x: i32) -> usize {
+    run.ruler(x).map_or(0, |ruler| ruler.locate(0.0).0 as usize)
 }
 
 /// Bounded, and never subnormal.

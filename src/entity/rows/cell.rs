@@ -8,8 +8,8 @@ use glam::Vec2;
 
 use crate::entity::body::{Body, ROAM};
 use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Area, Rect, to_units};
-use crate::pool::Waters;
+use crate::math::{Area, Rect};
+use crate::pool::{Nearby, Waters};
 use crate::ripple::Ruler;
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
@@ -225,8 +225,7 @@ pub(super) fn widest_cell(body: &Body) -> Rect {
 
 /// Where the things lie that can matter to a body whose centre stays in `bounds`.
 pub(super) fn searched(body: &Body, bounds: Rect) -> Area {
-    let area = body.traits.origin.cover(bounds.grown(body.half));
-    Area { top: area.top - to_units(RIPPLE_HEIGHT), ..area }
+    Nearby::searched(body.traits.origin.cover(bounds.grown(body.half)))
 }
 
 /// The largest part of `bounds` that holds `centre` and lies to one side of `obstacle`.
