@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::error::each_within;
 use crate::footprint::Footprint;
 use crate::grid::{Entries, Grid};
@@ -110,13 +110,13 @@ impl Flow {
         });
     }
 
-    pub fn put(&self, handle: StirHandle, out: &mut Vec<u8>) {
-        handle.0.map(|id| self.stirs[id.index()].0).put(out);
+    pub fn encode(&self, handle: StirHandle, out: &mut Vec<u8>) {
+        handle.0.map(|id| self.stirs[id.index()].0).encode(out);
     }
 
-    /// Reads what [`put`](Self::put) wrote. `rank` is the kind and index of the stir's owner.
-    pub fn take(&mut self, rank: (u8, u32), input: &mut &[u8]) -> Result<StirHandle> {
-        let (stir, mut handle) = (<Option<Stir> as Codec>::take(input)?, StirHandle::default());
+    /// Reads what [`encode`](Self::encode) wrote. `rank` is the kind and index of the stir's owner.
+    pub fn decode(&mut self, rank: (u8, u32), input: &mut Decoder<'_>) -> Result<StirHandle> {
+        let (stir, mut handle) = (<Option<Stir> as Codec>::decode(input)?, StirHandle::default());
         if let Some(stir) = &stir {
             stir.footprint.check()?;
             let (vector, share) = match stir.pattern {

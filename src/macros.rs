@@ -43,29 +43,29 @@ macro_rules! reusing_clone {
 macro_rules! codec {
     ($name:ident { $($field:ident),* $(,)? }) => {
         impl $crate::codec::Codec for $name {
-            fn put(&self, out: &mut Vec<u8>) {
-                $($crate::codec::Codec::put(&self.$field, out);)*
+            fn encode(&self, out: &mut Vec<u8>) {
+                $($crate::codec::Codec::encode(&self.$field, out);)*
             }
 
-            fn take(input: &mut &[u8]) -> $crate::Result<Self> {
-                Ok(Self { $($field: $crate::codec::Codec::take(input)?),* })
+            fn decode(input: &mut $crate::codec::Decoder<'_>) -> $crate::Result<Self> {
+                Ok(Self { $($field: $crate::codec::Codec::decode(input)?),* })
             }
         }
     };
     (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? }) => {
         impl $crate::codec::Codec for $name {
-            fn put(&self, out: &mut Vec<u8>) {
+            fn encode(&self, out: &mut Vec<u8>) {
                 match self {$(
                     Self::$variant $({ $($field),* })? => {
                         out.push($tag);
-                        $($($crate::codec::Codec::put($field, out);)*)?
+                        $($($crate::codec::Codec::encode($field, out);)*)?
                     }
                 )*}
             }
 
-            fn take(input: &mut &[u8]) -> $crate::Result<Self> {
-                match <u8 as $crate::codec::Codec>::take(input)? {
-                    $($tag => Ok(Self::$variant $({ $($field: $crate::codec::Codec::take(input)?),* })?),)*
+            fn decode(input: &mut $crate::codec::Decoder<'_>) -> $crate::Result<Self> {
+                match <u8 as $crate::codec::Codec>::decode(input)? {
+                    $($tag => Ok(Self::$variant $({ $($field: $crate::codec::Codec::decode(input)?),* })?),)*
                     _ => Err($crate::codec::damaged(concat!("an unknown ", stringify!($name)))),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::codec::Codec;
+use crate::codec::{Codec, Decoder};
 use crate::{Error, Result};
 
 /// Names by index, and indices by name.
@@ -47,17 +47,17 @@ impl Names {
 }
 
 impl Codec for Names {
-    fn put(&self, out: &mut Vec<u8>) {
-        (self.by_index.len() as u32).put(out);
+    fn encode(&self, out: &mut Vec<u8>) {
+        (self.by_index.len() as u32).encode(out);
         for (index, name) in &self.by_index {
-            index.put(out);
-            name.put(out);
+            index.encode(out);
+            name.encode(out);
         }
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self> {
+    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
         let mut names = Self::default();
-        for (index, name) in Vec::<(u32, String)>::take(input)? {
+        for (index, name) in Vec::<(u32, String)>::decode(input)? {
             names.check_unused("thing", Some(&name))?;
             names.remove(index);
             names.insert(index, name);

@@ -2,22 +2,22 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::{Error, Result, SIM_VERSION, World};
 
 const MAGIC: &[u8; 8] = b"MILLPOND";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const LENGTH_AT: usize = 16;
 
 impl World {
     /// All of the world, for a file or a late joiner. Particles and foam are left out.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        ([FORMAT_VERSION, SIM_VERSION], 0_u64).put(&mut bytes);
-        self.put(&mut bytes);
+        ([FORMAT_VERSION, SIM_VERSION], 0_u64).encode(&mut bytes);
+        self.encode(&mut bytes);
         let length = (bytes.len() + size_of::<u64>()) as u64;
         bytes[LENGTH_AT..][..size_of::<u64>()].copy_from_slice(&length.to_le_bytes());
-        xxh3_64(&bytes).put(&mut bytes);
+        xxh3_64(&bytes).encode(&mut bytes);
         bytes
     }
 
@@ -42,24 +42,24 @@ impl World {
     /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (_, mut input) = unseal(bytes)?;
-        let world = Self::take(&mut input).map_err(|error| match error {
+        let world = Self::decode(&mut input).map_err(|error| match error {
             Error::BadSave { .. } => error,
             other => Error::BadSave { reason: other.to_string() },
         })?;
-        require(input.is_empty(), "bytes past its end")?;
+        require(input.bytes.is_empty(), "bytes past its end")?;
         Ok(world)
     }
 }
 
 /// The writer's `SIM_VERSION`, and what lies between a sound header and a matching checksum.
-fn unseal(bytes: &[u8]) -> Result<(u32, &[u8])> {
+fn unseal(bytes: &[u8]) -> Result<(u32, Decoder<'_>)> {
     let bad = |reason: &str| Error::BadSave { reason: reason.into() };
     let cut_short = || bad("it is cut short");
-    let mut input =
-        bytes.strip_prefix(MAGIC).ok_or_else(|| bad("it does not begin with MILLPOND"))?;
+    let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| bad("it does not begin with MILLPOND"))?;
+    let mut input = Decoder { bytes: rest, format: FORMAT_VERSION };
     let ([format, sim_version], length) =
-        <([u32; 2], u64)>::take(&mut input).map_err(|_| cut_short())?;
-    if format != FORMAT_VERSION {
+        <([u32; 2], u64)>::decode(&mut input).map_err(|_| cut_short())?;
+    if !(1..=FORMAT_VERSION).contains(&format) {
         return Err(bad(&format!(
             "it is in format {format}, and this release reads up to {FORMAT_VERSION}: use a newer millpond"
         )));
@@ -70,9 +70,9 @@ fn unseal(bytes: &[u8]) -> Result<(u32, &[u8])> {
             "it is {found} bytes long but should be {length}: copy it again"
         )));
     }
-    let (contents, checksum) = input.split_last_chunk().ok_or_else(cut_short)?;
+    let (contents, checksum) = input.bytes.split_last_chunk().ok_or_else(cut_short)?;
     if xxh3_64(&bytes[..found - checksum.len()]) != u64::from_le_bytes(*checksum) {
         return Err(bad("its checksum does not match, so it is damaged: copy it again"));
     }
-    Ok((sim_version, contents))
+    Ok((sim_version, Decoder { bytes: contents, format }))
 }

@@ -6,7 +6,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::codec::Codec;
+use crate::codec::{Codec, Decoder};
 use crate::error::in_range;
 use crate::math::{UNITS, direction, random, sin_cos, sin_rough_cos};
 use crate::simd::{Engine, IntLanes, Kernel, Lanes, MAX_LANES};
@@ -180,12 +180,12 @@ impl Sea {
         now
     }
 
-    pub fn put(&self, out: &mut Vec<u8>) {
-        (self.stages, self.start).put(out);
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        (self.stages, self.start).encode(out);
     }
 
-    pub fn take(input: &mut &[u8], clock: Clock) -> Result<Self> {
-        let (stages, start) = <([Option<Swell>; 3], u64)>::take(input)?;
+    pub fn decode(input: &mut Decoder<'_>, clock: Clock) -> Result<Self> {
+        let (stages, start) = <([Option<Swell>; 3], u64)>::decode(input)?;
         stages.iter().flatten().try_for_each(Swell::check)?;
         Ok(Self::new(stages, start, clock))
     }

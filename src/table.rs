@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use rayon::prelude::*;
 
 use crate::buffer::push_gently;
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::id::Id;
 use crate::{Error, Result};
 
@@ -126,31 +126,31 @@ impl<I: Id, T> Table<I, T> {
         })
     }
 
-    /// Writes the table with each value in the form that `put` gives it.
-    pub fn put_with(&self, out: &mut Vec<u8>, mut put: impl FnMut(u32, &T, &mut Vec<u8>)) {
-        (self.slots.len() as u32).put(out);
+    /// Writes the table with each value in the form that `encode` gives it.
+    pub fn encode_with(&self, out: &mut Vec<u8>, mut encode: impl FnMut(u32, &T, &mut Vec<u8>)) {
+        (self.slots.len() as u32).encode(out);
         for (slot, index) in self.slots.iter().zip(0..) {
-            (slot.generation, slot.value.is_some()).put(out);
+            (slot.generation, slot.value.is_some()).encode(out);
             if let Some(value) = &slot.value {
-                put(index, value, out);
+                encode(index, value, out);
             }
         }
-        self.free.put(out);
+        self.free.encode(out);
     }
 
-    /// Reads what [`put_with`](Self::put_with) wrote.
-    pub fn take_with(
-        input: &mut &[u8],
-        mut take: impl FnMut(I, &mut &[u8]) -> Result<T>,
+    /// Reads what [`encode_with`](Self::encode_with) wrote.
+    pub fn decode_with(
+        input: &mut Decoder<'_>,
+        mut decode: impl FnMut(I, &mut Decoder<'_>) -> Result<T>,
     ) -> Result<Self> {
         let (mut slots, mut empty) = (Vec::new(), Vec::new());
-        for index in 0..u32::take(input)? {
-            let (generation, living) = <(u32, bool)>::take(input)?;
-            let value = living.then(|| take(I::new(index, generation), input)).transpose()?;
+        for index in 0..u32::decode(input)? {
+            let (generation, living) = <(u32, bool)>::decode(input)?;
+            let value = living.then(|| decode(I::new(index, generation), input)).transpose()?;
             slots.push(Slot { generation, value });
             empty.extend((!living).then_some(index));
         }
-        let free = Vec::<u32>::take(input)?;
+        let free = Vec::<u32>::decode(input)?;
         let mut listed = free.clone();
         listed.sort_unstable();
         require(listed == empty, "a wrong list of free ids")?;
@@ -178,11 +178,11 @@ impl<I, T> IndexMut<u32> for Table<I, T> {
 }
 
 impl<I: Id, T: Codec> Codec for Table<I, T> {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.put_with(out, |_, value, out| value.put(out));
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.encode_with(out, |_, value, out| value.encode(out));
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self> {
-        Self::take_with(input, |_, input| T::take(input))
+    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
+        Self::decode_with(input, |_, input| T::decode(input))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::grid::{Entries, Grid};
 use crate::math::Area;
 use crate::table::Table;
@@ -117,14 +117,14 @@ impl Terrain {
 }
 
 impl Codec for Terrain {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.solids.put_with(out, |_, solid, out| solid.area.put(out));
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.solids.encode_with(out, |_, solid, out| solid.area.encode(out));
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self> {
+    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
         let mut terrain = Self::default();
-        let solids = Table::take_with(input, |_, input| {
-            let area = Area::take(input)?;
+        let solids = Table::decode_with(input, |_, input| {
+            let area = Area::decode(input)?;
             require(area.is_sound(), "a solid outside the world")?;
             let mut entries = Entries::default();
             terrain.occupy(area, Occupant::Solid, &mut entries);

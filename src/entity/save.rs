@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::place::Place;
 use super::{Actor, Body, Entities, Hull, Swimmer};
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::error::at_most;
 use crate::names::Names;
 use crate::pool::Waters;
@@ -12,22 +12,22 @@ use crate::table::Table;
 use crate::{EntityId, Result, limits};
 
 impl Entities {
-    pub fn put(&self, out: &mut Vec<u8>) {
-        self.places.put_with(out, |index, _, out| {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.places.encode_with(out, |index, _, out| {
             let actor = self.actor(index);
-            self.body(index).put(out);
-            actor.and_then(|actor| actor.hull.clone()).put(out);
-            actor.and_then(|actor| actor.swimmer).put(out);
-            (self.is_asleep(index), (self.harm.total(index), self.user_data(index))).put(out);
+            self.body(index).encode(out);
+            actor.and_then(|actor| actor.hull.clone()).encode(out);
+            actor.and_then(|actor| actor.swimmer).encode(out);
+            (self.is_asleep(index), (self.harm.total(index), self.user_data(index))).encode(out);
         });
-        self.names.put(out);
+        self.names.encode(out);
     }
 
-    pub fn take(input: &mut &[u8], waters: &Waters<'_>) -> Result<Self> {
+    pub fn decode(input: &mut Decoder<'_>, waters: &Waters<'_>) -> Result<Self> {
         let mut found = Vec::new();
-        let places = Table::take_with(input, |id: EntityId, input| {
-            let (body, (hull, swimmer)) = <(Body, (Option<Hull>, Option<Swimmer>))>::take(input)?;
-            let (asleep, (damage, user_data)) = <(bool, (f64, u64))>::take(input)?;
+        let places = Table::decode_with(input, |id: EntityId, input| {
+            let (body, (hull, swimmer)) = <(Body, (Option<Hull>, Option<Swimmer>))>::decode(input)?;
+            let (asleep, (damage, user_data)) = <(bool, (f64, u64))>::decode(input)?;
             body.check(id.index(), waters.liquids.len())?;
             hull.as_ref().map_or_else(|| body.check_upright(), |hull| hull.check(&body))?;
             swimmer.map_or(Ok(()), |swimmer| swimmer.check(waters.liquids.len()))?;
@@ -39,7 +39,7 @@ impl Entities {
             at_most("entities", found.len(), limits::ENTITIES)?;
             Ok(Place::Sleeper(0).into())
         })?;
-        let names = Names::take(input)?;
+        let names = Names::decode(input)?;
         require(names.indices().all(|index| places.has(index)), "the name of a missing entity")?;
         let mut entities = Self { places, names: Arc::new(names), ..Self::default() };
         for (actor, asleep, damage, user_data) in found {

@@ -1,7 +1,7 @@
 //! What sources, forces and wave makers share: a place, an order and a lifetime.
 
 use super::Works;
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::error::{at_most, in_range};
 use crate::flow::{Flow, Pattern, Stir, StirHandle};
 use crate::id::Id;
@@ -175,17 +175,18 @@ impl<D: FeatureDef> Features<D> {
         }
     }
 
-    pub fn put(&self, flow: &Flow, out: &mut Vec<u8>) {
-        self.table.put_with(out, |_, feature, out| {
-            ((feature.def, feature.pool), (feature.acted, (feature.moved, feature.gain))).put(out);
-            flow.put(feature.stir, out);
+    pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
+        self.table.encode_with(out, |_, feature, out| {
+            ((feature.def, feature.pool), (feature.acted, (feature.moved, feature.gain)))
+                .encode(out);
+            flow.encode(feature.stir, out);
         });
     }
 
-    pub fn take(input: &mut &[u8], pools: &Pools, flow: &mut Flow) -> Result<Self> {
-        let table = Table::take_with(input, |id: D::Id, input| {
+    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+        let table = Table::decode_with(input, |id: D::Id, input| {
             let ((def, pool), (acted, (moved, gain))) =
-                <((D, PoolId), (u64, (i64, f32)))>::take(input)?;
+                <((D, PoolId), (u64, (i64, f32)))>::decode(input)?;
             def.check()?;
             pools.table.get(pool)?;
             require(
@@ -200,7 +201,7 @@ impl<D: FeatureDef> Features<D> {
                 moved,
                 gain,
                 overruled: false,
-                stir: flow.take((D::RANK, id.parts().0), input)?,
+                stir: flow.decode((D::RANK, id.parts().0), input)?,
             })
         })?;
         Ok(Self { busy: table.iter().map(|(id, _)| id.parts().0).collect(), table })

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::error::{ensure, in_range};
 use crate::flow::{Flow, Pattern, Stir, StirHandle};
 use crate::math::{Area, UNITS, to_px};
@@ -184,23 +184,23 @@ impl Links {
         &mut link.next[usize::from(link.def.to.index() == pool)]
     }
 
-    pub fn put(&self, flow: &Flow, out: &mut Vec<u8>) {
-        self.table.put_with(out, |_, link, out| {
-            (link.def, link.flow).put(out);
-            flow.put(link.stir, out);
+    pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
+        self.table.encode_with(out, |_, link, out| {
+            (link.def, link.flow).encode(out);
+            flow.encode(link.stir, out);
         });
     }
 
-    pub fn take(input: &mut &[u8], pools: &Pools, flow: &mut Flow) -> Result<Self> {
-        let table = Table::take_with(input, |id: LinkId, input| {
-            let (def, rate) = <(LinkDef, f32)>::take(input)?;
+    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+        let table = Table::decode_with(input, |id: LinkId, input| {
+            let (def, rate) = <(LinkDef, f32)>::decode(input)?;
             def.check(pools)?;
             let [from, to] = def.pools().map(|pool| pools.table[pool].settings.liquid);
             require(rate.is_finite() && from == to, "an impossible link")?;
             Ok(Link {
                 def,
                 flow: rate,
-                stir: flow.take((STIR_RANK, id.index()), input)?,
+                stir: flow.decode((STIR_RANK, id.index()), input)?,
                 next: [END; 2],
             })
         })?;

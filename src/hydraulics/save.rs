@@ -2,33 +2,33 @@
 
 use super::link::Links;
 use super::{Features, Hydraulics, Ledger, Ramp};
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::flow::Flow;
 use crate::pool::Pools;
 use crate::tracked::Tracked;
 use crate::{Result, limits};
 
 impl Hydraulics {
-    pub fn put(&self, pools: &Pools, flow: &Flow, out: &mut Vec<u8>) {
-        self.sources.put(flow, out);
-        self.forces.put(flow, out);
-        self.wave_makers.put(flow, out);
-        self.links.put(flow, out);
-        self.ledger.put(out);
-        self.ramps.put(out);
+    pub fn encode(&self, pools: &Pools, flow: &Flow, out: &mut Vec<u8>) {
+        self.sources.encode(flow, out);
+        self.forces.encode(flow, out);
+        self.wave_makers.encode(flow, out);
+        self.links.encode(flow, out);
+        self.ledger.encode(out);
+        self.ramps.encode(out);
         for (id, _) in pools.table.iter() {
-            (self.marks[id.index() as usize], self.unsettled.contains(id.index())).put(out);
+            (self.marks[id.index() as usize], self.unsettled.contains(id.index())).encode(out);
         }
     }
 
-    pub fn take(input: &mut &[u8], pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
         let mut hydraulics = Self {
-            sources: Tracked::new(Features::take(input, pools, flow)?),
-            forces: Tracked::new(Features::take(input, pools, flow)?),
-            wave_makers: Tracked::new(Features::take(input, pools, flow)?),
-            links: Tracked::new(Links::take(input, pools, flow)?),
-            ledger: Ledger::take(input)?,
-            ramps: Vec::take(input)?,
+            sources: Tracked::new(Features::decode(input, pools, flow)?),
+            forces: Tracked::new(Features::decode(input, pools, flow)?),
+            wave_makers: Tracked::new(Features::decode(input, pools, flow)?),
+            links: Tracked::new(Links::decode(input, pools, flow)?),
+            ledger: Ledger::decode(input)?,
+            ramps: Vec::decode(input)?,
             marks: Tracked::new(vec![0; pools.table.slots()]),
             ..Self::default()
         };
@@ -38,7 +38,7 @@ impl Hydraulics {
         require(hydraulics.ramps.iter().all(is_sound), "an impossible change of level")?;
         let mut held = 0;
         for (id, _) in pools.table.iter() {
-            let (marks, unsettled) = <(u8, bool)>::take(input)?;
+            let (marks, unsettled) = <(u8, bool)>::decode(input)?;
             hydraulics.marks[id.index() as usize] = marks;
             if unsettled {
                 hydraulics.unsettle(id.index());

@@ -21,7 +21,7 @@ pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
 pub(crate) use surface::{Surface, Waters};
 
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::error::at_most;
 use crate::grid::Entries;
 use crate::math::{Area, UNITS, to_units};
@@ -291,28 +291,29 @@ impl Pools {
         wasteful
     }
 
-    pub fn put(&self, out: &mut Vec<u8>) {
-        self.table.put_with(out, |index, pool, out| {
-            pool.shape.put(out);
-            (pool.settings, (pool.body, self.fill(index).volume)).put(out);
-            pool.sea.is_some().put(out);
-            pool.sea.iter().for_each(|sea| sea.put(out));
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.table.encode_with(out, |index, pool, out| {
+            pool.shape.encode(out);
+            (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
+            pool.sea.is_some().encode(out);
+            pool.sea.iter().for_each(|sea| sea.encode(out));
         });
-        self.names.put(out);
+        self.names.encode(out);
     }
 
-    pub fn take(
-        input: &mut &[u8],
+    pub fn decode(
+        input: &mut Decoder<'_>,
         liquids: usize,
         clock: Clock,
         linked: Linked<'_>,
     ) -> Result<Self> {
         let (mut volumes, mut columns) = (Vec::new(), 0);
-        let table = Table::take_with(input, |id: PoolId, input| {
-            let shape = Shape::take(input)?;
-            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::take(input)?;
-            let sea =
-                bool::take(input)?.then(|| Sea::take(input, clock).map(Box::new)).transpose()?;
+        let table = Table::decode_with(input, |id: PoolId, input| {
+            let shape = Shape::decode(input)?;
+            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::decode(input)?;
+            let sea = bool::decode(input)?
+                .then(|| Sea::decode(input, clock).map(Box::new))
+                .transpose()?;
             settings.check(liquids)?;
             require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
             columns += shape.columns(&settings) as u64;
@@ -320,7 +321,7 @@ impl Pools {
             volumes.push((id.index(), volume));
             Ok(Pool::new(settings, sea, body, shape))
         })?;
-        let names = Names::take(input)?;
+        let names = Names::decode(input)?;
         require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;
         let mut pools = Self { table: Arc::new(table), names: Arc::new(names), ..Self::default() };
         pools.fills.resize(pools.table.slots(), Fill::default());

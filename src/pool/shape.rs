@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Result;
-use crate::codec::{Codec, put_slice, require};
+use crate::codec::{Codec, Decoder, encode_slice, require};
 use crate::math::{Area, EDGE, UNITS};
 
 /// A basin's walls and floor are this thick, in shape units.
@@ -191,16 +191,16 @@ impl Slabs for VecDeque<Area> {
 }
 
 impl Codec for Shape {
-    fn put(&self, out: &mut Vec<u8>) {
-        (self.spans.len() as u32).put(out);
-        self.areas().for_each(|area| area.put(out));
-        put_slice(&self.vents, out);
-        (self.rest, [self.basin, self.endless]).put(out);
+    fn encode(&self, out: &mut Vec<u8>) {
+        (self.spans.len() as u32).encode(out);
+        self.areas().for_each(|area| area.encode(out));
+        encode_slice(&self.vents, out);
+        (self.rest, [self.basin, self.endless]).encode(out);
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self> {
-        let (areas, vents) = <(Vec<Area>, Vec<[i32; 2]>)>::take(input)?;
-        let (rest, [basin, endless]) = <(i32, [bool; 2])>::take(input)?;
+    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
+        let (areas, vents) = <(Vec<Area>, Vec<[i32; 2]>)>::decode(input)?;
+        let (rest, [basin, endless]) = <(i32, [bool; 2])>::decode(input)?;
         let rests_on = |upper: Area, lower: Area| {
             upper.bottom == lower.top && upper.left < lower.right && lower.left < upper.right
         };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{AWAKE, LOUD, Layout, Ripples, Run, WAS_LOUD};
 use crate::Result;
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::math::EDGE;
 use crate::simd::MAX_LANES;
 use crate::tracked::Tracked;
@@ -93,13 +93,13 @@ impl Ripples {
     }
 
     /// Writes a run's columns, whatever their place in the arrays.
-    pub fn put(&self, run: &Run, out: &mut Vec<u8>) {
+    pub fn encode(&self, run: &Run, out: &mut Vec<u8>) {
         for index in run.blocks() {
             let (block, flags) = (&self.layout.blocks[index], self.flags[index]);
-            flags.put(out);
+            flags.encode(out);
             if flags & AWAKE != 0 {
                 if run.roams {
-                    [block.left, block.right].put(out);
+                    [block.left, block.right].encode(out);
                 }
                 for array in self.arrays() {
                     out.extend(array[block.range()].iter().flat_map(|height| height.to_le_bytes()));
@@ -108,17 +108,17 @@ impl Ripples {
         }
     }
 
-    /// Reads what [`put`](Self::put) wrote into a new run of the same size.
-    pub fn take(&mut self, run: &Run, input: &mut &[u8]) -> Result<()> {
+    /// Reads what [`encode`](Self::encode) wrote into a new run of the same size.
+    pub fn decode(&mut self, run: &Run, input: &mut Decoder<'_>) -> Result<()> {
         for index in run.blocks() {
-            let flags = u8::take(input)?;
+            let flags = u8::decode(input)?;
             if flags == 0 {
                 continue;
             }
             let range = self.layout.blocks[index].range();
             require(flags & !(LOUD | WAS_LOUD) == AWAKE && !range.is_empty(), "bad column flags")?;
             if run.roams {
-                let ends = <[i32; 2]>::take(input)?;
+                let ends = <[i32; 2]>::decode(input)?;
                 let in_reach = ends.iter().all(|end| (-2 * EDGE..=2 * EDGE).contains(end));
                 require(in_reach && ends[0] <= ends[1], "ripples outside the world")?;
                 let block = &mut self.layout.blocks[index];
@@ -128,7 +128,7 @@ impl Ripples {
             self.flags[index] = flags;
             for array in self.arrays_mut() {
                 for height in &mut array[range.clone()] {
-                    *height = f32::take(input)?;
+                    *height = f32::decode(input)?;
                     let is_possible = height.abs() < 1e12 && !height.is_subnormal();
                     require(is_possible, "a column of impossible height")?;
                 }

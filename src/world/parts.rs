@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{World, WorldDef};
-use crate::codec::{Codec, require};
+use crate::codec::{Codec, Decoder, require};
 use crate::entity::Entities;
 use crate::error::at_most;
 use crate::hydraulics::Hydraulics;
@@ -38,24 +38,24 @@ pub struct Hashes {
 /// In the order in which they are saved.
 const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
     |World { state, .. }, out| {
-        (state.def, state.tick).put(out);
-        state.liquids.put(out);
-        state.pending.put(out);
+        (state.def, state.tick).encode(out);
+        state.liquids.encode(out);
+        state.pending.encode(out);
     },
-    |world, out| world.state.terrain.put(out),
+    |world, out| world.state.terrain.encode(out),
     |World { state, .. }, out| {
-        state.pools.put(out);
-        state.regions.put(out);
+        state.pools.encode(out);
+        state.regions.encode(out);
     },
     |World { state, ripples, .. }, out| {
         state
             .pools
             .table
             .iter()
-            .for_each(|(id, _)| ripples.put(&state.pools.fill(id.index()).run, out));
+            .for_each(|(id, _)| ripples.encode(&state.pools.fill(id.index()).run, out));
     },
-    |World { state, .. }, out| state.hydraulics.put(&state.pools, &state.flow, out),
-    |world, out| world.state.entities.put(out),
+    |World { state, .. }, out| state.hydraulics.encode(&state.pools, &state.flow, out),
+    |world, out| world.state.entities.encode(out),
 ];
 
 impl World {
@@ -76,9 +76,9 @@ impl World {
     fn hash_parts(&self) -> [u64; PARTS.len()] {
         thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
         let mut bytes = BUFFER.take();
-        let hashes = PARTS.map(|put| {
+        let hashes = PARTS.map(|encode| {
             bytes.clear();
-            put(self, &mut bytes);
+            encode(self, &mut bytes);
             xxh3_64(&bytes)
         });
         if bytes.capacity() <= LARGEST_KEPT {
@@ -87,14 +87,14 @@ impl World {
         hashes
     }
 
-    pub(crate) fn put(&self, out: &mut Vec<u8>) {
-        PARTS.iter().for_each(|put| put(self, out));
+    pub(crate) fn encode(&self, out: &mut Vec<u8>) {
+        PARTS.iter().for_each(|encode| encode(self, out));
     }
 
-    pub(crate) fn take(input: &mut &[u8]) -> Result<Self> {
-        let (def, tick) = <(WorldDef, u64)>::take(input)?;
+    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self> {
+        let (def, tick) = <(WorldDef, u64)>::decode(input)?;
         let mut world = Self::new(def)?;
-        let (liquids, pending) = <(Vec<LiquidDef>, Vec<Event>)>::take(input)?;
+        let (liquids, pending) = <(Vec<LiquidDef>, Vec<Event>)>::decode(input)?;
         require(tick < 1 << 48, "a tick of 2⁴⁸ or more")?;
         require(liquids.len() >= world.state.liquids.len(), "too few liquids")?;
         at_most("liquids", liquids.len(), limits::LIQUIDS)?;
@@ -106,21 +106,21 @@ impl World {
         require(pending.iter().all(is_sound), "an impossible event")?;
 
         let World { state, ripples, .. } = &mut world;
-        (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::take(input)?);
-        state.pools = Pools::take(
+        (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::decode(input)?);
+        state.pools = Pools::decode(
             input,
             liquids.len(),
             def.clock(),
             Linked { terrain: &mut state.terrain, ripples },
         )?;
-        (state.liquids, state.regions) = (Arc::new(liquids), Codec::take(input)?);
+        (state.liquids, state.regions) = (Arc::new(liquids), Codec::decode(input)?);
         state
             .pools
             .table
             .iter()
-            .try_for_each(|(id, _)| ripples.take(&state.pools.fill(id.index()).run, input))?;
-        state.hydraulics = Hydraulics::take(input, &state.pools, &mut state.flow)?;
-        world.state.entities = Entities::take(input, &world.waters())?;
+            .try_for_each(|(id, _)| ripples.decode(&state.pools.fill(id.index()).run, input))?;
+        state.hydraulics = Hydraulics::decode(input, &state.pools, &mut state.flow)?;
+        world.state.entities = Entities::decode(input, &world.waters())?;
         Ok(world)
     }
 }

@@ -55,7 +55,7 @@ fn a_flipped_bit_in_any_byte_is_refused() {
 #[test]
 fn a_newer_format_is_refused_and_the_world_it_was_to_replace_goes_on() {
     let (mut world, mut twin) = (everything_at(30), everything_at(30));
-    for format in [2, 3, u32::MAX] {
+    for format in [3, 4, u32::MAX] {
         let mut bytes = everything_at(1).to_bytes();
         bytes[8..12].copy_from_slice(&format.to_le_bytes());
         let bytes = resealed(bytes);

@@ -2,8 +2,8 @@
 
 use millpond::{EntityShape, LiquidId, SwimmerDef, World};
 
+use crate::play;
 use crate::scenes::{EVERYTHING, SCENES};
-use crate::{everything_at, play};
 
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/version-1.millpond");
 
@@ -22,15 +22,8 @@ fn a_late_joiner_needs_only_the_bytes() {
     }
 }
 
-/// Rewrite the file only while format 1 is unreleased:
-/// `MILLPOND_REWRITE_FIXTURE=1 cargo test --no-default-features --test server version_1`
+/// Release 0.1 wrote it, so it is never written again.
 fn version_1() -> World {
-    if std::env::var_os("MILLPOND_REWRITE_FIXTURE").is_some() {
-        let mut world = everything_at(120);
-        // So that an event is waiting.
-        world.splash([100.0, 50.0], 10.0, 123.0).unwrap();
-        std::fs::write(VERSION_1, world.to_bytes()).unwrap();
-    }
     let bytes = std::fs::read(VERSION_1).unwrap();
     assert_eq!(bytes[..12], *b"MILLPOND\x01\0\0\0");
     World::from_bytes(&bytes).unwrap()

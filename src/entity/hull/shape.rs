@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec2;
 
 use super::polygon::{Moments, Polygon};
-use crate::codec::Codec;
+use crate::codec::{Codec, Decoder};
 use crate::entity::def::{LEAST_SIZE, check_density, check_radius, check_size, check_turning};
 use crate::entity::{EntityDef, EntityShape};
 use crate::error::{at_most, each_within, ensure};
@@ -260,12 +260,12 @@ impl HullShape {
 }
 
 impl Codec for HullShape {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.parts.put(out);
-        self.density.put(out);
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.parts.encode(out);
+        self.density.encode(out);
     }
 
-    fn take(input: &mut &[u8]) -> Result<Self> {
-        Self::new(Vec::take(input)?, f32::take(input)?)
+    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
+        Self::new(Vec::decode(input)?, f32::decode(input)?)
     }
 }
