@@ -31,6 +31,10 @@ impl IndexSet {
         self.words.is_empty()
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
     }
@@ -57,6 +61,46 @@ impl IndexSet {
             .iter()
             .zip(0..)
             .flat_map(|(&word, at)| set_bits(word).map(move |bit| 64 * at + bit))
+    }
+}
+
+/// Values by index, which take no memory past the last that was set. Those are the default.
+#[derive(Debug, Default)]
+pub(crate) struct Sparse<T> {
+    values: Vec<T>,
+}
+reusing_clone!(Sparse<T> { values });
+
+impl<T: Clone + Default> Sparse<T> {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.values.get(index as usize)
+    }
+
+    #[inline]
+    pub fn value(&self, index: u32) -> T {
+        self.get(index).cloned().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn entry(&mut self, index: u32) -> &mut T {
+        if self.values.len() <= index as usize {
+            self.values.resize(index as usize + 1, T::default());
+        }
+        &mut self.values[index as usize]
+    }
+
+    pub fn set(&mut self, index: u32, value: T)
+    where
+        T: PartialEq,
+    {
+        if value != self.value(index) {
+            *self.entry(index) = value;
+        }
     }
 }
 

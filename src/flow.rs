@@ -7,15 +7,15 @@ use glam::Vec2;
 
 use crate::codec::{Codec, Decoder, require};
 use crate::error::each_within;
-use crate::footprint::Footprint;
+use crate::footprint::{Falloff, Footprint};
 use crate::grid::{Entries, Grid};
-use crate::math::Area;
-use crate::simd::Lanes;
+use crate::math::{Area, Origin, Rect, Xy};
+use crate::simd::{Lanes, Quads, Record, to_quads};
 use crate::table::Table;
 use crate::{ForceId, PoolId, Result, limits};
 
 /// Where more stirs than this overlap, those first in order are left out.
-const MOST_AT_A_POINT: usize = 16;
+pub(crate) const MOST_AT_A_POINT: usize = 16;
 
 /// The velocity that a stir gives at full weight.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,22 +44,62 @@ pub(crate) struct Stir {
 codec!(Stir { footprint, bounds, body, order, pattern });
 
 impl Stir {
-    fn apply(&self, point: [f32; 2], velocity: Vec2) -> Vec2 {
-        let weight = self.footprint.weight(point);
-        // Softened at the centre, where the direction flips.
-        let outward = || {
-            let offset = Vec2::from(point) - Vec2::from(self.footprint.center);
-            let core = 0.1 * self.footprint.size[0].at_most(self.footprint.size[1]);
-            offset / offset.length().at_least(core)
+    fn field(&self) -> StirField {
+        let plain = StirField {
+            bounds: Origin::default().rect(self.bounds),
+            falloff: self.footprint.falloff(),
+            share: 1.0,
+            core: 0.1 * self.footprint.size[0].at_most(self.footprint.size[1]),
+            ..StirField::default()
         };
-        velocity
-            + weight
-                * match self.pattern {
-                    Pattern::Drift { velocity } => velocity,
-                    Pattern::Outward { speed } => outward() * speed,
-                    Pattern::Swirl { speed } => -outward().perp() * speed,
-                    Pattern::Towards { target, share } => (target - velocity) * share,
-                }
+        match self.pattern {
+            Pattern::Drift { velocity } => StirField { velocity: velocity.into(), ..plain },
+            Pattern::Outward { speed } => StirField { outward: speed, ..plain },
+            Pattern::Swirl { speed } => StirField { swirl: speed, ..plain },
+            Pattern::Towards { target, share } => {
+                StirField { velocity: target.into(), replaces: 1.0, share, ..plain }
+            }
+        }
+    }
+}
+
+record! {
+    /// A stir of any pattern, in one form. All zeros stirs nothing.
+    pub(crate) struct StirField {
+        bounds: Rect<L>,
+        falloff: Falloff<L>,
+        velocity: Xy<L>,
+        /// 1 if `velocity` takes the place of the liquid's, and 0 if it is added.
+        replaces: L,
+        share: L,
+        outward: L,
+        swirl: L,
+        /// Within this many px of the centre, where the direction flips, those two are softened.
+        core: L,
+    }
+}
+
+pub(crate) type StirQuads = Quads<5>;
+
+impl<L: Lanes> StirField<L> {
+    /// What it makes of the liquid's `velocity` at `point`, which is in the world.
+    #[inline(always)]
+    pub fn apply(&self, point: Xy<L>, velocity: Xy<L>) -> Xy<L> {
+        let mut change = (self.velocity - velocity * self.replaces) * self.share;
+        let turns = (self.outward.abs() + self.swirl.abs()).is_positive();
+        if L::any(turns) {
+            let offset = point - self.falloff.centre;
+            let away = offset * offset.length().at_least(self.core).inverse();
+            change = Xy::choose(turns, away * self.outward - away.perp() * self.swirl, change);
+        }
+        let Rect { left, top, right, bottom } = self.bounds;
+        let inside = left.less_eq(point.x)
+            & point.x.less(right)
+            & top.less_eq(point.y)
+            & point.y.less(bottom);
+        let Xy { x, y } = velocity + change * self.falloff.weight(point);
+        let most = limits::SPEED;
+        Xy::choose(inside, Xy::new(x.within(-most, most), y.within(-most, most)), velocity)
     }
 }
 
@@ -77,12 +117,14 @@ impl StirHandle {
 pub(crate) struct Flow {
     stirs: Table<ForceId, (Stir, Entries)>,
     grid: Grid,
+    /// By one more than a stir's index. The first stirs nothing.
+    fields: Vec<StirQuads>,
 }
-reusing_clone!(Flow { stirs, grid });
+reusing_clone!(Flow { stirs, grid, fields });
 
 impl Flow {
     /// Starts, changes or ends a stir. Calls `changed` with each area where the velocity may now
-    /// differ, and whether the stir is new there.
+    /// differ, and whether a stir has come or gone there.
     pub fn set(
         &mut self,
         handle: &mut StirHandle,
@@ -94,17 +136,22 @@ impl Flow {
             if Some(*old) == stir {
                 return;
             }
-            changed(old.bounds, false);
-            if let Some(stir) = stir.filter(|stir| stir.bounds == old.bounds) {
+            let place = |stir: &Stir| (stir.bounds, stir.body, stir.order);
+            let staying = stir.filter(|stir| place(stir) == place(old));
+            changed(old.bounds, staying.is_none());
+            if let Some(stir) = staying {
                 *old = stir;
+                self.fields[id.index() as usize + 1] = to_quads(stir.field());
                 return;
             }
             self.grid.remove(entries);
             self.stirs.remove(id).ok();
         }
         handle.0 = stir.map(|stir| {
-            let mut entries = Entries::default();
-            self.grid.insert(stir.bounds, self.stirs.next_id().index(), &mut entries);
+            let (mut entries, index) = (Entries::default(), self.stirs.next_id().index());
+            self.grid.insert(stir.bounds, index, &mut entries);
+            self.fields.resize(self.fields.len().max(index as usize + 2), Default::default());
+            self.fields[index as usize + 1] = to_quads(stir.field());
             changed(stir.bounds, true);
             self.stirs.insert((stir, entries))
         });
@@ -133,31 +180,56 @@ impl Flow {
         Ok(handle)
     }
 
-    /// Visits the bounds of the stirs that overlap `area`.
-    pub fn query(&self, area: Area, mut visit: impl FnMut(Area)) {
-        if !self.grid.is_empty() {
-            self.grid.query(area, |bounds, _| visit(bounds));
-        }
+    pub fn is_empty(&self) -> bool {
+        self.grid.is_empty()
     }
 
-    /// The velocity at `point`, which lies in the one-unit area `spot` of a pool with this `flow`.
-    #[inline]
-    pub fn velocity(&self, spot: Area, point: [f32; 2], body: PoolId, flow: Vec2) -> Vec2 {
-        if self.grid.is_empty() { flow } else { self.stirred(spot, point, body, flow) }
+    pub fn fields(&self) -> &[StirQuads] {
+        &self.fields
     }
 
-    fn stirred(&self, spot: Area, point: [f32; 2], body: PoolId, flow: Vec2) -> Vec2 {
-        let (mut found, mut count) = ([((0, (0, 0)), 0); MOST_AT_A_POINT + 1], 0);
-        self.grid.query(spot, |_, index| {
+    /// The stirs that move the pools of `body` within `area`.
+    pub fn stirs_in(&self, area: Area, body: PoolId) -> Stirs {
+        let mut stirs = Stirs { found: [Default::default(); _], count: 0, is_whole: true };
+        self.grid.query(area, |_, index| {
             let stir = &self.stirs[index].0;
             if stir.body == body {
-                found[count] = (stir.order, index);
-                found[..=count].sort_unstable_by(|a, b| b.cmp(a));
-                count = MOST_AT_A_POINT.min(count + 1);
+                stirs.found[stirs.count] = (stir.order, index);
+                stirs.found[..=stirs.count].sort_unstable_by(|a, b| b.cmp(a));
+                stirs.is_whole &= stirs.count < MOST_AT_A_POINT;
+                stirs.count = MOST_AT_A_POINT.min(stirs.count + 1);
             }
         });
-        let stirs = found[..count].iter().rev().map(|&(_, index)| &self.stirs[index].0);
-        let velocity = stirs.fold(flow, |velocity, stir| stir.apply(point, velocity));
-        velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED))
+        stirs
+    }
+
+    /// The velocity at `point`, which is in the world, in a pool of `body` that has this `flow`.
+    #[inline]
+    pub fn velocity(&self, point: Xy, body: PoolId, flow: Xy) -> Xy {
+        if self.is_empty() { flow } else { self.stirred(point, body, flow) }
+    }
+
+    fn stirred(&self, point: Xy, body: PoolId, flow: Xy) -> Xy {
+        // Far from the centre, bounds are rounded by up to a sixteenth of a px.
+        let spot = Origin::default().cover(Rect::around(point, Xy::both(0.125)));
+        self.stirs_in(spot, body).fields().fold(flow, |velocity, field| {
+            StirField::read(&self.fields[field as usize], 0).apply(point, velocity)
+        })
+    }
+}
+
+/// The stirs in an area, up to [`MOST_AT_A_POINT`].
+pub(crate) struct Stirs {
+    /// Each one's order and index, the last to apply first.
+    found: [((i32, (u8, u32)), u32); MOST_AT_A_POINT + 1],
+    count: usize,
+    /// Whether none was left out.
+    pub is_whole: bool,
+}
+
+impl Stirs {
+    /// Their places among the [`Flow::fields`], in the order in which they apply.
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.found[..self.count].iter().rev().map(|&(_, index)| index + 1)
     }
 }

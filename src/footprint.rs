@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::error::{in_range, in_world};
-use crate::math::{Area, Origin, Rect, direction};
+use crate::math::{Area, Origin, Rect, Xy, direction};
 use crate::simd::Lanes;
 use crate::{Result, limits};
 
@@ -81,17 +81,41 @@ impl Footprint {
         origin.cover(Rect::around(centre, self.reach())).intersection(Area::WORLD)
     }
 
+    pub(crate) fn falloff(&self) -> Falloff {
+        let half = if self.is_whole_pool() { Xy::both(1e30) } else { Xy::from(self.size) * 0.5 };
+        Falloff {
+            centre: self.center.into(),
+            axis: direction(self.angle).into(),
+            half,
+            per_feather: 1.0 / self.feather.at_least(1e-3),
+            is_ellipse: f32::from(self.shape == FootprintShape::Ellipse),
+        }
+    }
+}
+
+record! {
+    /// A footprint, ready to be weighed at many points.
+    pub(crate) struct Falloff {
+        centre: Xy<L>,
+        axis: Xy<L>,
+        half: Xy<L>,
+        per_feather: L,
+        is_ellipse: L,
+    }
+}
+
+impl<L: Lanes> Falloff<L> {
     /// How strongly it acts at `point`, from 0 to 1.
-    pub(crate) fn weight(&self, point: [f32; 2]) -> f32 {
-        let (offset, axis) = (Vec2::from(point) - Vec2::from(self.center), direction(self.angle));
-        let (local, half) =
-            (Vec2::new(axis.dot(offset), axis.perp_dot(offset)), Vec2::from(self.size) * 0.5);
-        let inside = match self.shape {
-            FootprintShape::WholePool => return 1.0,
-            FootprintShape::Rect => (half.x - local.x.abs()).at_most(half.y - local.y.abs()),
-            FootprintShape::Ellipse => (1.0 - (local / half).length()) * half.x.at_most(half.y),
-        };
-        let share = (inside / self.feather.at_least(1e-3)).within(0.0, 1.0);
-        share * share * (3.0 - 2.0 * share)
+    #[inline(always)]
+    pub fn weight(&self, point: Xy<L>) -> L {
+        let (local, half) = (self.axis.unrotate(point - self.centre), self.half);
+        let mut inside = (half.x - local.x.abs()).at_most(half.y - local.y.abs());
+        if L::any(self.is_ellipse.is_positive()) {
+            let radii = Xy::new(local.x / half.x, local.y / half.y).length();
+            let in_ellipse = (radii.splat(1.0) - radii) * half.x.at_most(half.y);
+            inside = L::select(self.is_ellipse.is_positive(), in_ellipse, inside);
+        }
+        let share = (inside * self.per_feather).within(0.0, 1.0);
+        share * share * (share * -2.0 + 3.0)
     }
 }

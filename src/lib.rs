@@ -82,7 +82,7 @@ mod tracked;
 mod world;
 
 pub use batch::Batch;
-pub use entity::{
+pub use entity::def::{
     EntityDef, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
 };
 pub use error::{Error, Result};
@@ -107,7 +107,7 @@ pub use world::{
 };
 
 /// Changes whenever a release changes any result. Peers that share a world must agree on it.
-pub const SIM_VERSION: u32 = 1;
+pub const SIM_VERSION: u32 = 2;
 
 #[cfg(doctest)]
 mod manual;

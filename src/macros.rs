@@ -72,3 +72,89 @@ macro_rules! codec {
         }
     };
 }
+
+/// Declares a struct of lanes that is a [`Record`](crate::simd::Record).
+macro_rules! record {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident: $kind:ty),* $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy)]
+        $vis struct $name<L: $crate::simd::Lanes = f32> {
+            $($(#[$field_meta])* pub $field: $kind),*
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))*.finish()
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                $crate::simd::zeroed(0.0)
+            }
+        }
+
+        impl<L: $crate::simd::Lanes> $crate::simd::Record<L> for $name<L> {
+            const FIELDS: usize = 0 $(+ <$kind as $crate::simd::Record<L>>::FIELDS)*;
+
+            #[inline(always)]
+            fn read(source: &impl $crate::simd::Source<L>, first: usize) -> Self {
+                let mut end = first;
+                Self { $($field: {
+                    let fields = <$kind as $crate::simd::Record<L>>::FIELDS;
+                    end += fields;
+                    $crate::simd::Record::read(source, end - fields)
+                }),* }
+            }
+
+            #[inline(always)]
+            fn write(self, sink: &mut impl $crate::simd::Sink<L>, first: usize) {
+                let mut end = first;
+                $(
+                    let fields = <$kind as $crate::simd::Record<L>>::FIELDS;
+                    end += fields;
+                    $crate::simd::Record::write(self.$field, sink, end - fields);
+                )*
+            }
+
+            #[inline(always)]
+            fn choose(mask: L::Mask, yes: Self, no: Self) -> Self {
+                Self { $($field: <$kind as $crate::simd::Record<L>>::choose(mask, yes.$field, no.$field)),* }
+            }
+        }
+    };
+}
+
+/// Sums, differences and multiples of a record, field by field.
+macro_rules! linear {
+    ($name:ident { $($field:ident),* }) => {
+        impl<L: $crate::simd::Lanes> std::ops::Add for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self { $($field: self.$field + other.$field),* }
+            }
+        }
+
+        impl<L: $crate::simd::Lanes> std::ops::Sub for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self { $($field: self.$field - other.$field),* }
+            }
+        }
+
+        impl<L: $crate::simd::Lanes> std::ops::Mul<L> for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, factor: L) -> Self {
+                Self { $($field: self.$field * factor),* }
+            }
+        }
+    };
+}

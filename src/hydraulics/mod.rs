@@ -88,6 +88,8 @@ reusing_clone!(Hydraulics { sources, forces, wave_makers, links, ledger, ramps, 
 
 impl Hydraulics {
     pub fn step(&mut self, network: &mut Network, works: &mut Works<'_>) {
+        works.is_step = true;
+        works.pools.stop_levels(&mut works.changes.new_pools);
         self.move_ramps(works);
         if !self.forces.busy.is_empty() {
             self.forces.act(works);

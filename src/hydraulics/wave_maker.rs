@@ -102,9 +102,9 @@ impl Feature<WaveMakerDef> {
         let elapsed = (per_substep * self.acted as f64).fract() as f32;
         let pull =
             if def.one_shot { 1.0 } else { def.response / (SUBSTEP_RATE as f32 + def.response) };
-        let level = fill.level as f32;
+        let (level, falloff) = (fill.level as f32, footprint.falloff());
         disturber.disturb(pool, centre, radius, |x, [now, before]| {
-            let pull = pull * footprint.weight([to_px(centre) + x, level]);
+            let pull = pull * falloff.weight([to_px(centre) + x, level].into());
             let turns = def.direction * x / def.wavelength - elapsed + def.phase / TAU;
             let towards = |height: f32, turns: f32| {
                 height + (-def.amplitude * sin_cos(turns).1 - height) * pull

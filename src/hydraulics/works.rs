@@ -34,8 +34,11 @@ pub struct Waterfall {
 pub(crate) struct Changes {
     /// Whatever sleeps here must wake.
     pub disturbed: Vec<Area>,
-    /// Something new is here, or the pool with this index is different.
+    /// A pool, a solid or a stir has come, gone or changed here.
     pub new_areas: Vec<Area>,
+    /// A level has moved here, which wakes sleepers too.
+    pub new_levels: Vec<Area>,
+    /// The indices of the pools that now read differently.
     pub new_pools: Vec<u32>,
     pub kicks: Vec<Kick>,
     /// Pools that lost this share of their liquid to a drain, which takes their foam with it.
@@ -54,6 +57,8 @@ pub(crate) struct Works<'a> {
     pub tick: u64,
     pub tick_rate: u32,
     pub gravity: f32,
+    /// Whether this is a step, in which a level that moves has a speed. In an edit it jumps.
+    pub is_step: bool,
 }
 
 impl Works<'_> {
@@ -86,9 +91,14 @@ impl Works<'_> {
         ) {
             self.changes.new_areas.push(self.pools.indexed(pool));
         }
-        if self.pools.fill(pool).level != level {
-            self.changes.disturbed.push(before.union(self.pools.reach(pool)));
-            self.changes.new_pools.push(pool);
+        self.changes.new_pools.push(pool);
+        let moved = self.pools.fill(pool).level - level;
+        if moved != 0.0 {
+            let top = before.top.min(self.pools.crest_line(pool));
+            self.changes.new_levels.push(Area { top, ..before });
+            if self.is_step {
+                self.pools.add_level_speed(pool, moved as f32 * self.tick_rate as f32);
+            }
         }
     }
 

@@ -4,14 +4,14 @@ use glam::Vec2;
 
 use super::Foam;
 use super::{Medium, Particle, ParticleKind, ParticleStore, current, spot, surface_y};
-use crate::entity::Actor;
+use crate::entity::store::Entities;
 use crate::math::{Area, UNITS, random, sin_cos, to_px};
 use crate::pool::Waters;
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
 use crate::{Event, EventKind, LiquidId, Waterfall};
 
-/// The most waterfalls, and actors, that are looked at in a tick.
+/// The most waterfalls, and swimmers, that are looked at in a tick.
 const SAMPLE: usize = 32;
 /// Vertical lines along which embers and motes may start, each tick.
 const SOUNDINGS: usize = 3;
@@ -47,11 +47,10 @@ impl Emitter<'_> {
         self.focus.is_none_or(|focus| focus.overlaps(spot(point)))
     }
 
-    /// Up to [`SAMPLE`] of `items`, others on each tick, and how many each stands for.
-    fn sample<'i, T>(&self, items: &'i [T]) -> (impl Iterator<Item = &'i T> + use<'i, T>, f32) {
-        let stride = items.len().div_ceil(SAMPLE).max(1);
-        let first = (self.waters.tick % stride as u64) as usize;
-        (items.iter().skip(first).step_by(stride), stride as f32)
+    /// Up to [`SAMPLE`] of `count` places, others on each tick, and how many each stands for.
+    fn sample(&self, count: usize) -> (impl Iterator<Item = usize> + use<>, f32) {
+        let stride = count.div_ceil(SAMPLE).max(1);
+        (((self.waters.tick % stride as u64) as usize..count).step_by(stride), stride as f32)
     }
 
     pub fn follow_events(&mut self, events: &[Event]) {
@@ -101,7 +100,7 @@ impl Emitter<'_> {
     }
 
     pub fn churn_under(&mut self, waterfalls: &[Waterfall]) {
-        for fall in self.sample(waterfalls).0 {
+        for fall in self.sample(waterfalls.len()).0.map(|at| &waterfalls[at]) {
             let (side, pace) = (self.between(-1.0, 1.0), self.between(0.3, 1.0));
             let foot = Vec2::new(fall.x + 0.5 * fall.width * side, fall.bottom);
             if !self.is_in_focus(foot) || !self.happens(5.0 * fall.width * self.dt) {
@@ -121,11 +120,10 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn breathe(&mut self, actors: &[Actor]) {
-        let (actors, stands_for) = self.sample(actors);
-        for Actor { body, .. } in
-            actors.filter(|actor| actor.swimmer.is_some_and(|it| it.head_under))
-        {
+    pub fn breathe(&mut self, entities: &Entities) {
+        let (count, swimmer) = entities.awake_swimmers();
+        let (turns, stands_for) = self.sample(count);
+        for (body, _) in turns.filter_map(swimmer).filter(|(_, it)| it.gait.head_under > 0.0) {
             let mouth = Vec2::from(body.centre()) - Vec2::Y * 0.5 * body.half.y;
             if self.is_in_focus(mouth)
                 && self.happens(BREATHS_A_SECOND * stands_for * self.dt)
@@ -134,7 +132,7 @@ impl Emitter<'_> {
                 for _ in 0..3 {
                     let puff = Vec2::new(self.between(-25.0, 25.0), self.between(-70.0, 0.0));
                     let liquid = self.waters.pools.table[pool].settings.liquid;
-                    self.bubble(liquid, mouth, 0.5 * body.motion.velocity + puff);
+                    self.bubble(liquid, mouth, 0.5 * Vec2::from(body.motion.velocity) + puff);
                 }
             }
         }

@@ -242,5 +242,6 @@ fn surface_y(waters: &Waters<'_>, pool: u32, x: f32) -> f32 {
 /// The current at a point of a pool, without the swell's to and fro.
 pub(crate) fn current(waters: &Waters<'_>, pool: u32, point: Vec2) -> Vec2 {
     let pool = &waters.pools.table[pool];
-    waters.flow.velocity(spot(point), point.into(), pool.body, pool.settings.flow.into())
+    let point = point.map(|at| at.within(-crate::limits::EXTENT, crate::limits::EXTENT));
+    waters.flow.velocity(point.into(), pool.body, pool.settings.flow.into()).into()
 }

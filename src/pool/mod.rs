@@ -5,6 +5,7 @@ mod def;
 mod disturb;
 mod drawing;
 mod nearby;
+mod reading;
 mod region;
 mod shape;
 mod split;
@@ -15,11 +16,12 @@ use std::sync::Arc;
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, Disturber, Kick};
 pub(crate) use drawing::Drawing;
-pub(crate) use nearby::{Alone, Nearby, Piece};
+pub(crate) use nearby::{Nearby, Piece};
+pub(crate) use reading::{PoolQuads, PoolReading};
 pub(crate) use region::{Draft, Opening, Plan};
 pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
-pub(crate) use surface::{Surface, Waters};
+pub(crate) use surface::{Surface, Waters, share_of_rise};
 
 use crate::codec::{Codec, Decoder, require};
 use crate::error::at_most;
@@ -27,17 +29,20 @@ use crate::grid::Entries;
 use crate::math::{Area, UNITS, to_units};
 use crate::names::Names;
 use crate::ripple::{Extent, Ripples, Run};
-use crate::simd::prefetch;
+use crate::simd::{Lanes, prefetch};
 use crate::swell::{Clock, Sea};
 use crate::table::Table;
 use crate::terrain::{Occupant, Terrain};
 use crate::tracked::Tracked;
-use crate::{PoolId, Result, limits};
+use crate::{LiquidDef, PoolId, Result, limits};
 
 /// A pool has this much room to rise in the grid, in shape units; then this much more each time it
 /// outgrows that.
 const FIRST_SLACK: i32 = 32 * UNITS as i32;
 const INDEX_SLACK: i32 = 512 * UNITS as i32;
+
+/// A level that moves faster than this many px/s is as good as jumping, and drags nothing faster.
+const FASTEST_LEVEL: f32 = 1000.0;
 
 /// What a pool is. Snapshots and clones share it.
 #[derive(Debug, Clone)]
@@ -50,14 +55,12 @@ pub(crate) struct Pool {
     entries: Entries,
     /// The grid holds the pool from this y down, which is above any crest at its level.
     indexed_top: i32,
-    /// All that the grid holds for its liquid, if that is one rectangle.
-    pub sole_room: Option<Area>,
 }
 
 impl Pool {
     fn new(settings: PoolSettings, sea: Option<Box<Sea>>, body: PoolId, shape: Shape) -> Self {
         let entries = Entries::default();
-        Self { settings, sea, body, shape, entries, indexed_top: 0, sole_room: None }
+        Self { settings, sea, body, shape, entries, indexed_top: 0 }
     }
 
     /// The farthest that its surface can be from its level, in px.
@@ -107,6 +110,16 @@ pub(crate) struct Fill {
     pub span: u32,
     /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
     pub volume: i64,
+    /// How far the level moved in the last step, in px with y down, times the tick rate.
+    speed: f32,
+}
+
+impl Fill {
+    /// The speed that the level gives the liquid.
+    #[inline]
+    pub fn level_speed(&self) -> f32 {
+        self.speed.within(-FASTEST_LEVEL, FASTEST_LEVEL)
+    }
 }
 
 /// What must change along with a pool.
@@ -123,8 +136,12 @@ pub(crate) struct Pools {
     pub fills: Tracked<Vec<Fill>>,
     /// Cosmetic ones included.
     pub columns: usize,
+    /// By one more than the index. The first is of no pool.
+    pub readings: Tracked<Vec<PoolQuads>>,
+    /// The indices of all whose levels have a speed.
+    pub moving: Vec<u32>,
 }
-reusing_clone!(Pools { table, names, fills, columns });
+reusing_clone!(Pools { table, names, fills, columns, readings, moving });
 
 impl Pools {
     pub fn fill(&self, index: u32) -> &Fill {
@@ -151,10 +168,15 @@ impl Pools {
         !self.is_dry(index) && (!shape.is_sealed() || self.fill(index).volume < shape.capacity())
     }
 
+    /// A y that none of the pool's crests reaches, in shape units.
+    pub fn crest_line(&self, index: u32) -> i32 {
+        self.table[index].above_crests(self.fill(index).level)
+    }
+
     /// All that the pool's liquid and walls can touch at its present level.
     pub fn reach(&self, index: u32) -> Area {
         let pool = &self.table[index];
-        let wet = Area { top: pool.above_crests(self.fill(index).level), ..pool.shape.bounds };
+        let wet = Area { top: self.crest_line(index), ..pool.shape.bounds };
         pool.shape.walls().fold(wet, Area::union)
     }
 
@@ -189,7 +211,7 @@ impl Pools {
         let run = pool.add_run(index, span, linked.ripples);
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
-        self.fills[index as usize] = Fill { level, run, span, volume };
+        self.fills[index as usize] = Fill { level, run, span, volume, speed: 0.0 };
         self.index(index, FIRST_SLACK, linked.terrain);
     }
 
@@ -206,13 +228,10 @@ impl Pools {
             needed - slack
         };
         pool.indexed_top = top;
-        let mut rooms = 0;
         pool.shape.slabs(headroom, |slab| {
             if slab.bottom > top {
                 let slab = Area { top: slab.top.max(top), ..slab };
                 terrain.occupy(slab, Occupant::Pool(index), &mut pool.entries);
-                rooms += 1;
-                pool.sole_room = (rooms == 1).then_some(slab);
             }
         });
         pool.shape
@@ -276,6 +295,20 @@ impl Pools {
         outgrown
     }
 
+    pub fn add_level_speed(&mut self, index: u32, speed: f32) {
+        let fill = &mut self.fills[index as usize];
+        if fill.speed == 0.0 {
+            self.moving.push(index);
+        }
+        fill.speed += speed;
+    }
+
+    /// Takes the speed from every level, and adds the pools that had one to `changed`.
+    pub fn stop_levels(&mut self, changed: &mut Vec<u32>) {
+        self.moving.iter().for_each(|&index| self.fills[index as usize].speed = 0.0);
+        changed.append(&mut self.moving);
+    }
+
     /// Moves the columns together, if removed pools have left enough gaps. Returns whether it did.
     pub fn compact(&mut self, ripples: &mut Ripples) -> bool {
         let wasteful = ripples.is_wasteful();
@@ -297,13 +330,14 @@ impl Pools {
             (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
             pool.sea.is_some().encode(out);
             pool.sea.iter().for_each(|sea| sea.encode(out));
+            self.fill(index).speed.encode(out);
         });
         self.names.encode(out);
     }
 
     pub fn decode(
         input: &mut Decoder<'_>,
-        liquids: usize,
+        liquids: &[LiquidDef],
         clock: Clock,
         linked: Linked<'_>,
     ) -> Result<Self> {
@@ -314,23 +348,27 @@ impl Pools {
             let sea = bool::decode(input)?
                 .then(|| Sea::decode(input, clock).map(Box::new))
                 .transpose()?;
-            settings.check(liquids)?;
+            let speed: f32 = input.since(2)?;
+            require(speed.is_finite(), "a level of impossible speed")?;
+            settings.check(liquids.len())?;
             require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
             columns += shape.columns(&settings) as u64;
             at_most("columns", columns, limits::COLUMNS)?;
-            volumes.push((id.index(), volume));
+            volumes.push((id.index(), volume, speed));
             Ok(Pool::new(settings, sea, body, shape))
         })?;
         let names = Names::decode(input)?;
         require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;
         let mut pools = Self { table: Arc::new(table), names: Arc::new(names), ..Self::default() };
         pools.fills.resize(pools.table.slots(), Fill::default());
-        for (index, volume) in volumes {
+        for (index, volume, speed) in volumes {
             pools.install(
                 index,
                 volume,
                 Linked { terrain: linked.terrain, ripples: linked.ripples },
             );
+            pools.add_level_speed(index, speed);
+            pools.refresh_reading(index, liquids);
         }
         Ok(pools)
     }

@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use glam::Vec2;
-
 use super::Waters;
 use crate::LiquidId;
 use crate::limits::RIPPLE_HEIGHT;
@@ -19,37 +17,52 @@ pub(crate) struct Piece {
     pub liquid: LiquidId,
     /// Whether its top is the pool's surface, and so moves.
     pub free: bool,
-    pub buoyancy: bool,
     pub triggers: bool,
     /// The pool's level.
     pub level: f32,
     /// A crest stops here.
     pub ceiling: f32,
-    /// The swell's velocity at the surface, once [`Nearby::flatten`] has run.
-    pub orbit: Vec2,
 }
 
 impl Piece {
+    /// The liquid in one `room` of a pool, unless there is none or it is not on `layers`.
+    #[inline]
+    pub fn new(
+        waters: &Waters<'_>,
+        pool: u32,
+        origin: Origin,
+        room: Rect,
+        layers: u32,
+    ) -> Option<Self> {
+        let record = &waters.pools.table[pool];
+        let (settings, level) = (&record.settings, origin.level(waters.pools.fill(pool).level));
+        (settings.layers & layers != 0 && level < room.bottom).then(|| Self {
+            rect: Rect { top: room.top.at_least(level), ..room },
+            pool,
+            liquid: settings.liquid,
+            free: room.top < level,
+            triggers: settings.triggers,
+            level,
+            // How far above its crests the grid holds a pool depends on history, and must not show.
+            ceiling: room.top.at_least(level - record.crest() - 0.5),
+        })
+    }
+
     /// Its top where the pool's surface is at `y`.
     pub fn top_at(&self, y: f32) -> f32 {
         if self.free { y.at_least(self.ceiling).at_most(self.rect.bottom) } else { self.rect.top }
     }
-}
 
-/// A rectangle that is known to hold one room of one pool and nothing else.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Alone {
-    pub within: Rect,
-    pub pool: u32,
-    pub room: Area,
+    /// All that it can fill.
+    pub fn room(&self) -> Rect {
+        Rect { top: if self.free { self.ceiling } else { self.rect.top }, ..self.rect }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Nearby {
-    /// While this is set, a search that stays inside it is spared the grid.
-    pub alone: Option<Alone>,
     pub origin: Origin,
-    /// Ordered by left edge.
+    /// Ordered by left edge, then by floor.
     pub pieces: Vec<Piece>,
     /// In no set order.
     pub solids: Vec<Rect>,
@@ -59,6 +72,12 @@ pub(crate) struct Nearby {
 }
 
 impl Nearby {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let [pieces, open, unresolved] = [(); 3].map(|()| Vec::with_capacity(capacity));
+        let solids = Vec::with_capacity(capacity);
+        Self { origin: Origin::default(), pieces, solids, open, unresolved }
+    }
+
     /// Where the things lie that can matter in `area`. Liquid that lies on a surface flattens it, so
     /// that is as far up as a trough can come from.
     #[inline]
@@ -69,61 +88,41 @@ impl Nearby {
     /// Finds the solids that touch `reach`, and the liquid on `layers` that can. Surfaces are left
     /// at their pools' levels.
     pub fn gather(&mut self, waters: &Waters<'_>, origin: Origin, reach: Rect, layers: u32) {
+        self.clear(origin);
+        let close = origin.cover(reach);
+        waters.terrain.query(Self::searched(close), |area, occupant| match occupant {
+            Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
+            Occupant::Pool(pool) => {
+                let piece = Piece::new(waters, pool, origin, origin.rect(area), layers);
+                self.pieces.extend(piece.filter(|piece| piece.ceiling <= reach.bottom));
+            }
+        });
+        self.resolve(waters);
+    }
+
+    /// Whether liquid in one rectangle could overlap that in the other, or lie on it.
+    pub fn may_clash(a: Rect, b: Rect) -> bool {
+        a.left < b.right && b.left < a.right && a.top <= b.bottom && b.top <= a.bottom
+    }
+
+    /// The order of pieces, from their rectangles and pools. It does not depend on levels.
+    pub fn order((a, a_pool): (Rect, u32), (b, b_pool): (Rect, u32)) -> Ordering {
+        a.left.total_cmp(&b.left).then(a.bottom.total_cmp(&b.bottom)).then(a_pool.cmp(&b_pool))
+    }
+
+    fn clear(&mut self, origin: Origin) {
         self.origin = origin;
         self.pieces.clear();
         self.solids.clear();
-        let close = origin.cover(reach);
-        let area = Self::searched(close);
-        let alone = self.alone.filter(|alone| alone.within.encloses(reach));
-        let mut add = |area: Area, occupant| match occupant {
-            Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
-            Occupant::Pool(pool) => {
-                let (record, room) = (&waters.pools.table[pool], origin.rect(area));
-                let (settings, level) =
-                    (&record.settings, origin.level(waters.pools.fill(pool).level));
-                // How far above its crests the grid holds a pool depends on history, and must not show.
-                let ceiling = room.top.at_least(level - record.crest() - 0.5);
-                if settings.layers & layers != 0
-                    && level < room.bottom
-                    && ceiling < reach.bottom + 0.25
-                {
-                    self.pieces.push(Piece {
-                        rect: Rect { top: room.top.at_least(level), ..room },
-                        pool,
-                        liquid: settings.liquid,
-                        free: room.top < level,
-                        buoyancy: settings.buoyancy,
-                        triggers: settings.triggers,
-                        level,
-                        ceiling,
-                        orbit: Vec2::ZERO,
-                    });
-                }
-            }
-        };
-        match alone {
-            Some(alone) if alone.room.overlaps(area) => add(alone.room, Occupant::Pool(alone.pool)),
-            Some(_) => {}
-            None => waters.terrain.query(area, add),
-        }
+    }
+
+    /// Puts the pieces in order, and gives each place where they overlap to one of them.
+    #[inline]
+    pub fn resolve(&mut self, waters: &Waters<'_>) {
         if self.pieces.len() > 1 {
             self.pieces.sort_unstable_by(by_position);
             self.resolve_overlaps(waters);
         }
-    }
-
-    /// Moves each surface to where an upright body at `x` feels it.
-    pub fn flatten(&mut self, waters: &Waters<'_>, x: f32, half_width: f32) {
-        let mut last = (u32::MAX, (0.0, Vec2::ZERO));
-        for piece in self.pieces.iter_mut().filter(|piece| piece.free) {
-            if last.0 != piece.pool {
-                let surface = waters.surface(piece.pool, self.origin);
-                last =
-                    (piece.pool, surface.under(waters.waves(piece.pool).as_ref(), x, half_width));
-            }
-            (piece.rect.top, piece.orbit) = (piece.top_at(last.1.0), last.1.1);
-        }
-        self.pieces.retain(|piece| piece.rect.top < piece.rect.bottom);
     }
 
     /// Pairs are never listed, since a heap of pools has the square of its number.
@@ -162,14 +161,12 @@ fn begun_within<'a>(piece: &'a Piece, later: &'a [Piece]) -> impl Iterator<Item 
     later.iter().take_while(|other| other.rect.left < piece.rect.right)
 }
 
-/// For two pieces that overlap from side to side.
 fn are_rivals(a: &Piece, b: &Piece) -> bool {
-    a.rect.top <= b.rect.bottom && b.rect.top <= a.rect.bottom && a.pool != b.pool
+    a.pool != b.pool && Nearby::may_clash(a.rect, b.rect)
 }
 
 fn by_position(a: &Piece, b: &Piece) -> Ordering {
-    let across = a.rect.left.total_cmp(&b.rect.left);
-    across.then(a.rect.top.total_cmp(&b.rect.top)).then(a.pool.cmp(&b.pool))
+    Nearby::order((a.rect, a.pool), (b.rect, b.pool))
 }
 
 /// Where pools overlap, the more harmful liquid wins, then the denser, then the pool with the

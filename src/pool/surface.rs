@@ -5,10 +5,10 @@ use glam::Vec2;
 use super::{Piece, Pools};
 use crate::flow::Flow;
 use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Area, Origin, UNITS};
+use crate::math::{Area, Origin, UNITS, Xy};
 use crate::ripple::{Moment, Ripples, Run};
 use crate::simd::{FETCHED_AT_ONCE, Lanes};
-use crate::swell::{Heave, Waves};
+use crate::swell::{Heave, Orbit, Waves};
 use crate::terrain::Terrain;
 use crate::{LiquidDef, LiquidId};
 
@@ -66,15 +66,23 @@ impl<'a> Waters<'a> {
     #[inline]
     pub fn velocity(&self, piece: &Piece, origin: Origin, point: Vec2, orbit: Vec2) -> Vec2 {
         let pool = &self.pools.table[piece.pool];
-        let [x, y] = [origin.x + (point.x * UNITS) as i32, origin.y + (point.y * UNITS) as i32];
-        let spot = Area { left: x, top: y, right: x + 1, bottom: y + 1 };
-        let flow =
-            self.flow.velocity(spot, origin.to_world(point), pool.body, pool.settings.flow.into());
-        let Some(sea) = &pool.sea else { return flow };
-        // Waves stir the liquid down to about half their length.
-        let fade = (1.0 - 2.0 * (point.y - piece.level) / sea.length).within(0.0, 1.0);
-        flow + orbit * (fade * fade)
+        let (world, own) = (origin.to_world(point).into(), pool.settings.flow.into());
+        let mut flow = self.flow.velocity(world, pool.body, own);
+        if piece.free {
+            let rise = self.pools.fill(piece.pool).level_speed();
+            flow.y += rise * share_of_rise(point.y, piece.level, piece.rect.bottom);
+        }
+        let per_depth = pool.sea.as_ref().map_or(0.0, |sea| sea.per_depth());
+        let share = Orbit { per_depth, ..Orbit::default() }.share_at(point.y - piece.level);
+        (flow + Xy::from(orbit) * share).into()
     }
+}
+
+/// The share of the level's own speed that the liquid at `y` has: all of it in the upper half, and
+/// none at the floor.
+#[inline(always)]
+pub(crate) fn share_of_rise<L: Lanes>(y: L, level: L, floor: L) -> L {
+    ((floor - y) * 2.0 / (floor - level)).within(0.0, 1.0)
 }
 
 /// A pool's level and ripples, measured from an origin. Its swell adds to this.
@@ -101,35 +109,13 @@ impl Surface<'_> {
         self.origin_x + (x * UNITS) as i32
     }
 
-    pub fn heave(&self, waves: Option<&Waves>, x: f32) -> Heave<f32> {
+    pub fn heave(&self, waves: Option<&Waves>, x: f32) -> Heave {
         waves.map(|waves| waves.over(self.units(x))).unwrap_or_default()
     }
 
     /// The y of the surface over `x`, before a floor or ceiling limits it.
     #[inline]
-    pub fn y(&self, x: f32, heave: &Heave<f32>) -> f32 {
+    pub fn y(&self, x: f32, heave: &Heave) -> f32 {
         self.level + self.ripple(Moment::Now, x) + heave.offset
-    }
-
-    /// The flat surface that an upright body feels, and the swell's velocity there.
-    pub fn under(&self, waves: Option<&Waves>, x: f32, half_width: f32) -> (f32, Vec2) {
-        let xs = Self::sample_points(x, half_width);
-        let heights = xs.map(|x| self.ripples.height(self.run, Moment::Now, self.origin_x, x));
-        let y = self.level + Self::mean_ripple(heights);
-        let Some(waves) = waves else { return (y, Vec2::ZERO) };
-        let [left, middle, right] = waves.over_three(xs.map(|x| self.units(x)));
-        (y + (left.offset + middle.offset + right.offset) / 3.0, middle.velocity.into())
-    }
-
-    /// The middle of each third of a body's width.
-    #[inline(always)]
-    pub fn sample_points<L: Lanes>(x: L, half_width: L) -> [L; 3] {
-        let third = half_width * (2.0 / 3.0);
-        [x - third, x, x + third]
-    }
-
-    #[inline(always)]
-    pub fn mean_ripple<L: Lanes>([left, middle, right]: [L; 3]) -> L {
-        ((left + middle + right) * (1.0 / 3.0)).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT)
     }
 }

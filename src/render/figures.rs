@@ -5,11 +5,11 @@ use glam::Vec2;
 use super::Shot;
 use super::color::{Rgb, fade, sine, unit};
 use super::sprite::{Finish, Sprite, Sprites};
-use crate::entity::{Body, Hull, Swimmer};
+use crate::ParticleKind;
+use crate::entity::state::{Body, HullShape, Swimmer, Tags, Turning};
 use crate::math::direction;
 use crate::simd::Lanes;
 use crate::world::mesh::line_color;
-use crate::{ParticleKind, SwimState};
 
 const CANVAS: Rgb = Rgb::hex(0xfff0d8);
 const PINE: Rgb = Rgb::hex(0xe0a458);
@@ -23,16 +23,16 @@ const VISOR: Rgb = Rgb::hex(0xd5f6ff);
 /// A part lighter than this is a sail.
 const CANVAS_DENSITY: f32 = 0.05;
 
-pub(super) fn add_entities(shot: Shot<'_>, bodies: &[Body], sprites: &mut Sprites) {
+pub(super) fn add_entities(shot: Shot<'_>, bodies: &[(Body, Tags)], sprites: &mut Sprites) {
     let Shot { world, lens, style } = shot;
-    for body in bodies.iter().filter(|_| style.entities) {
-        let actor = world.state.entities.actor(body.traits.index);
-        match actor.map(|actor| (&actor.hull, &actor.swimmer)) {
-            Some((Some(hull), _)) => add_hull(shot, body, hull, sprites),
-            Some((_, Some(swimmer))) => add_swimmer(shot, body, swimmer, sprites),
+    for (body, tags) in bodies.iter().filter(|_| style.entities) {
+        let found = world.entity_at(tags.index);
+        match (found.shape, &found.entity.swimmer) {
+            (Some(shape), _) => add_hull(shot, body, (shape, found.entity.turning()), sprites),
+            (_, Some(swimmer)) => add_swimmer(shot, body, swimmer, sprites),
             _ => {
-                let (centre, half) = (place(shot, body), body.half * lens.zoom);
-                sprites.add(cargo(centre, half, body.traits.round, body.traits.density));
+                let (centre, half) = (place(shot, body), Vec2::from(body.half) * lens.zoom);
+                sprites.add(cargo(centre, half, tags.round, body.density));
             }
         }
     }
@@ -46,7 +46,7 @@ fn lag(Shot { world, lens, .. }: Shot<'_>) -> f32 {
 /// The pixel of a body's centre of mass.
 pub(super) fn place(shot: Shot<'_>, body: &Body) -> Vec2 {
     let position = body.motion.position - body.motion.velocity * lag(shot);
-    shot.lens.project_from(body.traits.origin, position)
+    shot.lens.project_from(body.origin, position.into())
 }
 
 /// A crate or a buoy if it floats, and iron if not.
@@ -64,11 +64,16 @@ fn cargo(centre: Vec2, half: Vec2, round: bool, density: f32) -> Sprite {
     }
 }
 
-fn add_hull(shot: Shot<'_>, body: &Body, hull: &Hull, sprites: &mut Sprites) {
-    let (zoom, shape) = (shot.lens.zoom, &hull.shape);
-    let (centre, axis) = (place(shot, body), direction(hull.angle - hull.spin * lag(shot)));
-    for (member, part) in shape.members.iter().zip(&shape.parts) {
-        let (bounds, density) = (member.bounds(Vec2::X), part.density.unwrap_or(shape.density));
+fn add_hull(
+    shot: Shot<'_>,
+    body: &Body,
+    (shape, turning): (&HullShape, Turning),
+    sprites: &mut Sprites,
+) {
+    let zoom = shot.lens.zoom;
+    let (centre, axis) = (place(shot, body), direction(turning.angle - turning.spin * lag(shot)));
+    for (member, part) in shape.geometry.iter().zip(&shape.parts) {
+        let (bounds, density) = (member.bounds(), part.density.unwrap_or(shape.density));
         let (middle, half) =
             (centre + axis.rotate(bounds.centre()) * zoom, 0.5 * zoom * bounds.size());
         let is_lone_box = matches!(
@@ -84,7 +89,8 @@ fn add_hull(shot: Shot<'_>, body: &Body, hull: &Hull, sprites: &mut Sprites) {
             1.0.. => (IRON * 0.6, Finish::Solid),
             _ => (TEAK, Finish::Planks(5.0 * zoom)),
         };
-        let corners = member.corners.iter().map(|&corner| (corner - bounds.centre()) * zoom);
+        let corners =
+            member.corners.iter().map(|&corner| (Vec2::from(corner) - bounds.centre()) * zoom);
         sprites.add_cut(Sprite::rect(middle, half, color).turned(axis).finish(finish), corners);
     }
 }
@@ -92,11 +98,14 @@ fn add_hull(shot: Shot<'_>, body: &Body, hull: &Hull, sprites: &mut Sprites) {
 /// A diver who stands upright, and leans into each stroke.
 fn add_swimmer(shot: Shot<'_>, body: &Body, swimmer: &Swimmer, sprites: &mut Sprites) {
     let (centre, size) = (place(shot, body), body.half.y * shot.lens.zoom);
-    let (velocity, swims) =
-        (body.motion.velocity, matches!(swimmer.state, SwimState::Swimming | SwimState::Diving));
+    let (velocity, swims) = (Vec2::from(body.motion.velocity), swimmer.gait.swims());
     let facing = if velocity.x < -2.0 { -1.0 } else { 1.0 };
-    let effort = unit(velocity.length() / swimmer.def.swim_speed.at_least(1.0) * 1.5);
-    let tip = if swimmer.head_under { 1.45 + 0.9 * velocity.normalize_or_zero().y } else { 0.7 };
+    let effort = unit(velocity.length() / swimmer.ability.swim_speed.at_least(1.0) * 1.5);
+    let tip = if swimmer.gait.head_under > 0.0 {
+        1.45 + 0.9 * velocity.normalize_or_zero().y
+    } else {
+        0.7
+    };
     let axis = direction(if swims { facing * effort * tip } else { 0.0 });
     // In half heights: forwards, and down the spine.
     let at = |x: f32, y: f32| centre + axis.rotate(Vec2::new(facing * x, y)) * size;

@@ -131,7 +131,7 @@ impl Renderer {
         self.outline.gather(shot.world, shot.lens.window, shot.lens.pixel);
         self.backdrop.lay_out(shot);
         // Where entities overlap, the order of their rows must not show.
-        self.outline.bodies.par_sort_unstable_by_key(|body| body.traits.index);
+        self.outline.bodies.par_sort_unstable_by_key(|(_, tags)| tags.index);
         self.entities.clear(shot.lens.frame);
         figures::add_entities(shot, &self.outline.bodies, &mut self.entities);
         self.liquids.lay_out(shot, &mut self.outline);

@@ -6,7 +6,7 @@ use super::Shot;
 use super::color::Rgb;
 use super::figures::place;
 use super::sprite::{Finish, Sprite, Sprites};
-use crate::entity::Body;
+use crate::entity::state::{Body, Tags};
 use crate::grid::FINEST_CELL_PX;
 use crate::math::to_px;
 use crate::pool::Piece;
@@ -37,19 +37,19 @@ pub(super) fn add(shot: Shot<'_>, outline: &Outline, sprites: &mut Sprites) {
             add_surface_sleep(shot, piece, sprites);
         }
     }
-    for body in &outline.bodies {
+    for found @ (body, tags) in &outline.bodies {
         let is_legible = body.half.y * shot.lens.zoom >= 0.5 * CLOSEST;
         if overlays.sleep {
             let color =
-                if shot.world.state.entities.is_asleep(body.traits.index) { ASLEEP } else { AWAKE };
+                if shot.world.state.entities.is_asleep(tags.index) { ASLEEP } else { AWAKE };
             let radius = body.half.x.at_least(body.half.y) * shot.lens.zoom + 1.0;
             sprites.add(Sprite::disc(place(shot, body), radius, color).finish(Finish::Ring));
         }
         if overlays.immersion && is_legible {
-            add_gauge(shot, body, sprites);
+            add_gauge(shot, found, sprites);
         }
         if overlays.forces && is_legible {
-            add_forces(shot, body, sprites);
+            add_forces(shot, found, sprites);
         }
     }
 }
@@ -77,7 +77,7 @@ fn add_columns(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites: &mut 
     if surface.run.columns == 0 || lens.zoom < CLOSEST * per_px {
         return;
     }
-    let zero = surface.run.ruler(surface.origin_x).map_or(0.0, |ruler| ruler.zero);
+    let zero = surface.run.map().map_or(0.0, |map| map.column(surface.origin_x, 0.0));
     let [first, end] = [seen.left, seen.right].map(|x| (zero + x * per_px).ceil() as i32);
     for x in (first..end).map(|column| (column as f32 - zero) / per_px) {
         let [rest, top] = [0.0, surface.ripple(Moment::Now, x)]
@@ -102,16 +102,16 @@ fn add_surface_sleep(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites:
     }
 }
 
-fn add_gauge(shot: Shot<'_>, body: &Body, sprites: &mut Sprites) {
+fn add_gauge(shot: Shot<'_>, (body, tags): &(Body, Tags), sprites: &mut Sprites) {
     let (centre, half) =
         (place(shot, body), Vec2::new(2.0, body.half.y.at_most(16.0) * shot.lens.zoom));
-    let wet = half.y * shot.world.entity_at(body.traits.index).immersion();
+    let wet = half.y * shot.world.entity_at(tags.index).immersion();
     sprites.add(Sprite::rect(centre, half + 1.0, GAUGE[0]));
     sprites.add(Sprite::rect(centre + Vec2::Y * (half.y - wet), half.with_y(wet), GAUGE[1]));
 }
 
-fn add_forces(Shot { world, lens, .. }: Shot<'_>, body: &Body, sprites: &mut Sprites) {
-    let entity = world.entity_at(body.traits.index);
+fn add_forces(Shot { world, lens, .. }: Shot<'_>, (_, tags): &(Body, Tags), sprites: &mut Sprites) {
+    let entity = world.entity_at(tags.index);
     let scale = WEIGHT_PX * lens.zoom / (entity.mass() * world.def().gravity.at_least(1.0));
     for part in entity.part_forces() {
         for (force, color) in [(part.buoyancy, BUOYANCY), (part.drag, DRAG)] {

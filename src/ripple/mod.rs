@@ -2,7 +2,7 @@
 //!
 //! A pool owns a [`Run`] of columns. Runs are cut into blocks of up to 512, which sleep on their
 //! own. A sleeping block is zero in both arrays, and so is all padding. Heights are px, y down.
-//! Nothing outside this module depends on the layout, beyond what a [`Ruler`] says.
+//! Nothing outside this module depends on the layout, beyond what a [`ColumnMap`] says.
 
 mod def;
 mod edit;
@@ -19,7 +19,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 pub use def::{Columns, RippleDef};
-pub(crate) use read::{Moment, Ruler};
+pub(crate) use read::{ColumnMap, Moment};
 pub(crate) use snapshot::RippleSnapshot;
 
 use crate::buffer::{push_gently, reserve_gently};

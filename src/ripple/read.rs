@@ -2,7 +2,7 @@
 
 use super::{AWAKE, BLOCK_COLUMNS, Block, Ripples, Run};
 use crate::math::UNITS;
-use crate::simd::Lanes;
+use crate::simd::{IntLanes, Lanes};
 
 /// A patch fades to nothing over this many columns at each end, so that its edge never shows.
 const TAPER_COLUMNS: f32 = 32.0;
@@ -15,58 +15,55 @@ pub(crate) enum Moment {
     Before = 1,
 }
 
-/// Maps x, in px from some origin, to a place in [`Ripples::heights`].
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Ruler<L = f32, I = i32> {
-    /// The index of the first column.
-    pub start: I,
-    /// The column over x = 0.
-    pub zero: L,
-    pub per_px: L,
-    pub last: L,
-}
-
-impl Ruler {
-    pub const FLAT: Self = Self { start: 0, zero: 0.0, per_px: 0.0, last: 0.0 };
-
-    fn new(start: u32, left: i32, per_px: f32, columns: u32, origin_x: i32) -> Self {
-        // A column stands in the middle of its share of the surface.
-        let zero = f64::from(origin_x - left) / f64::from(UNITS) * f64::from(per_px) - 0.5;
-        Self {
-            start: start as i32,
-            zero: zero as f32,
-            per_px,
-            last: columns.saturating_sub(1) as f32,
-        }
-    }
-
-    fn read(&self, heights: &[f32], x: f32) -> f32 {
-        let (index, share) = self.locate(x);
-        Self::blend(heights[index as usize], heights[index as usize + 1], share)
+record! {
+    /// Where a row of columns is, in the world and in [`Ripples::heights`]. All zeros is flat.
+    pub(crate) struct ColumnMap {
+        /// The bits of whole numbers: the index of the first column, and the left end in shape units.
+        start: L,
+        left: L,
+        per_px: L,
+        /// The number of the last column.
+        last: L,
     }
 }
 
-impl<L: Lanes> Ruler<L, L::Ints> {
-    /// The column at or before `x`, and how far `x` is on to the next.
+impl ColumnMap {
+    fn new(start: u32, left: i32, per_px: f32, columns: u32) -> Self {
+        let (start, left) = (f32::from_bits(start), f32::from_bit_pattern(left));
+        Self { start, left, per_px, last: columns.saturating_sub(1) as f32 }
+    }
+}
+
+impl<L: Lanes> ColumnMap<L> {
+    /// The number of the column `x` px right of `origin_x`, with its fraction. A column stands in
+    /// the middle of its share of the surface.
     #[inline(always)]
-    pub fn locate(&self, x: L) -> (L::Ints, L) {
-        use crate::simd::IntLanes;
-        let column = (self.zero + x * self.per_px).at_least(x.splat(0.0)).at_most(self.last);
+    pub fn column(&self, origin_x: L::Ints, x: L) -> L {
+        let origin = L::from_ints(origin_x.minus(self.left.bit_pattern())) * (1.0 / UNITS);
+        (origin * self.per_px - 0.5) + x * self.per_px
+    }
+
+    /// The index of the column at or before `x`, and how far `x` is on to the next.
+    #[inline(always)]
+    pub fn locate(&self, origin_x: L::Ints, x: L) -> (L::Ints, L) {
+        let column = self.column(origin_x, x).between(x.splat(0.0), self.last);
         let whole = column.truncate();
-        (self.start.plus(whole), column - L::from_ints(whole))
+        (self.start.bit_pattern().plus(whole), column - L::from_ints(whole))
     }
 
     #[inline(always)]
-    pub fn blend(first: L, next: L, share: L) -> L {
+    pub fn read(&self, heights: &[f32], origin_x: L::Ints, x: L) -> L {
+        let (index, share) = self.locate(origin_x, x);
+        let [first, next] = x.pairs_at(heights, index);
         first + (next - first) * share
     }
 }
 
 impl Run {
-    /// `None` for a run that roams, which one ruler cannot describe.
-    pub fn ruler(&self, origin_x: i32) -> Option<Ruler> {
-        (!self.roams)
-            .then(|| Ruler::new(self.start, self.left, self.per_px, self.columns, origin_x))
+    /// `None` for a run that roams, which one map cannot describe.
+    #[inline]
+    pub fn map(&self) -> Option<ColumnMap> {
+        (!self.roams).then(|| ColumnMap::new(self.start, self.left, self.per_px, self.columns))
     }
 }
 
@@ -78,18 +75,38 @@ impl Ripples {
     /// The offset from rest at `x` px right of `origin_x`.
     #[inline]
     pub fn height(&self, run: &Run, moment: Moment, origin_x: i32, x: f32) -> f32 {
-        let heights = self.arrays()[moment as usize];
-        if let Some(ruler) = run.ruler(origin_x) {
-            return ruler.read(heights, x);
+        match run.map() {
+            Some(map) => map.read(self.arrays()[moment as usize], origin_x, x),
+            None => self.roaming_height(run, moment, origin_x, x),
         }
-        let at = origin_x.saturating_add((x * UNITS) as i32);
-        let over = self.awake_blocks(run).filter(|patch| patch.left < at && at < patch.right);
-        over.fold(0.0, |sum, patch| {
-            let ruler = Ruler::new(patch.start, patch.left, run.per_px, patch.len.into(), origin_x);
-            let column = ruler.zero + x * ruler.per_px;
-            let taper = (column.at_most(ruler.last - column) / TAPER_COLUMNS).within(0.0, 1.0);
-            sum + taper * ruler.read(heights, x)
-        })
+    }
+
+    /// The same for a run that roams: the sum of the patches that lie there.
+    #[inline(always)]
+    pub fn roaming_height<L: Lanes>(
+        &self,
+        run: &Run,
+        moment: Moment,
+        origin_x: L::Ints,
+        x: L,
+    ) -> L {
+        let mut sum = x.splat(0.0);
+        for patch in self.awake_blocks(run) {
+            let one = ColumnMap::new(patch.start, patch.left, run.per_px, patch.len.into());
+            let map = ColumnMap {
+                start: x.splat(one.start),
+                left: x.splat(one.left),
+                per_px: x.splat(one.per_px),
+                last: x.splat(one.last),
+            };
+            let column = map.column(origin_x, x);
+            let taper =
+                (column.at_most(map.last - column) * (1.0 / TAPER_COLUMNS)).within(0.0, 1.0);
+            if patch.left < patch.right && L::any(taper.is_positive()) {
+                sum = sum + taper * map.read(self.arrays()[moment as usize], origin_x, x);
+            }
+        }
+        sum
     }
 
     pub(super) fn awake_blocks(&self, run: &Run) -> impl Iterator<Item = &Block> {
@@ -108,11 +125,11 @@ impl Ripples {
 
     /// Whether every column that can be read from `left` to `right` is asleep.
     pub fn is_calm(&self, run: &Run, left: i32, right: i32) -> bool {
-        let Some(ruler) = run.ruler(left).filter(|_| run.capacity as usize > BLOCK_COLUMNS) else {
+        let Some(map) = run.map().filter(|_| run.capacity as usize > BLOCK_COLUMNS) else {
             return !self.awake_spans(run).any(|span| span[0] <= right && left <= span[1]);
         };
         let block = |x: f32| {
-            let column = (ruler.zero + x * ruler.per_px).within(0.0, ruler.last);
+            let column = map.column(left, x).within(0.0, map.last);
             run.first_block as usize + column as usize / BLOCK_COLUMNS
         };
         let column_px = 1.0 / run.per_px;

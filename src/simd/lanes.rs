@@ -50,11 +50,18 @@ pub(crate) trait Lanes:
     /// into this one, then two and one short of `next`. Not for a single lane.
     fn straddling(self, next: Self) -> [Self; 4];
 
+    /// The first, second, third and fourth value of each lane's `quad`.
+    fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+    /// The value at each lane's index, and the one after it.
+    fn pairs_at(self, values: &[f32], indices: Self::Ints) -> [Self; 2];
+
     fn splat_int(self, value: i32) -> Self::Ints;
     fn load_ints(self, values: &[i32]) -> Self::Ints;
     /// Rounds towards zero. The value must fit an `i32`.
     fn truncate(self) -> Self::Ints;
     fn from_ints(ints: Self::Ints) -> Self;
+    fn bit_pattern(self) -> Self::Ints;
+    fn from_bit_pattern(ints: Self::Ints) -> Self;
     /// Lanes that have any of the bits of `flag` set.
     fn has_flag(ints: Self::Ints, flag: i32) -> Self::Mask;
 
@@ -73,6 +80,49 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn within(self, min: f32, max: f32) -> Self {
         self.at_least(self.splat(min)).at_most(self.splat(max))
+    }
+
+    #[inline(always)]
+    fn between(self, min: Self, max: Self) -> Self {
+        self.at_least(min).at_most(max)
+    }
+
+    /// Zero in the other lanes.
+    #[inline(always)]
+    fn only(self, mask: Self::Mask) -> Self {
+        Self::select(mask, self, self.splat(0.0))
+    }
+
+    #[inline(always)]
+    fn is_positive(self) -> Self::Mask {
+        self.splat(0.0).less(self)
+    }
+
+    /// 1 where `mask` is set and else 0, which is how a record keeps a flag.
+    #[inline(always)]
+    fn flag(self, mask: Self::Mask) -> Self {
+        self.splat(1.0).only(mask)
+    }
+
+    /// `value` in every lane of a mask.
+    #[inline(always)]
+    fn mask(self, value: bool) -> Self::Mask {
+        self.splat(f32::from(value)).is_positive()
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        Self::bits(mask) != 0
+    }
+
+    #[inline(always)]
+    fn all(mask: Self::Mask) -> bool {
+        Self::bits(mask) == (1 << Self::COUNT) - 1
+    }
+
+    #[inline(always)]
+    fn inverse(self) -> Self {
+        self.splat(1.0) / self
     }
 
     /// The nearest whole number, for values under 2²².
@@ -95,6 +145,7 @@ pub(crate) trait Lanes:
 pub(crate) trait IntLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn store(self, values: &mut [i32]);
     fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
     #[cfg(feature = "render")]
     fn shifted_left(self, bits: u32) -> Self;

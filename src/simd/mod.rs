@@ -2,6 +2,7 @@
 
 mod lanes;
 mod portable;
+mod record;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use lanes::{IntLanes, Lanes, MAX_LANES, Picks};
+pub(crate) use record::{Quads, Record, Sink, Source, Strided, gather, to_quads, zeroed};
 
 use crate::error::invalid;
 use crate::{Error, Result};

@@ -3,6 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
+use super::scalar::pair_at;
 use super::{IntLanes, Lanes, Picks};
 
 #[inline(always)]
@@ -36,6 +37,16 @@ impl Lanes for f32x4 {
         let middle = f32x4::from_array([c, d, e, f]);
         [f32x4::from_array([b, c, d, e]), middle, middle, f32x4::from_array([d, e, f, g])]
     }
+    #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        f32x4::transpose([quad(0).into(), quad(1).into(), quad(2).into(), quad(3).into()])
+    }
+    #[inline(always)] fn pairs_at(self, values: &[f32], indices: i32x4) -> [Self; 2] {
+        let [a, b, c, d] = indices.to_array();
+        let [low, high]: [Self; 2] = cast([pair_at(values, a), pair_at(values, b), pair_at(values, c), pair_at(values, d)]);
+        low.unzipped(high)
+    }
+    #[inline(always)] fn bit_pattern(self) -> i32x4 { cast(self) }
+    #[inline(always)] fn from_bit_pattern(ints: i32x4) -> Self { cast(ints) }
     #[inline(always)] fn splat_int(self, value: i32) -> i32x4 { i32x4::splat(value) }
     #[inline(always)] fn load_ints(self, values: &[i32]) -> i32x4 { i32x4::from_array(first_four(values)) }
     #[inline(always)] fn truncate(self) -> i32x4 { self.fast_trunc_int() }
@@ -53,6 +64,7 @@ impl Lanes for f32x4 {
 impl IntLanes for i32x4 {
     #[inline(always)] fn store(self, values: &mut [i32]) { values[..4].copy_from_slice(self.as_array()) }
     #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
+    #[inline(always)] fn minus(self, other: Self) -> Self { self - other }
     #[inline(always)] fn times(self, other: Self) -> Self { self * other }
     #[cfg(feature = "render")]
     #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }

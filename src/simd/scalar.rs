@@ -2,6 +2,12 @@
 
 use super::{IntLanes, Lanes, Picks};
 
+#[inline(always)]
+pub(super) fn pair_at(values: &[f32], index: i32) -> [f32; 2] {
+    let index = index as u32 as usize;
+    values[index..index + 2].try_into().expect("the range is of two")
+}
+
 #[rustfmt::skip]
 impl Lanes for f32 {
     const COUNT: usize = 1;
@@ -21,6 +27,10 @@ impl Lanes for f32 {
     #[inline(always)] fn unzipped(self, next: Self) -> [Self; 2] { [self, next] }
     #[inline(always)] fn picked(self, _: &Picks) -> Self { self }
     #[inline(always)] fn straddling(self, _: Self) -> [Self; 4] { unreachable!("one lane straddles nothing") }
+    #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { quad(0) }
+    #[inline(always)] fn pairs_at(self, values: &[f32], index: i32) -> [Self; 2] { pair_at(values, index) }
+    #[inline(always)] fn bit_pattern(self) -> i32 { self.to_bits() as i32 }
+    #[inline(always)] fn from_bit_pattern(ints: i32) -> Self { f32::from_bits(ints as u32) }
     #[inline(always)] fn splat_int(self, value: i32) -> i32 { value }
     #[inline(always)] fn load_ints(self, values: &[i32]) -> i32 { values[0] }
     #[inline(always)] fn truncate(self) -> i32 { self as i32 }
@@ -32,6 +42,7 @@ impl Lanes for f32 {
 impl IntLanes for i32 {
     #[inline(always)] fn store(self, values: &mut [i32]) { values[0] = self }
     #[inline(always)] fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
+    #[inline(always)] fn minus(self, other: Self) -> Self { self.wrapping_sub(other) }
     #[inline(always)] fn times(self, other: Self) -> Self { self.wrapping_mul(other) }
     #[cfg(feature = "render")]
     #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }

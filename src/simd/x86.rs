@@ -1,10 +1,17 @@
 //! Eight and sixteen lanes through `fearless_simd`, which detects them at run time.
 
+use std::arch::x86_64::{
+    __m128, __m256, _mm256_castpd_ps, _mm256_set_m128, _mm256_setr_pd, _mm256_shuffle_ps,
+    _mm256_unpackhi_ps, _mm256_unpacklo_ps,
+};
+
+use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{
     Avx2, Avx512, Level, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u8x32, u8x64,
 };
 
+use super::scalar::pair_at;
 use super::{IntLanes, Kernel, Lanes, Picks};
 
 #[derive(Debug, Clone, Copy)]
@@ -61,6 +68,81 @@ fearless_simd::kernel!(
     }
 );
 
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn transpose(_avx2: Avx2, quads: [__m128; 8]) -> [__m256; 4] {
+        let (a, b) = (_mm256_set_m128(quads[4], quads[0]), _mm256_set_m128(quads[5], quads[1]));
+        let (c, d) = (_mm256_set_m128(quads[6], quads[2]), _mm256_set_m128(quads[7], quads[3]));
+        let low = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+        let high = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0x44>(low.0, low.1),
+            _mm256_shuffle_ps::<0xee>(low.0, low.1),
+            _mm256_shuffle_ps::<0x44>(high.0, high.1),
+            _mm256_shuffle_ps::<0xee>(high.0, high.1),
+        ]
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn unzip(_avx2: Avx2, pairs: [f64; 8]) -> [__m256; 2] {
+        let low = _mm256_castpd_ps(_mm256_setr_pd(pairs[0], pairs[1], pairs[4], pairs[5]));
+        let high = _mm256_castpd_ps(_mm256_setr_pd(pairs[2], pairs[3], pairs[6], pairs[7]));
+        [_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)]
+    }
+);
+
+/// The loads that take each lane from a place of its own, which go eight lanes at a time.
+trait Scattered<S: Simd>: Sized {
+    fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+    fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2];
+}
+
+#[inline(always)]
+fn avx2_of(simd: impl Simd) -> Avx2 {
+    simd.level().as_avx2().expect("both engines have it")
+}
+
+macro_rules! eight {
+    ($lane:ident => $value:expr) => {
+        eight!($lane => $value; 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $value:expr; $($number:literal)*) => {
+        [$({ let $lane = $number; $value }),*]
+    };
+}
+
+impl<S: Simd> Scattered<S> for f32x8<S> {
+    #[inline(always)]
+    fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        let [a, b, c, d] = transpose(avx2_of(simd), eight!(lane => cast(quad(lane))));
+        [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)]
+    }
+
+    #[inline(always)]
+    fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
+        let [a, b] = unzip(avx2_of(simd), eight!(lane => cast(pair_at(values, indices[lane]))));
+        [a.simd_into(simd), b.simd_into(simd)]
+    }
+}
+
+impl<S: Simd> Scattered<S> for f32x16<S> {
+    #[inline(always)]
+    fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        let [a, b, c, d] = f32x8::quads(simd, &quad);
+        let [e, f, g, h] = f32x8::quads(simd, |lane| quad(8 + lane));
+        [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
+    }
+
+    #[inline(always)]
+    fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
+        let [a, b] = f32x8::pairs(simd, values, indices);
+        let [c, d] = f32x8::pairs(simd, values, &indices[8..]);
+        [a.combine(c), b.combine(d)]
+    }
+}
+
 #[rustfmt::skip]
 macro_rules! lanes {
     ($count:literal, $floats:ident, $ints:ident, $mask:ident, $bytes:ident) => {
@@ -84,6 +166,10 @@ macro_rules! lanes {
             #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
                 [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
             }
+            #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { Self::quads(self.simd, quad) }
+            #[inline(always)] fn pairs_at(self, values: &[f32], indices: $ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
+            #[inline(always)] fn bit_pattern(self) -> $ints<S> { self.bitcast() }
+            #[inline(always)] fn from_bit_pattern(ints: $ints<S>) -> Self { ints.bitcast() }
             #[inline(always)] fn splat_int(self, value: i32) -> $ints<S> { SimdBase::splat(self.simd, value) }
             #[inline(always)] fn load_ints(self, values: &[i32]) -> $ints<S> { $ints::from_slice(self.simd, &values[..$count]) }
             #[inline(always)] fn truncate(self) -> $ints<S> { self.to_int() }
@@ -96,6 +182,7 @@ macro_rules! lanes {
         impl<S: Simd> IntLanes for $ints<S> {
             #[inline(always)] fn store(self, values: &mut [i32]) { self.store_slice(&mut values[..$count]) }
             #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
+            #[inline(always)] fn minus(self, other: Self) -> Self { self - other }
             #[inline(always)] fn times(self, other: Self) -> Self { self * other }
             #[cfg(feature = "render")]
             #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }

@@ -26,6 +26,7 @@ impl World {
             tick: *tick + 1,
             tick_rate,
             gravity,
+            is_step: false,
         };
         let result = work(hydraulics, &mut self.buffers.network, &mut works);
         self.apply_changes();
@@ -33,11 +34,14 @@ impl World {
     }
 
     fn apply_changes(&mut self) {
-        let (entities, Buffers { changes, sleepers, .. }) =
-            (&mut self.state.entities, &mut self.buffers);
-        changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
-        changes.new_pools.drain(..).for_each(|pool| entities.outdated.add_pool(pool));
-        changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
+        let State { entities, pools, liquids, .. } = &mut self.state;
+        let Buffers { changes, sleepers, .. } = &mut self.buffers;
+        changes.new_pools.drain(..).for_each(|pool| pools.refresh_reading(pool, liquids));
+        changes.new_areas.drain(..).for_each(|area| entities.outdated.shapes.add(area));
+        changes.new_levels.iter().for_each(|&area| entities.outdated.levels.add(area));
+        for area in changes.disturbed.drain(..).chain(changes.new_levels.drain(..)) {
+            entities.wake_in(area, sleepers);
+        }
         self.wake_over_ripples();
     }
 

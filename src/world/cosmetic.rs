@@ -2,7 +2,8 @@
 //! adds to it nor advances it.
 
 use super::outline::Window;
-use super::{World, conditions};
+use super::{World, environment};
+use crate::entity::context::{Environment, TimeStep};
 use crate::math::Area;
 use crate::particle::{Emitter, Foam, ParticleStore};
 use crate::pool::CosmeticRipples;
@@ -64,7 +65,7 @@ impl World {
 
     /// Follows a tick that [`Cosmetics::shows`]. Its events start at `first_event`.
     pub(super) fn step_cosmetics(&mut self, first_event: usize) {
-        let crate::entity::Conditions { waters, dt, gravity, .. } = conditions!(self);
+        let Environment { waters, step: TimeStep { dt, gravity }, .. } = environment!(self);
         let Cosmetics { shown, focus, particles, foam, .. } = &mut self.cosmetics;
         *shown = waters.tick;
         particles.step(&waters, gravity, dt);
@@ -73,7 +74,7 @@ impl World {
         let mut emitter = Emitter { waters, particles, foam, focus: *focus, dt, draws: 0 };
         emitter.follow_events(&self.events[first_event..]);
         emitter.churn_under(&self.buffers.changes.waterfalls);
-        emitter.breathe(self.state.entities.actors());
+        emitter.breathe(&self.state.entities);
         emitter.decorate();
     }
 }

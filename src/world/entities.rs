@@ -1,10 +1,10 @@
 //! Spawning, changing and despawning entities.
 
-use glam::Vec2;
-
-use super::{World, conditions};
-use crate::entity::{Body, Hull, MOST_SPIN, check_angular_drag, check_material, check_turning};
+use super::{World, environment};
+use crate::entity::def::ranges::{MOST_SPIN, check_angular_drag, check_material, check_turning};
+use crate::entity::state::{Entity, HullShape, Turning};
 use crate::error::{each_within, ensure, in_world};
+use crate::math::Xy;
 use crate::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::{
     EntityDef, EntityId, Error, Event, EventKind, LiquidId, Result, SwimInput, SwimmerDef, limits,
@@ -57,7 +57,7 @@ impl World {
     /// # Errors
     /// If a value is out of range, a polygon is not convex, or the name is taken.
     pub fn spawn(&mut self, def: EntityDef) -> Result<EntityId> {
-        self.state.entities.spawn(def, &conditions!(self), &mut self.buffers.edit)
+        self.state.entities.spawn(def, &environment!(self))
     }
 
     /// Removes an entity. The next step delivers an Exit for each liquid that it was in.
@@ -65,8 +65,8 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
-        let body = self.state.entities.despawn(id)?;
-        let (tick, pool, position) = (self.state.tick + 1, body.traits.pool, body.centre());
+        let Entity { body, tags, .. } = self.state.entities.despawn(id)?;
+        let (tick, pool, position) = (self.state.tick + 1, tags.pool, body.centre());
         let exit = |liquid| Event {
             tick,
             kind: EventKind::Exit,
@@ -75,7 +75,7 @@ impl World {
             liquid,
             position,
         };
-        self.state.pending.extend(LiquidId::each_in(body.traits.inside).map(exit));
+        self.state.pending.extend(LiquidId::each_in(tags.inside).map(exit));
         Ok(())
     }
 
@@ -99,7 +99,7 @@ impl World {
         })?;
         for edits in edits.chunks(FETCHED_AT_ONCE) {
             if self.state.pools.is_large() {
-                edits.iter().for_each(|(id, _)| self.state.entities.fetch_body(id.index()));
+                edits.iter().for_each(|(id, _)| self.state.entities.fetch(id.index()));
             }
             edits.iter().for_each(|&(id, edit)| self.apply_edit(id.index(), edit));
         }
@@ -113,14 +113,13 @@ impl World {
 
     fn check_edit(&self, id: EntityId, edit: EntityEdit) -> Result<()> {
         let index = self.state.entities.index(id)?;
-        let (entity, traits) =
-            (|| self.entity_at(index), || self.state.entities.body(index).traits);
+        let (entity, body) = (|| self.entity_at(index), || self.state.entities.body(index));
         let pushed = |impulse: [f32; 2]| {
             let entity = entity();
             ensure(!entity.is_hosted(), "a hosted entity takes its impulses from the host")?;
             each_within("impulse", impulse, 2.0 * limits::SPEED * entity.mass())
         };
-        let turns = || ensure(entity().hull.is_some(), "an upright entity cannot turn");
+        let turns = || ensure(entity().shape.is_some(), "an upright entity cannot turn");
         let swims = || ensure(entity().swim_state().is_some(), "the entity is not a swimmer");
         match edit {
             EntityEdit::Teleport(position) => in_world("position", position),
@@ -131,9 +130,11 @@ impl World {
             }
             EntityEdit::Turn { angle, spin } => turns().and(check_turning(angle, spin)),
             EntityEdit::AngularDrag(drag) => turns().and(check_angular_drag(drag)),
-            EntityEdit::Drag(drag) => check_material(traits().density, drag, traits().buoyancy),
+            EntityEdit::Drag(drag) => {
+                check_material(body().density, drag, body().coupling.buoyancy)
+            }
             EntityEdit::Buoyancy(buoyancy) => {
-                check_material(traits().density, traits().drag, buoyancy)
+                check_material(body().density, body().coupling.drag, buoyancy)
             }
             EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
             EntityEdit::Steer(input) => swims().and(input.check()),
@@ -143,57 +144,53 @@ impl World {
 
     fn apply_edit(&mut self, index: u32, edit: EntityEdit) {
         if let EntityEdit::UserData(data) = edit {
-            self.state.entities.set_user_data(index, data);
+            self.state.entities.user_data.set(index, data);
         }
-        let conditions = conditions!(self);
-        self.state.entities.edit(index, &conditions.waters, |body, hull, swimmer| {
-            match (edit, hull, swimmer) {
-                (EntityEdit::Teleport(position), hull, _) => {
-                    let offset = hull.as_ref().map_or(Vec2::ZERO, |hull| hull.centre_offset());
-                    teleport(body, position.into(), offset, conditions.half_second());
-                    if let Some(hosting) = hull.and_then(|hull| hull.hosting.as_mut()) {
-                        hosting.swept = Vec2::ZERO;
-                    }
-                }
-                (EntityEdit::Velocity(velocity), ..) => body.motion.velocity = velocity.into(),
-                (EntityEdit::Impulse(impulse), hull, _) => push(body, hull.as_deref(), impulse),
-                (EntityEdit::ImpulseAt { impulse, point }, hull, _) => {
-                    push(body, hull.as_deref(), impulse);
-                    if let Some(hull) = hull.filter(|hull| hull.rotates) {
-                        let arm = Vec2::from(point) - Vec2::from(body.centre());
-                        let spin = hull.spin + arm.perp_dot(impulse.into()) / hull.shape.inertia;
-                        hull.spin = spin.within(-MOST_SPIN, MOST_SPIN);
-                    }
-                }
-                (EntityEdit::Turn { angle, spin }, Some(hull), _) => {
-                    let offset = hull.centre_offset();
-                    hull.turn_to(angle);
-                    hull.spin = if hull.rotates { spin } else { 0.0 };
-                    body.motion.position += hull.centre_offset() - offset;
-                }
-                (EntityEdit::AngularDrag(drag), Some(hull), _) => hull.angular_drag = drag,
-                (EntityEdit::Drag(drag), ..) => body.traits.drag = drag,
-                (EntityEdit::Buoyancy(buoyancy), ..) => body.traits.buoyancy = buoyancy,
-                (EntityEdit::Layers(layers), ..) => body.traits.layers = layers,
-                (EntityEdit::Steer(input), _, Some(swimmer)) => swimmer.input = input,
-                (EntityEdit::Swimmer(def), _, Some(swimmer)) => swimmer.def = def,
-                // The check has refused these.
-                (EntityEdit::Turn { .. } | EntityEdit::AngularDrag(_), None, _) => {}
-                (EntityEdit::Steer(_) | EntityEdit::Swimmer(_), _, None) => {}
-                (EntityEdit::UserData(_), ..) => {}
+        let (tick_rate, half_second) = (self.state.def.tick_rate, self.environment().half_second());
+        // The check has refused an edit of what the entity lacks.
+        self.state.entities.edit(index, |entity, shape| match edit {
+            EntityEdit::Teleport(position) => {
+                entity.body.place_at(position);
+                entity.body.motion.position =
+                    entity.body.motion.position + entity.centre_offset(shape);
+                entity.tags.note_teleport(half_second);
+                entity.hosting.iter_mut().for_each(|hosting| hosting.swept = Xy::default());
             }
+            EntityEdit::Velocity(velocity) => entity.body.motion.velocity = velocity.into(),
+            EntityEdit::Impulse(impulse) => push(entity, shape, impulse, entity.body.centre()),
+            EntityEdit::ImpulseAt { impulse, point } => push(entity, shape, impulse, point),
+            EntityEdit::Turn { angle, spin } => {
+                let position = entity.body.motion.position - entity.centre_offset(shape);
+                entity.hull.iter_mut().for_each(|hull| {
+                    hull.turning = Turning::new(angle, spin.only(hull.rotates > 0.0))
+                });
+                entity.body.motion.position = position + entity.centre_offset(shape);
+            }
+            EntityEdit::AngularDrag(drag) => {
+                entity.hull.iter_mut().for_each(|hull| hull.angular_drag = drag)
+            }
+            EntityEdit::Drag(drag) => entity.body.coupling.drag = drag,
+            EntityEdit::Buoyancy(buoyancy) => entity.body.coupling.buoyancy = buoyancy,
+            EntityEdit::Layers(layers) => entity.tags.layers = layers,
+            EntityEdit::Steer(input) => {
+                entity.swimmer.iter_mut().for_each(|swimmer| swimmer.steer(input))
+            }
+            EntityEdit::Swimmer(def) => {
+                entity.swimmer.iter_mut().for_each(|swimmer| swimmer.set_def(def, tick_rate))
+            }
+            EntityEdit::UserData(_) => {}
         });
     }
 }
 
-fn push(body: &mut Body, hull: Option<&Hull>, impulse: [f32; 2]) {
-    let velocity = body.motion.velocity + Vec2::from(impulse) / body.mass(hull);
-    body.motion.velocity = velocity.map(|speed| speed.within(-limits::SPEED, limits::SPEED));
-}
-
-/// A jump is no bob, so an Exit need not wait the usual half second.
-pub(super) fn teleport(body: &mut Body, position: Vec2, centre_offset: Vec2, half_second: u16) {
-    body.place_at(position);
-    body.motion.position += centre_offset;
-    body.traits.clear = if body.traits.inside == 0 { 0 } else { half_second };
+fn push(entity: &mut Entity, shape: Option<&HullShape>, impulse: [f32; 2], point: [f32; 2]) {
+    let (velocity, mass) = (<[f32; 2]>::from(entity.body.motion.velocity), entity.mass(shape));
+    let pushed = [0, 1]
+        .map(|axis| (velocity[axis] + impulse[axis] / mass).within(-limits::SPEED, limits::SPEED));
+    entity.body.motion.velocity = pushed.into();
+    if let Some((hull, shape)) = entity.hull.as_mut().filter(|hull| hull.rotates > 0.0).zip(shape) {
+        let turn = (Xy::from(point) - entity.body.centre().into()).cross(impulse.into());
+        hull.turning.spin =
+            (hull.turning.spin + turn / shape.properties.inertia).within(-MOST_SPIN, MOST_SPIN);
+    }
 }

@@ -2,20 +2,18 @@
 
 use std::fmt;
 
-use glam::Vec2;
-
 use super::World;
-use super::query::with_nearby;
-use crate::entity::{self, Body, Hull, Outline, Swimmer};
+use crate::entity::context::{Gathered, with_nearby};
+use crate::entity::physics::probe;
+use crate::entity::state::{Entity, HullShape};
 use crate::{EntityId, EntityShape, LiquidId, PartForce, PoolId, SwimState, SwimmerDef};
 
 /// A view of one entity. See [`World::entity`].
 #[derive(Clone, Copy)]
 pub struct EntityRef<'w> {
     pub(super) world: &'w World,
-    pub(crate) body: Body,
-    pub(crate) hull: Option<&'w Hull>,
-    pub(crate) swimmer: Option<&'w Swimmer>,
+    pub(crate) entity: Entity,
+    pub(crate) shape: Option<&'w HullShape>,
 }
 
 impl fmt::Debug for EntityRef<'_> {
@@ -30,7 +28,7 @@ impl fmt::Debug for EntityRef<'_> {
 
 impl<'w> EntityRef<'w> {
     fn index(&self) -> u32 {
-        self.body.traits.index
+        self.entity.tags.index
     }
 
     /// Its id.
@@ -45,86 +43,86 @@ impl<'w> EntityRef<'w> {
 
     /// Its outline. One that rotates or is hosted is a hull, even of one part.
     pub fn shape(&self) -> EntityShape {
-        match self.hull {
-            Some(hull) => EntityShape::Hull { parts: hull.shape.parts.clone() },
-            None if self.body.traits.round => EntityShape::Circle { radius: self.body.half.x },
-            None => EntityShape::Rect { size: (self.body.half * 2.0).into() },
+        match self.shape {
+            Some(shape) => EntityShape::Hull { parts: shape.parts.clone() },
+            None if self.entity.tags.round => {
+                EntityShape::Circle { radius: self.entity.body.half.x }
+            }
+            None => EntityShape::Rect { size: (self.entity.body.half * 2.0).into() },
         }
     }
 
     /// Its centre, or the point from which a hull's parts are placed, in px.
     pub fn position(&self) -> [f32; 2] {
-        self.body
-            .traits
+        self.entity
+            .body
             .origin
-            .to_world(self.body.motion.position - self.hull.map_or(Vec2::ZERO, Hull::centre_offset))
+            .to_world(self.entity.body.motion.position - self.entity.centre_offset(self.shape))
     }
 
     /// Of its centre of mass, in px/s.
     pub fn velocity(&self) -> [f32; 2] {
-        self.body.motion.velocity.into()
+        self.entity.body.motion.velocity.into()
     }
 
     /// In radians, from -π to π.
     pub fn angle(&self) -> f32 {
-        self.hull.map_or(0.0, |hull| hull.angle)
+        self.entity.turning().angle
     }
 
     /// In radians a second.
     pub fn spin(&self) -> f32 {
-        self.hull.map_or(0.0, |hull| hull.spin)
+        self.entity.turning().spin
     }
 
     /// Water is 1.
     pub fn density(&self) -> f32 {
-        self.body.traits.density
+        self.entity.body.density
     }
 
     /// Its area in px² times its density: a px² of water has a mass of 1.
     pub fn mass(&self) -> f32 {
-        self.body.mass(self.hull)
+        self.entity.mass(self.shape)
     }
 
     /// The share of it that is in liquid, from 0 to 1.
     pub fn immersion(&self) -> f32 {
-        with_nearby(|nearby| {
-            entity::immersion(&self.body, self.hull, &self.world.conditions(), nearby)
-        })
+        probe::immersion(&self.entity, self.shape, &self.world.environment())
     }
 
     /// Whether it has Entered this liquid and not Exited.
     pub fn is_in(&self, liquid: LiquidId) -> bool {
-        self.body.traits.inside & liquid.bit() != 0
+        self.entity.tags.inside & liquid.bit() != 0
     }
 
     /// The liquid's push on each wet part, for a debug draw.
     pub fn part_forces(&self) -> Vec<PartForce> {
-        entity::part_forces(&self.body, self.hull, &self.world.conditions())
+        probe::part_forces(&self.entity, self.shape, &self.world.environment())
     }
 
     /// All the damage that it has taken.
     pub fn damage(&self) -> f32 {
-        self.world.state.entities.harm.total(self.index()) as f32
+        self.world.state.entities.damage.value(self.index()) as f32
     }
 
     /// How it swims, if it is a swimmer.
     pub fn swimmer(&self) -> Option<SwimmerDef> {
-        self.swimmer.map(|swimmer| swimmer.def)
+        self.entity.swimmer.map(|swimmer| swimmer.def())
     }
 
     /// `None` unless it is a swimmer.
     pub fn swim_state(&self) -> Option<SwimState> {
-        self.swimmer.map(|swimmer| swimmer.state)
+        self.entity.swimmer.map(|swimmer| swimmer.state())
     }
 
     /// Whether a swimmer that the world moves stands on a solid. `None` for any other entity.
     pub fn is_grounded(&self) -> Option<bool> {
-        self.swimmer.filter(|_| !self.is_hosted()).map(|swimmer| swimmer.grounded)
+        self.entity.swimmer.filter(|_| !self.is_hosted()).map(|swimmer| swimmer.gait.grounded > 0.0)
     }
 
     /// A swimmer's air, in seconds.
     pub fn air(&self) -> Option<f32> {
-        self.swimmer.map(|swimmer| swimmer.air as f32 / self.world.state.def.tick_rate as f32)
+        self.entity.swimmer.map(|swimmer| swimmer.air_seconds(self.world.state.def.tick_rate))
     }
 
     /// Whether it is at rest and costs nothing.
@@ -134,23 +132,22 @@ impl<'w> EntityRef<'w> {
 
     /// Whether the game's own physics moves it.
     pub fn is_hosted(&self) -> bool {
-        self.hull.is_some_and(|hull| hull.hosting.is_some())
+        self.entity.hosting.is_some()
     }
 
     /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub fn user_data(&self) -> u64 {
-        self.world.state.entities.user_data(self.index())
+        self.world.state.entities.user_data.value(self.index())
     }
 
     pub(super) fn touches(&self, pool: PoolId) -> bool {
-        let (body, waters) =
-            (self.hull.map_or(self.body, |hull| hull.upright_box(&self.body)), self.world.waters());
+        let (Entity { body, tags, .. }, waters) = (&self.entity, self.world.waters());
+        let outline = self.entity.outline(self.shape);
         with_nearby(|nearby| {
-            nearby.gather(&waters, body.traits.origin, body.rect(), body.traits.layers);
-            nearby.flatten(&waters, body.motion.position.x, body.half.x);
-            nearby.pieces.iter().any(|piece| {
-                piece.pool == pool.index()
-                    && Outline::of(&body, body.motion.position).touches(piece)
+            let around = Gathered::new(&waters, nearby, body.origin, outline.rect(), tags.layers);
+            let mut layers = around.layers(outline.centre.x, outline.half.x);
+            layers.any(|(room, layer)| {
+                around.piece(&room).pool == pool.index() && outline.touches(layer.rect)
             })
         })
     }

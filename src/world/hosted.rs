@@ -1,11 +1,10 @@
 //! Bodies and points that the game's own physics moves: poses in, forces out.
 
-use glam::Vec2;
-
-use super::entities::teleport;
-use super::query::with_nearby;
-use super::{World, conditions};
-use crate::entity::check_turning;
+use super::World;
+use crate::entity::context::with_nearby;
+use crate::entity::def::ranges::check_turning;
+use crate::entity::physics::probe::point_acceleration;
+use crate::entity::state::Turning;
 use crate::error::{each_within, ensure, in_world, invalid};
 use crate::{EntityId, Frame, PointDef, Result, SwimState, limits};
 
@@ -98,22 +97,16 @@ impl World {
         poses.clone().try_for_each(|pose| {
             self.check_pose(&pose).map_err(|cause| self.blame(pose.entity, cause))
         })?;
-        let wait = self.conditions().half_second();
+        let wait = self.environment().half_second();
         for pose in poses {
-            let Some(actor) = self.state.entities.actor_mut(pose.entity.index()) else { continue };
-            let (Some(hull), body) = (&mut actor.hull, &mut actor.body) else { continue };
-            let (was, clear) = (body.centre(), body.traits.clear);
-            hull.turn_to(pose.angle);
-            hull.spin = pose.spin;
-            teleport(body, pose.position.into(), hull.centre_offset(), wait);
-            body.motion.velocity = pose.velocity.into();
-            let hosting = hull.hosting.get_or_insert_default();
-            if pose.teleport {
-                hosting.swept = Vec2::ZERO;
-            } else {
-                hosting.swept += Vec2::from(body.centre()) - Vec2::from(was);
-                body.traits.clear = clear;
-            }
+            let (motion, turning) =
+                ([pose.position.into(), pose.velocity.into()], Turning::new(pose.angle, pose.spin));
+            self.state.entities.set_pose(
+                pose.entity.index(),
+                motion,
+                turning,
+                pose.teleport.then_some(wait),
+            );
         }
         Ok(())
     }
@@ -123,7 +116,7 @@ impl World {
     }
 
     fn check_pose(&self, pose: &Pose) -> Result<()> {
-        ensure(self.entity(pose.entity)?.is_hosted(), "it is not hosted")?;
+        ensure(self.state.entities.is_hosted(pose.entity)?, "it is not hosted")?;
         in_world("position in px", pose.position)?;
         each_within("velocity in px/s", pose.velocity, limits::SPEED)?;
         check_turning(pose.angle, pose.spin)
@@ -136,24 +129,22 @@ impl World {
     pub fn hosted_forces_into(&self, frame: &Frame, out: &mut Vec<HostedForce>) -> Result<()> {
         self.check_frame(frame)?;
         out.clear();
-        out.extend(self.state.entities.actors().iter().filter_map(|actor| {
-            let (lift, entity) =
-                (actor.hull.as_ref()?.hosting?.lift, self.entity_at(actor.body.traits.index));
-            Some(HostedForce {
-                entity: entity.id(),
-                user_data: entity.user_data(),
+        let (entities, tick_rate) = (&self.state.entities, self.state.def.tick_rate);
+        entities.lifts().for_each(|(index, lift, swimmer)| {
+            out.push(HostedForce {
+                entity: entities.id_at(index),
+                user_data: entities.user_data.value(index),
                 force: frame.force_to_host(lift.force),
                 torque: frame.torque_to_host(lift.torque),
                 immersion: lift.immersion,
                 liquid_velocity: frame.to_host(lift.flow),
-                swim_state: entity.swim_state().unwrap_or_default(),
-                swim_velocity: frame
-                    .to_host(actor.swimmer.map_or(Vec2::ZERO, |swimmer| swimmer.stroke)),
-                air: entity.air(),
-                damage: entity.damage(),
-            })
-        }));
-        out.sort_unstable_by_key(|force| force.entity);
+                swim_state: swimmer.map_or(SwimState::Dry, |swimmer| swimmer.state()),
+                swim_velocity: swimmer
+                    .map_or([0.0; 2], |swimmer| frame.to_host(swimmer.gait.stroke)),
+                air: swimmer.map(|swimmer| swimmer.air_seconds(tick_rate)),
+                damage: entities.damage.value(index) as f32,
+            });
+        });
         Ok(())
     }
 
@@ -173,7 +164,7 @@ impl World {
         accelerations: &mut [[f32; 2]],
     ) -> Result<usize> {
         self.check_frame(frame)?;
-        let mut body = def.stand_in()?;
+        def.check()?;
         let same_length =
             positions.len() == velocities.len() && positions.len() == accelerations.len();
         ensure(same_length, "positions, velocities and accelerations must be of one length")?;
@@ -189,12 +180,11 @@ impl World {
             ));
             check.map_err(|cause| invalid(format!("point {index}: {cause}")))?;
         }
-        let mut wet = 0;
+        let (environment, mut wet) = (self.environment(), 0);
         with_nearby(|nearby| {
             for ((position, velocity), out) in points.zip(accelerations) {
-                body.place_at(position);
-                body.motion.velocity = velocity.into();
-                let acceleration = body.acceleration(&conditions!(self), nearby);
+                let acceleration =
+                    point_acceleration(def, [position, velocity], &environment, nearby);
                 wet += usize::from(acceleration.is_some());
                 *out = frame.to_host(acceleration.unwrap_or_default());
             }

@@ -19,8 +19,8 @@ pub struct Counts {
     pub entities: usize,
     /// Entities that the next step will move.
     pub awake_entities: usize,
-    /// Upright entities that the last step could not take through its vector path. It serves
-    /// the tool, and is not part of the API.
+    /// Entities that the last step took one at a time, for some stage or all. It serves the tool,
+    /// and is not part of the API.
     #[doc(hidden)]
     pub scalar_entities: usize,
     /// Awake hulls and hosted entities with a wet part.
@@ -90,12 +90,8 @@ impl World {
     }
 
     pub(crate) fn entity_at(&self, index: u32) -> EntityRef<'_> {
-        let actor = self.state.entities.actor(index);
-        let (hull, swimmer) = (
-            actor.and_then(|actor| actor.hull.as_ref()),
-            actor.and_then(|actor| actor.swimmer.as_ref()),
-        );
-        EntityRef { world: self, body: self.state.entities.body(index), hull, swimmer }
+        let entities = &self.state.entities;
+        EntityRef { world: self, entity: entities.entity(index), shape: entities.shapes.get(index) }
     }
 
     /// Every entity, in id order.
@@ -118,7 +114,7 @@ impl World {
             velocity: entity.velocity(),
             angle: entity.angle(),
             spin: entity.spin(),
-            immersion: entity.body.motion.wet,
+            immersion: entity.entity.body.motion.wet,
             damage: entity.damage(),
             asleep: entity.is_asleep(),
         }));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{World, conditions};
+use super::{World, environment};
 use crate::error::at_most;
 use crate::{Error, LiquidDef, LiquidId, Result, limits};
 
@@ -36,7 +36,7 @@ impl World {
         Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
         if is_felt {
             self.note_pools_of(id);
-            self.state.entities.note_all_burning(&conditions!(self).waters);
+            self.state.entities.note_all_burning(&environment!(self).waters);
         }
         Ok(())
     }

@@ -37,7 +37,9 @@ pub use snapshot::Snapshot;
 pub use step::Advance;
 pub use tiles::{Tile, TileFlow, TileGrid, TileKind};
 
-use crate::entity::{Conditions, Entities, Scratch, Tasks};
+use crate::entity::context::Environment;
+use crate::entity::step::Tasks;
+use crate::entity::store::Entities;
 use crate::flow::Flow;
 use crate::hydraulics::{Changes, Hydraulics, Network};
 use crate::math::{Area, to_units};
@@ -95,7 +97,6 @@ struct Buffers {
     network: Network,
     changes: Changes,
     tasks: Tasks,
-    edit: Scratch,
     sleepers: Vec<u32>,
 }
 
@@ -135,10 +136,10 @@ impl fmt::Debug for World {
     }
 }
 
-/// The conditions of `$world`, borrowing all of it but its entities and buffers.
-macro_rules! conditions {
+/// The environment of `$world`, borrowing all of it but its entities and buffers.
+macro_rules! environment {
     ($world:expr) => {
-        $crate::entity::Conditions {
+        $crate::entity::context::Environment {
             waters: $crate::pool::Waters {
                 liquids: &$world.state.liquids,
                 pools: &$world.state.pools,
@@ -149,14 +150,16 @@ macro_rules! conditions {
             },
             engine: $world.workers.engine,
             tick_rate: $world.state.def.tick_rate,
-            dt: 1.0 / $world.state.def.tick_rate as f32,
-            gravity: $world.state.def.gravity,
+            step: $crate::entity::context::TimeStep {
+                dt: 1.0 / $world.state.def.tick_rate as f32,
+                gravity: $world.state.def.gravity,
+            },
             may_sleep: $world.state.def.sleep,
             is_large: $world.state.pools.is_large(),
         }
     };
 }
-use conditions;
+use environment;
 
 impl World {
     /// An empty world.
@@ -233,11 +236,11 @@ impl World {
         }
     }
 
-    pub(crate) fn conditions(&self) -> Conditions<'_> {
-        conditions!(self)
+    pub(crate) fn environment(&self) -> Environment<'_> {
+        environment!(self)
     }
 
     pub(crate) fn waters(&self) -> Waters<'_> {
-        self.conditions().waters
+        self.environment().waters
     }
 }

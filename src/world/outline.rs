@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::World;
-use crate::entity::Body;
+use crate::entity::state::{Body, Tags};
 use crate::error::in_range;
 use crate::math::{Area, Origin, Rect, to_px, to_units};
 use crate::particle::Patch;
@@ -91,13 +91,13 @@ pub(crate) struct Outline {
     pub nearby: Nearby,
     pub strips: Vec<Strip>,
     /// The entities in and just around the view, in no set order.
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<(Body, Tags)>,
     /// Ordered by pool, and measured from the origin.
     foam: Vec<Patch>,
     depths: HashMap<u32, [f32; 2]>,
     unbroken: Vec<u32>,
     units: Vec<i32>,
-    heaves: Vec<Heave<f32>>,
+    heaves: Vec<Heave>,
     samples: Vec<Sample>,
 }
 
@@ -116,7 +116,7 @@ impl Outline {
         self.find_shores();
         self.bodies.clear();
         let around = window.area().grown(to_units(BODY_MARGIN));
-        world.state.entities.visit_in(around, |body| self.bodies.push(*body));
+        world.state.entities.visit_in(around, |body, tags| self.bodies.push((body, tags)));
         self.foam.clear();
         if spacing <= COARSEST_FOAM {
             self.gather_foam(world, window);
@@ -175,11 +175,14 @@ impl Outline {
         let left = to_px(window.origin.x);
         let patches = world.cosmetics.foam.patches().iter();
         self.foam.extend(patches.map(|patch| Patch { x: patch.x - left, ..*patch }));
-        for body in self.bodies.iter().filter(|body| (0.02..0.98).contains(&body.motion.wet)) {
-            let hull = world.entity_at(body.traits.index).hull;
-            let body = hull.map_or(*body, |hull| hull.upright_box(body));
-            let (x, radius) = (body.centre()[0] - left, body.half.x + 10.0);
-            self.foam.push(Patch { pool: body.traits.pool, x, radius, strength: 0.6 });
+        for (body, tags) in
+            self.bodies.iter().filter(|(body, _)| (0.02..0.98).contains(&body.motion.wet))
+        {
+            let floater = world.entity_at(tags.index);
+            let bounds = floater.entity.bounds(floater.shape);
+            let (x, radius) =
+                (body.origin.to_world(bounds.middle())[0] - left, bounds.half().x + 10.0);
+            self.foam.push(Patch { pool: tags.pool, x, radius, strength: 0.6 });
         }
         self.foam.sort_unstable_by(|a, b| {
             let by_shape = a.x.total_cmp(&b.x).then(a.radius.total_cmp(&b.radius));
@@ -223,7 +226,7 @@ impl Outline {
         for (sample, heave) in self.samples.iter_mut().zip(&self.heaves) {
             let height = -heave.offset / sea.crest.at_least(2.0);
             sample.point.y += heave.offset;
-            sample.orbit = heave.velocity.into();
+            sample.orbit = heave.orbit.velocity.into();
             sample.foam += 3.0 * choppiness * (height - 0.35).at_least(0.0);
         }
     }

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{World, WorldDef};
 use crate::codec::{Codec, Decoder, require};
-use crate::entity::Entities;
+use crate::entity::store::Entities;
 use crate::error::at_most;
 use crate::hydraulics::Hydraulics;
 use crate::pool::{Linked, Pools};
@@ -109,7 +109,7 @@ impl World {
         (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::decode(input)?);
         state.pools = Pools::decode(
             input,
-            liquids.len(),
+            &liquids,
             def.clock(),
             Linked { terrain: &mut state.terrain, ripples },
         )?;
@@ -120,7 +120,7 @@ impl World {
             .iter()
             .try_for_each(|(id, _)| ripples.decode(&state.pools.fill(id.index()).run, input))?;
         state.hydraulics = Hydraulics::decode(input, &state.pools, &mut state.flow)?;
-        world.state.entities = Entities::decode(input, &world.waters())?;
+        world.state.entities = Entities::decode(input, &world.environment())?;
         Ok(world)
     }
 }

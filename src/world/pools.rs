@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Region, World};
 use crate::error::{at_most, ensure, in_range, in_world, invalid};
-use crate::math::{Area, EDGE, UNITS, to_px, to_units};
+use crate::math::{EDGE, UNITS, to_px, to_units};
 use crate::pool::{Draft, Linked, Plan, Pool, Shape};
 use crate::swell::Sea;
 use crate::{
@@ -309,7 +309,7 @@ impl World {
         self.with_works(|hydraulics, _, works| {
             hydraulics.remove_orphans(works);
             if works.pools.compact(works.ripples) {
-                works.changes.new_areas.push(Area::WORLD);
+                works.changes.new_pools.extend(0..works.pools.table.slots() as u32);
             }
         });
     }

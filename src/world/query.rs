@@ -1,16 +1,18 @@
 //! Asking about the liquid at a point or in a box, and splashing it by hand.
 
-use std::cell::RefCell;
-
 use glam::Vec2;
 
 use super::World;
-use crate::entity::{Outcome, Outline, disturbance};
+use crate::entity::context::with_nearby;
+use crate::entity::physics::probe::share_in_liquid;
+use crate::entity::physics::report::{Outcome, disturbance};
+use crate::entity::physics::wet_area::Outline;
 use crate::error::{in_range, in_world};
 use crate::math::{Area, Origin, Rect};
-use crate::pool::{Nearby, Piece, Waters};
+use crate::pool::{Piece, Waters};
 use crate::ripple::{Moment, SUBSTEP_RATE};
 use crate::simd::Lanes;
+use crate::swell::Heave;
 use crate::{EntityId, Event, EventKind, LiquidId, PoolId, Result, limits};
 
 /// The top of some liquid, over one x.
@@ -45,12 +47,6 @@ pub struct LiquidPoint {
     pub velocity: [f32; 2],
 }
 
-/// Queries take `&self` and must not allocate, so they share one buffer a thread.
-pub(super) fn with_nearby<T>(query: impl FnOnce(&mut Nearby) -> T) -> T {
-    thread_local!(static NEARBY: RefCell<Nearby> = RefCell::default());
-    NEARBY.with_borrow_mut(query)
-}
-
 /// The liquid on a vertical line, as it stands exactly there.
 struct Sounding<'a> {
     waters: Waters<'a>,
@@ -79,10 +75,9 @@ impl<'a> Sounding<'a> {
                 nearby.pieces.iter().filter(|piece| piece.rect.left <= x && x < piece.rect.right);
             let exact = on_line.map(|&piece| {
                 let surface = self.waters.surface(piece.pool, self.origin);
-                let heave = surface.heave(self.waters.waves(piece.pool).as_ref(), x);
+                let heave = self.heave(&piece);
                 Piece {
                     rect: Rect { top: piece.top_at(surface.y(x, &heave)), ..piece.rect },
-                    orbit: heave.velocity.into(),
                     ..piece
                 }
             });
@@ -91,6 +86,11 @@ impl<'a> Sounding<'a> {
             });
             found.min_by(|a, b| a.rect.top.total_cmp(&b.rect.top))
         })
+    }
+
+    fn heave(&self, piece: &Piece) -> Heave {
+        let waves = self.waters.waves(piece.pool);
+        self.waters.surface(piece.pool, self.origin).heave(waves.as_ref(), self.point.x)
     }
 
     /// The liquid that holds the point, or else the first below it.
@@ -131,15 +131,15 @@ impl World {
     /// depend on what happens, are as they are now.
     pub fn surface_at_tick(&self, point: impl Into<[f32; 2]>, tick: u64) -> Option<SurfacePoint> {
         let sounding = Sounding::new(Waters { tick, ..self.waters() }, point.into())?;
-        let (piece, Sounding { waters, origin, point }) =
-            (sounding.climb(sounding.at_or_below()?), sounding);
+        let piece = sounding.climb(sounding.at_or_below()?);
+        let (heave, Sounding { waters, origin, point }) = (sounding.heave(&piece), sounding);
         let at = point.with_y(piece.rect.top);
-        let (mut velocity, mut slope) = (waters.velocity(&piece, origin, at, piece.orbit), 0.0);
+        let (mut velocity, mut slope) =
+            (waters.velocity(&piece, origin, at, heave.orbit.velocity.into()), 0.0);
         if piece.free {
             let surface = waters.surface(piece.pool, origin);
             let ripple = |moment, shift: f32| surface.ripple(moment, at.x + shift);
-            slope = ripple(Moment::Now, 0.5) - ripple(Moment::Now, -0.5)
-                + surface.heave(waters.waves(piece.pool).as_ref(), at.x).slope;
+            slope = ripple(Moment::Now, 0.5) - ripple(Moment::Now, -0.5) + heave.slope;
             velocity.y +=
                 (ripple(Moment::Now, 0.0) - ripple(Moment::Before, 0.0)) * SUBSTEP_RATE as f32;
         }
@@ -163,7 +163,12 @@ impl World {
             depth: sounding.point.y - sounding.climb(piece).rect.top,
             velocity: sounding
                 .waters
-                .velocity(&piece, sounding.origin, sounding.point, piece.orbit)
+                .velocity(
+                    &piece,
+                    sounding.origin,
+                    sounding.point,
+                    sounding.heave(&piece).orbit.velocity.into(),
+                )
                 .into(),
         })
     }
@@ -181,11 +186,8 @@ impl World {
         in_world("center", center)?;
         size.into_iter().try_for_each(|side| in_range("size", side, 1e-3, limits::EXTENT))?;
         let ((origin, centre), half) = (Origin::split(center), Vec2::from(size) * 0.5);
-        Ok(with_nearby(|nearby| {
-            nearby.gather(&self.waters(), origin, Rect::around(centre, half), u32::MAX);
-            nearby.flatten(&self.waters(), centre.x, half.x);
-            Outline { centre, half, round: false }.immersion(nearby.pieces.iter())
-        }))
+        let outline = Outline { centre: centre.into(), half: half.into(), round: false };
+        Ok(share_in_liquid(&outline, origin, u32::MAX, &self.waters()))
     }
 
     /// The entities that touch a pool's liquid, in id order. It looks at every entity.
@@ -195,9 +197,9 @@ impl World {
     pub fn entities_in(&self, pool: PoolId) -> Result<impl Iterator<Item = EntityId>> {
         self.state.pools.table.get(pool)?;
         let reach: Area = self.state.pools.reach(pool.index());
-        let inside = self
-            .entities()
-            .filter(move |entity| entity.body.area().overlaps(reach) && entity.touches(pool));
+        let inside = self.entities().filter(move |entity| {
+            entity.entity.body.area().overlaps(reach) && entity.touches(pool)
+        });
         Ok(inside.map(|entity| entity.id()))
     }
 
@@ -216,9 +218,13 @@ impl World {
         };
         let ((origin, at), tick) = (Origin::split([point[0], surface.y]), self.state.tick + 1);
         let kind = EventKind::Splash { speed: speed.abs(), width };
-        for outcome in
-            disturbance(kind, &self.waters(), surface.pool.index(), origin, at, [width, speed])
-        {
+        for outcome in disturbance(
+            kind,
+            &self.waters(),
+            surface.pool.index(),
+            (origin, at.into()),
+            [width, speed],
+        ) {
             match outcome {
                 Outcome::Event { kind, pool, liquid, position } => {
                     self.state.pending.push(Event {

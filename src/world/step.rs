@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{World, conditions};
+use super::{World, environment};
 use crate::Result;
 use crate::error::in_range;
 use crate::ripple::SUBSTEP_RATE;
@@ -143,13 +143,13 @@ impl World {
 
     #[inline(never)]
     fn move_entities(&mut self) {
-        self.state.entities.advance(&conditions!(self), &self.workers, &mut self.buffers.tasks);
+        self.state.entities.advance(&environment!(self), &self.workers, &mut self.buffers.tasks);
     }
 
     #[inline(never)]
     fn deliver_triggers(&mut self) {
         let (tasks, kicks) = (&mut self.buffers.tasks, &mut self.buffers.changes.kicks);
-        self.state.entities.commit(&conditions!(self), tasks, &mut self.events, kicks);
+        self.state.entities.commit(&environment!(self), tasks, &mut self.events, kicks);
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::World;
 use super::outline::Window;
-use super::query::with_nearby;
+use crate::entity::context::with_nearby;
 use crate::error::{at_most, in_range};
 use crate::math::{Origin, Rect};
 use crate::pool::Piece;

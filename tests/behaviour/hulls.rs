@@ -152,7 +152,6 @@ fn a_long_ship_rides_level_over_waves_that_toss_a_dinghy() {
 
 #[test]
 fn a_boat_rides_alike_in_open_water_and_under_a_force_of_nothing() {
-    // The force only takes the boats off the path that fleets in open water take.
     let fleets = [false, true].map(|stirred| {
         let mut world = world();
         let sea = PoolDef::ocean(0.0, 500.0).swell(Swell::new(14.0, 260.0)).flow([20.0, 0.0]);
@@ -166,14 +165,10 @@ fn a_boat_rides_alike_in_open_water_and_under_a_force_of_nothing() {
             let def = EntityDef::hull([33.0 * boat as f32, -20.0], pontoons);
             world.spawn(def.density([0.3, 0.7, 1.2][boat / 5 % 3])).unwrap();
         }
-        // Briefly, since boats that share their ripples soon magnify any rounding.
         run(&mut world, 1.5);
         world.entities().map(|boat| (boat.position(), boat.angle())).collect::<Vec<_>>()
     });
-    assert_ne!(fleets[0], fleets[1], "the two paths round differently");
-    for (([x, y], angle), ([other_x, other_y], other_angle)) in fleets[0].iter().zip(&fleets[1]) {
-        assert_near!((x - other_x).hypot(y - other_y) + (angle - other_angle).abs(), 0.0, 0.005);
-    }
+    assert_eq!(fleets[0], fleets[1]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! The contract: the same calls give the same hash and the same events, whatever the instruction
-//! set, the threads, the order of the rows, the cells that are cached, or the saves and restores
+//! set, the threads, the order of the rows, the contexts that are cached, or the saves and restores
 //! along the way.
 //!
 //! Under `cfg(test)` the sizes at which work is split are tiny, so these small worlds fork.
@@ -43,6 +43,11 @@ fn play(seed: u64, mut meddle: impl FnMut(&mut World)) -> (Record, World) {
     (record, world)
 }
 
+/// Every entity is then stepped alone.
+fn forget_contexts(world: &mut World) {
+    world.state.entities.outdated.shapes.add(Area::WORLD);
+}
+
 #[track_caller]
 fn assert_same(found: &Record, expected: &Record, what: &str) {
     for (tens, (found, expected)) in found.hashes.iter().zip(&expected.hashes).enumerate() {
@@ -69,7 +74,7 @@ fn instruction_sets_threads_and_row_order_never_show() {
                             world.state.entities.ids().filter(|_| shuffles).collect();
                         rng.shuffle(&mut ids);
                         ids.iter()
-                            .for_each(|id| world.state.entities.move_row(id.index(), rng.u32(..6)));
+                            .for_each(|id| world.state.entities.regroup(id.index(), rng.u32(..6)));
                     })
                 });
                 assert_same(&found, &expected, &format!("seed {seed}, {engine:?}, {pool:?}"));
@@ -77,7 +82,7 @@ fn instruction_sets_threads_and_row_order_never_show() {
             }
         }
     }
-    for work in ["sweep", "Bucket", "Actor"] {
+    for work in ["sweep", "Bucket"] {
         assert!(
             stolen.iter().any(|name| name.contains(work)),
             "no {work} ran in parallel: {stolen:?}"
@@ -89,10 +94,9 @@ fn instruction_sets_threads_and_row_order_never_show() {
 fn the_vector_path_gives_the_bits_of_the_scalar_path() {
     let (mut kinds, mut rows, mut scalar) = (std::collections::BTreeSet::new(), 0, 0);
     for seed in seeds(0..24) {
-        let (expected, _) = play(seed, |world| world.state.entities.outdated.add_area(Area::WORLD));
+        let (expected, _) = play(seed, forget_contexts);
         let (found, _) = play(seed, |world| {
-            rows +=
-                world.counts().awake_entities.saturating_sub(world.state.entities.actors().len());
+            rows += world.counts().awake_entities;
             scalar += world.counts().scalar_entities;
         });
         assert_same(&found, &expected, &format!("seed {seed}"));
@@ -104,7 +108,7 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
 
 /// Thin pools and ledges heaped near one surface, under waves as tall as they come.
 #[test]
-fn cells_never_show_in_a_cramped_storm() -> crate::Result<()> {
+fn contexts_never_show_in_a_cramped_storm() -> crate::Result<()> {
     for seed in seeds(0..40) {
         let mut rng = Rng::with_seed(seed);
         let mut point = |[left, top, width, height]: [f32; 4]| {
@@ -123,19 +127,19 @@ fn cells_never_show_in_a_cramped_storm() -> crate::Result<()> {
             let body = EntityDef::rect(point(near_the_surface), point([2.0, 2.0, 12.0, 12.0]));
             world.spawn(body.density(0.1 * tenths as f32))?;
         }
-        let mut without_cells = world.clone();
+        let mut without_contexts = world.clone();
         for tick in 0..120 {
-            without_cells.state.entities.outdated.add_area(Area::WORLD);
+            forget_contexts(&mut without_contexts);
             let splash = point([0.0, 0.0, 400.0, 0.0]);
-            for world in [&mut world, &mut without_cells] {
+            for world in [&mut world, &mut without_contexts] {
                 if tick % 10 == 0 {
                     world.splash(splash, 200.0, 1000.0)?;
                 }
                 world.step();
             }
-            assert_eq!(world.events(), without_cells.events(), "seed {seed}, tick {tick}");
+            assert_eq!(world.events(), without_contexts.events(), "seed {seed}, tick {tick}");
         }
-        assert_eq!(world.hashes(), without_cells.hashes(), "seed {seed}");
+        assert_eq!(world.hashes(), without_contexts.hashes(), "seed {seed}");
     }
     Ok(())
 }

@@ -1,0 +1,309 @@
+//! Finds a body's context: a box that its centre can move in, and all that it can meet from there.
+//!
+//! Rooms that the body is near go in slots, and the box is cut back from the rest. It is cut back
+//! from solids too, which then need no slots: a side that lies along one is a wall. A larger box
+//! lasts longer, and a smaller one has fewer slots to read on every tick.
+
+use super::environment::Environment;
+use crate::entity::state::{Body, Entity, ROAM};
+use crate::limits::RIPPLE_HEIGHT;
+use crate::math::{Area, Rect, Xy};
+use crate::pool::{Nearby, Piece, Waters};
+use crate::simd::Lanes;
+use crate::terrain::Occupant;
+
+/// A body with more rooms around it than this has no context, and is stepped alone.
+pub(crate) const MOST_ROOMS: usize = 16;
+/// The same for all that a survey finds, before the box is cut back.
+const MOST_FOUND: usize = 64;
+
+/// A box extends this many px all round, farther down, and on to where the body will be in a second
+/// or two.
+const MARGIN: f32 = 48.0;
+const DROP: f32 = 256.0;
+const LOOK_AHEAD_SECONDS: f32 = 2.0;
+const FARTHEST_AHEAD: f32 = 512.0;
+/// What is within this many px to the side, or above or below, will soon be met.
+const SOON: Xy = Xy { x: 2.0, y: 8.0 };
+/// Keeps a box clear of an edge by more than rounding.
+const INSET: f32 = 1.0 / 16.0;
+/// A hull is left to its contacts once it may come this near a solid.
+const HULL_CLEARANCE: f32 = 2.0;
+
+record! {
+    pub(crate) struct RoomSlot {
+        bounds: Rect<L>,
+        /// The bits of its pool's place among the readings.
+        reading: L,
+    }
+}
+
+impl RoomSlot {
+    pub const EMPTY: Self =
+        Self { bounds: Rect { left: 1e9, top: 0.0, right: -1e9, bottom: 0.0 }, reading: 0.0 };
+
+    fn new(bounds: Rect, pool: u32) -> Self {
+        Self { bounds, reading: f32::from_bits(pool + 1) }
+    }
+
+    pub fn pool(&self) -> Option<u32> {
+        self.reading.to_bits().checked_sub(1)
+    }
+}
+
+/// The most that any of a body's rooms has to be read for, besides a level and a row of columns.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Liveliness {
+    #[default]
+    Still,
+    /// A flow, a stir, or ripples that roam.
+    Flowing,
+    Swelling,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Context {
+    /// The box.
+    pub bounds: Rect,
+    /// Whether its left, top, right and bottom are solid all along.
+    pub walls: [bool; 4],
+    /// A hull's box has no walls, and may have solids in it.
+    pub has_solids: bool,
+    /// Whether it holds only until a level moves, as it does where pools may overlap.
+    pub depends_on_levels: bool,
+    pub liveliness: Liveliness,
+    /// In the order of [`Nearby::pieces`].
+    pub rooms: Vec<RoomSlot>,
+    /// Each stir's room, and its place among the flow's fields, in the order in which they apply.
+    pub stirs: Vec<(usize, u32)>,
+}
+
+/// The context last found, and the buffers for finding one.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    pub context: Context,
+    /// Solids, grown by the body's half size.
+    outlines: Vec<Rect>,
+    rooms: Vec<(Rect, u32)>,
+    nearby: Nearby,
+}
+
+impl Survey {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let (rooms, stirs) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        Self {
+            context: Context { rooms, stirs, ..Context::default() },
+            outlines: Vec::with_capacity(capacity),
+            rooms: Vec::with_capacity(capacity),
+            nearby: Nearby::with_capacity(capacity),
+        }
+    }
+
+    pub fn find(&mut self, entity: &Entity, environment: &Environment<'_>) -> Option<&Context> {
+        let (body, waters) = (&entity.body, &environment.waters);
+        let roaming = Rect::around(Xy::default(), Xy::both(ROAM));
+        let world = body.origin.rect(Area::WORLD);
+        self.context.bounds = widest_box(body).intersection(roaming).intersection(world);
+        self.look(entity, environment);
+        self.context.has_solids = false;
+        match entity.hull {
+            None => self.keep_clear_of_solids(body)?,
+            Some(_) => self.context.has_solids = self.keep_clear_of_solids(body).is_none(),
+        }
+        self.resolve_overlaps(entity, environment)?;
+        self.choose_rooms(body)?;
+        self.context.walls = [false; 4];
+        if entity.hull.is_none() {
+            self.find_walls(body, world);
+        }
+        self.find_stirs(body, waters)?;
+        self.context.bounds.holds(body.motion.position).then_some(&self.context)
+    }
+
+    fn look(&mut self, entity: &Entity, environment: &Environment<'_>) {
+        let (body, waters) = (&entity.body, &environment.waters);
+        let size = body.half + Xy::both(HULL_CLEARANCE.only(entity.hull.is_some()));
+        self.outlines.clear();
+        self.rooms.clear();
+        let area = searched(body, self.context.bounds, environment);
+        waters.terrain.query(area, |area, occupant| match occupant {
+            Occupant::Solid if entity.hosting.is_some() => {}
+            Occupant::Solid => {
+                let outline = body.origin.rect(area).grown(size);
+                self.outlines.extend((outline.gap(self.context.bounds) <= 0.0).then_some(outline));
+            }
+            Occupant::Pool(pool) => {
+                if waters.pools.table[pool].settings.layers & entity.tags.layers != 0 {
+                    self.rooms.push((body.origin.rect(area), pool));
+                }
+            }
+        });
+    }
+
+    /// `None`, with the box as it was, if the body is inside the outline of one.
+    fn keep_clear_of_solids(&mut self, body: &Body) -> Option<()> {
+        let (centre, mut bounds) = (body.motion.position, self.context.bounds);
+        // Those in line with the body come first: they must cut, and often hide the rest.
+        let in_line = |rect: &&Rect| {
+            rect.left < centre.x && centre.x < rect.right
+                || rect.top < centre.y && centre.y < rect.bottom
+        };
+        for &outline in self.outlines.iter().filter(in_line).chain(&self.outlines) {
+            bounds = cut(bounds, outline, centre)?;
+        }
+        self.context.bounds = bounds;
+        Some(())
+    }
+
+    /// Where rooms of different pools meet, replaces them all with the pieces that the body sees.
+    /// Which rooms it sees decides how they are cut up, so the box must keep that the same.
+    fn resolve_overlaps(&mut self, entity: &Entity, environment: &Environment<'_>) -> Option<()> {
+        let (body, waters, bounds) = (&entity.body, &environment.waters, &mut self.context.bounds);
+        let seen_from = |room: Rect| {
+            let reach = body.half + Xy::both(environment.margin());
+            Rect { bottom: room.bottom + RIPPLE_HEIGHT, ..room }.grown(reach)
+        };
+        self.rooms.retain(|&(room, _)| seen_from(room).gap(*bounds) < INSET);
+        (self.rooms.len() <= MOST_FOUND).then_some(())?;
+        let has_rival = |rooms: &[(Rect, u32)], &(own, pool): &(Rect, u32)| {
+            rooms.iter().any(|&(room, other)| other != pool && Nearby::may_clash(own, room))
+        };
+        self.context.depends_on_levels = self.rooms.iter().any(|room| has_rival(&self.rooms, room));
+        if !self.context.depends_on_levels {
+            return Some(());
+        }
+
+        let pieces = &mut self.nearby.pieces;
+        pieces.clear();
+        pieces.extend(self.rooms.drain(..).filter_map(|(room, pool)| {
+            Piece::new(waters, pool, body.origin, room, entity.tags.layers)
+        }));
+        self.rooms.extend(pieces.iter().map(|piece| (piece.rect, piece.pool)));
+        let mut is_sound = true;
+        pieces.retain(|piece| {
+            if !has_rival(&self.rooms, &(piece.rect, piece.pool)) {
+                return true;
+            }
+            let zone = seen_from(Rect { top: piece.ceiling, ..piece.rect });
+            let (inner, centre) = (zone.grown(Xy::both(-INSET)), body.motion.position);
+            if inner.holds(centre) {
+                *bounds = bounds.intersection(inner);
+            } else if let Some(outside) = cut(*bounds, zone.grown(Xy::both(INSET)), centre) {
+                *bounds = outside;
+            } else {
+                is_sound = false;
+            }
+            inner.holds(centre)
+        });
+        self.nearby.resolve(waters);
+        self.rooms.clear();
+        self.rooms.extend(self.nearby.pieces.iter().map(|piece| (piece.room(), piece.pool)));
+        is_sound.then_some(())
+    }
+
+    /// Gives slots to the rooms that the body is in, beside, or falling towards.
+    fn choose_rooms(&mut self, body: &Body) -> Option<()> {
+        let (Context { bounds, rooms, .. }, centre) = (&mut self.context, body.motion.position);
+        let outline = |room: Rect| room.grown(body.half);
+        let is_near = |room: Rect| outline(room).grown(SOON).surrounds(centre);
+        let is_in_one = self.rooms.iter().any(|&(room, _)| outline(room).surrounds(centre));
+        let is_ahead = |room: Rect| {
+            let Rect { left, top, right, .. } = outline(room).grown(SOON);
+            !is_in_one && left < centre.x && centre.x < right && centre.y <= top
+        };
+        for &(room, _) in self.rooms.iter().filter(|&&(room, _)| !is_near(room) && !is_ahead(room))
+        {
+            if outline(room).overlaps(*bounds) {
+                *bounds = cut(*bounds, outline(room).grown(Xy::both(INSET)), centre)?;
+            }
+        }
+        self.rooms.retain(|&(room, _)| outline(room).overlaps(*bounds));
+        self.rooms.sort_unstable_by(|a, b| Nearby::order(*a, *b));
+        rooms.clear();
+        rooms.extend(self.rooms.iter().map(|&(room, pool)| RoomSlot::new(room, pool)));
+        (rooms.len() <= MOST_ROOMS).then_some(())
+    }
+
+    /// Narrows the box to the solids that the body will rest against, so that they are walls.
+    fn find_walls(&mut self, body: &Body, world: Rect) {
+        let (Context { bounds, walls, .. }, centre) = (&mut self.context, body.motion.position);
+        let sides = |rect: Rect| [rect.left, rect.top, rect.right, rect.bottom];
+        let lies_on = |bounds: Rect, solid: Rect, side: usize| {
+            sides(solid)[(side + 2) % 4] == sides(bounds)[side]
+        };
+        let alongside = |solid: Rect, side: usize| {
+            let Rect { left, top, right, bottom } = solid.grown(Xy::both(-INSET));
+            [Rect { top, bottom, ..world }, Rect { left, right, ..world }][side % 2]
+        };
+        for side in [3, 0, 2, 1] {
+            let distance = (sides(*bounds)[side] - [centre.x, centre.y][side % 2]).abs();
+            let solids = self.outlines.iter().filter(|&&solid| lies_on(*bounds, solid, side));
+            let strip =
+                solids.map(|&solid| alongside(solid, side)).find(|strip| strip.holds(centre));
+            if let Some(strip) = strip.filter(|_| side == 3 || distance < SOON.y) {
+                *bounds = bounds.intersection(strip);
+            }
+        }
+        *walls = [0, 1, 2, 3].map(|side| {
+            let spans = |&solid: &Rect| {
+                lies_on(*bounds, solid, side)
+                    && bounds.intersection(alongside(solid, side)) == *bounds
+            };
+            sides(*bounds)[side] == sides(world)[side] || self.outlines.iter().any(spans)
+        });
+    }
+
+    fn find_stirs(&mut self, body: &Body, waters: &Waters<'_>) -> Option<()> {
+        let Context { bounds, liveliness, stirs, .. } = &mut self.context;
+        let (mut flows, mut swells) = (false, false);
+        stirs.clear();
+        for (slot, &(_, pool)) in self.rooms.iter().enumerate() {
+            let record = &waters.pools.table[pool];
+            swells |= waters.has_waves(pool);
+            flows |= record.shape.endless || record.settings.flow != [0.0; 2];
+            if !waters.flow.is_empty() {
+                let area = body.origin.cover(bounds.grown(body.half + Xy::both(1.0)));
+                let found = waters.flow.stirs_in(area, record.body);
+                found.is_whole.then_some(())?;
+                stirs.extend(found.fields().map(|field| (slot, field)));
+            }
+        }
+        *liveliness = match flows || !stirs.is_empty() {
+            _ if swells => Liveliness::Swelling,
+            true => Liveliness::Flowing,
+            false => Liveliness::Still,
+        };
+        Some(())
+    }
+}
+
+/// A body's box if nothing were near.
+pub(crate) fn widest_box(body: &Body) -> Rect {
+    let Xy { x, y } = body.motion.velocity * LOOK_AHEAD_SECONDS;
+    let ahead = Xy::from([x, y].map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD)));
+    let path = Rect::spanning(Xy::new(0.0, DROP - MARGIN), ahead).union(Rect::default());
+    path.shifted(body.motion.position).grown(Xy::both(MARGIN))
+}
+
+/// Where the things lie that can matter to a body whose centre stays in `bounds`.
+#[inline]
+pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment<'_>) -> Area {
+    let reach = body.half + Xy::both(environment.margin() + HULL_CLEARANCE);
+    Nearby::searched(body.origin.cover(bounds.grown(reach)))
+}
+
+/// The largest part of `bounds` that holds `centre` and lies to one side of `obstacle`.
+#[inline]
+fn cut(bounds: Rect, obstacle: Rect, centre: Xy) -> Option<Rect> {
+    if !obstacle.overlaps(bounds) {
+        return Some(bounds);
+    }
+    let parts = [
+        Rect { bottom: obstacle.top, ..bounds },
+        Rect { top: obstacle.bottom, ..bounds },
+        Rect { right: obstacle.left, ..bounds },
+        Rect { left: obstacle.right, ..bounds },
+    ];
+    let size = |part: &Rect| (part.size().x + 1.0) * (part.size().y + 1.0);
+    parts.into_iter().filter(|part| part.holds(centre)).max_by(|a, b| size(a).total_cmp(&size(b)))
+}

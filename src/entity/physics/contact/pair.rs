@@ -1,0 +1,217 @@
+//! One part of a hull and one solid, by their separating axes.
+
+use super::solver::Contact;
+use crate::entity::physics::rigid::Twist;
+use crate::limits::POLYGON_CORNERS;
+use crate::math::{Rect, Xy};
+use crate::simd::Lanes;
+
+/// Points within this many px of a solid are contacts.
+pub(super) const NEAR: f32 = 1.0;
+/// One advance may take a point this many px into a solid, or `CREEP` deeper than it is.
+const OVERLAP: f32 = 0.1;
+const CREEP: f32 = 0.02;
+/// Of two axes that separate alike, a solid's face is taken, so that the choice does not flicker.
+const FACE_BIAS: f32 = 0.01;
+
+/// Where a separating axis comes from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Feature {
+    /// The edge of the solid that starts at this corner, or that of the part.
+    SolidEdge(usize),
+    PartEdge(usize),
+    /// This corner of the solid, against a disc.
+    Corner(usize),
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Axis {
+    feature: Feature,
+    /// The way out of the solid.
+    normal: Xy,
+    /// A point on the feature.
+    anchor: Xy,
+    separation: f32,
+}
+
+/// All is measured from the hull's centre of mass.
+pub(super) struct Pair<'a> {
+    /// The part's corners, or a disc's centre.
+    points: &'a [Xy],
+    radius: f32,
+    solid: Rect,
+    corners: [Xy; 4],
+    /// The one that separates most comes first.
+    axes: [Axis; 4 + POLYGON_CORNERS],
+    count: usize,
+}
+
+fn edge(corners: &[Xy], first: usize) -> [Xy; 2] {
+    [corners[first], corners[if first + 1 == corners.len() { 0 } else { first + 1 }]]
+}
+
+/// For an edge of a polygon whose corners go clockwise on screen.
+fn outward([from, to]: [Xy; 2]) -> Xy {
+    (from - to).perp() * (from - to).length().at_least(1e-9).inverse()
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(points: &'a [Xy], radius: f32, solid: Rect) -> Self {
+        let corners = solid.corners();
+        let unset = Axis {
+            feature: Feature::Corner(0),
+            normal: Xy::default(),
+            anchor: Xy::default(),
+            separation: 0.0,
+        };
+        let mut pair = Self { points, radius, solid, corners, axes: [unset; _], count: 0 };
+        for (side, normal) in
+            [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]].into_iter().enumerate()
+        {
+            pair.add_axis(Feature::SolidEdge(side), normal.into(), corners[side]);
+        }
+        if let &[centre] = points {
+            let nearest = solid.nearest(centre);
+            let corner = corners.iter().position(|&corner| corner == nearest && corner != centre);
+            if let Some(corner) = corner {
+                let away = centre - nearest;
+                pair.add_axis(Feature::Corner(corner), away * away.length().inverse(), nearest);
+            }
+        } else {
+            for (side, &from) in points.iter().enumerate() {
+                pair.add_axis(
+                    Feature::PartEdge(side),
+                    outward(edge(points, side)).scaled(-1.0),
+                    from,
+                );
+            }
+        }
+        pair
+    }
+
+    fn add_axis(&mut self, feature: Feature, normal: Xy, anchor: Xy) {
+        let mut axis = Axis { feature, normal, anchor, separation: 0.0 };
+        axis.separation = self.gaps(axis).fold(f32::MAX, |least, (_, gap)| least.at_most(gap));
+        let rank = |axis: &Axis| {
+            axis.separation + FACE_BIAS.only(matches!(axis.feature, Feature::SolidEdge(_)))
+        };
+        let place = self.axes[..self.count].partition_point(|other| rank(other) >= rank(&axis));
+        self.axes.copy_within(place..self.count, place + 1);
+        (self.axes[place], self.count) = (axis, self.count + 1);
+    }
+
+    /// The points that face an axis's feature, each with its gap to it.
+    fn gaps(&self, axis: Axis) -> impl Iterator<Item = (Xy, f32)> {
+        let (points, sign) = match axis.feature {
+            Feature::PartEdge(_) => (&self.corners[..], -1.0),
+            _ => (self.points, 1.0),
+        };
+        points
+            .iter()
+            .map(move |&point| (point, sign * (point - axis.anchor).dot(axis.normal) - self.radius))
+    }
+
+    /// How long, up to `most`, the hull can move at `rates` before the part may be far into the solid.
+    ///
+    /// Along one axis, a gap shrinks by no more than c t + q t². With ω the spin, v the velocity and
+    /// r the point's arm, q is ½ ω² r, and ω v more if the axis turns with the hull.
+    pub fn safe_time(&self, rates: Twist, most: f32) -> f32 {
+        let (spin, mut safe) = (rates.angular.abs(), 0.0_f32);
+        let deepest = self.axes[0].separation.at_most(-OVERLAP) - 2.0 * FACE_BIAS;
+        for &axis in self.axes[..self.count].iter().filter(|axis| axis.separation >= deepest) {
+            let turns = matches!(axis.feature, Feature::PartEdge(_));
+            let drift = (spin * rates.linear.length()).only(turns);
+            let time = self.gaps(axis).fold(most, |least, (point, gap)| {
+                let slack =
+                    if gap > NEAR { gap - 0.5 * NEAR } else { (gap + OVERLAP).at_least(CREEP) };
+                let closing = -rates.velocity_at(point).dot(axis.normal);
+                let bend = 0.5 * spin * spin * point.length() + drift;
+                let root = (closing * closing + 4.0 * bend * slack).sqrt();
+                let time = match closing >= 0.0 {
+                    true => 2.0 * slack / (closing + root),
+                    false => (root - closing) / (2.0 * bend),
+                };
+                time.at_most(least)
+            });
+            safe = safe.at_least(time);
+            if safe >= most {
+                break;
+            }
+        }
+        safe
+    }
+
+    /// Adds the contacts along the axis that separates most, among those that other `solids` do not
+    /// hide. So a floor that is made of many solids has no seams to trip on.
+    pub fn add_contacts(&self, solids: &[Rect], contacts: &mut Vec<Contact>) {
+        let best = self.axes[0].separation;
+        let is_close = |axis: &&Axis| best < NEAR && axis.separation >= best.at_most(0.0) - NEAR;
+        for &axis in self.axes[..self.count].iter().take_while(is_close) {
+            let (before, mut is_hidden) = (contacts.len(), false);
+            for (point, gap) in
+                self.manifold(axis).into_iter().flatten().filter(|touch| touch.1 < NEAR)
+            {
+                if self.is_hidden(point, axis.normal, solids) {
+                    is_hidden = true;
+                } else {
+                    contacts.push(Contact::new(point, axis.normal, gap, self.radius));
+                }
+            }
+            if !is_hidden || contacts.len() > before {
+                return;
+            }
+        }
+    }
+
+    /// The points of the part at which it bears on the solid along an axis, with their gaps.
+    fn manifold(&self, axis: Axis) -> [Option<(Xy, f32)>; 2] {
+        let Axis { feature, normal, anchor, separation } = axis;
+        if let &[centre] = self.points {
+            let lines_up = match feature {
+                Feature::SolidEdge(_) => {
+                    (self.solid.nearest(centre) - centre).cross(normal).abs() <= NEAR * 0.5
+                }
+                _ => true,
+            };
+            return [lines_up.then_some((centre - normal * self.radius, separation)), None];
+        }
+        // The edge that faces the feature most squarely is cut to the feature's length.
+        let (face, facing, sign) = match feature {
+            Feature::PartEdge(side) => (edge(self.points, side), &self.corners[..], -1.0),
+            Feature::SolidEdge(side) | Feature::Corner(side) => {
+                (edge(&self.corners, side), self.points, 1.0)
+            }
+        };
+        let slant = |side: &usize| sign * outward(edge(facing, *side)).dot(normal);
+        let squarest = (0..facing.len()).min_by(|a, b| slant(a).total_cmp(&slant(b))).unwrap_or(0);
+        let ([from, to], along) = (edge(facing, squarest), face[1] - face[0]);
+        let [start, end] = [from, to].map(|point| (point - face[0]).dot(along) / along.dot(along));
+        [(from, start), (to, end)].map(|(point, share)| {
+            let within = share.within(0.0, 1.0);
+            let point = if within == share {
+                point
+            } else {
+                from + (to - from) * ((within - start) / (end - start))
+            };
+            let gap = sign * (point - anchor).dot(normal);
+            let on_part = if sign < 0.0 { point + normal * gap } else { point };
+            (start.at_most(end) < 1.0 && start.at_least(end) > 0.0).then_some((on_part, gap))
+        })
+    }
+
+    /// Whether another solid covers this one's outline near `point`, on a side that `normal` leaves by.
+    fn is_hidden(&self, point: Xy, normal: Xy, solids: &[Rect]) -> bool {
+        let ways = [Xy::new(normal.x, 0.0), Xy::new(0.0, normal.y)];
+        let mut ways = ways.into_iter().filter(|way| way.extent() > 0.05);
+        solids.len() > 1
+            && ways.any(|way| {
+                let way = way * way.extent().inverse();
+                // On that side of the solid, however far in the point is.
+                let on_side = self.solid.nearest(point + way * 1e6);
+                [-3.0 * OVERLAP, 3.0 * OVERLAP].into_iter().all(|aside| {
+                    let probe = self.solid.nearest(on_side + way.perp() * aside) + way * CREEP;
+                    solids.iter().any(|solid| solid.holds(probe))
+                })
+            })
+    }
+}

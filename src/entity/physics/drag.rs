@@ -1,0 +1,22 @@
+//! How hard a liquid resists.
+
+use crate::math::Xy;
+use crate::simd::Lanes;
+
+/// The mass of liquid that moves with a body, as a share of what it displaces.
+pub(super) const ADDED_MASS: f32 = 0.5;
+/// Drag doubles at this many body lengths a second.
+const DOUBLES_AT: f32 = 4.0;
+
+/// The factor by which drag grows with a body's `slip` through the liquid, along its own axes.
+///
+/// Form drag goes by frontal area, which for each px² of the body is one over its length along the
+/// way that it moves. So a spear goes farther point first.
+///
+/// ```text
+/// growth = 1 + |(slip.x / width, slip.y / height)| / 4
+/// ```
+#[inline(always)]
+pub(super) fn drag_growth<L: Lanes>(slip: Xy<L>, per_size: Xy<L>) -> L {
+    slip.times(per_size).length() * (1.0 / DOUBLES_AT) + 1.0
+}

@@ -1,0 +1,181 @@
+//! Enter, Exit and splashes, from all that an entity touched during a tick.
+
+use super::drag::ADDED_MASS;
+use super::report::{Outcome, Reports, disturbance};
+use super::swim::News;
+use crate::entity::context::{Environment, Gathered, Layer};
+use crate::entity::state::{Body, Swimmer, Tags};
+use crate::math::{Origin, Rect, Xy};
+use crate::pool::{Nearby, Piece};
+use crate::simd::Lanes;
+use crate::{DamageCause, EventKind, LiquidId, PoolId};
+
+/// An entity this many px clear has left at once. A nearer one has after half a second.
+const WELL_CLEAR: f32 = 32.0;
+
+/// One entity's tick, as its triggers see it.
+pub(crate) struct Passage<'a> {
+    tags: &'a mut Tags,
+    reports: &'a mut Reports,
+    environment: &'a Environment<'a>,
+    origin: Origin,
+    density: f32,
+    /// Downwards, at the start.
+    speed: f32,
+    splash_speed: f32,
+    at_start: Tags,
+    /// The liquids with triggers that it has touched, and whether its own pool was one of theirs.
+    touched: u32,
+    is_in_pool: bool,
+    /// A pool with no triggers is splashed by whatever was not wet when the tick began.
+    has_splashed: bool,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(
+        (body, tags): (&Body, &'a mut Tags),
+        (splash_speed, is_wet): (f32, bool),
+        environment: &'a Environment<'a>,
+        reports: &'a mut Reports,
+    ) -> Self {
+        Self {
+            at_start: *tags,
+            tags,
+            reports,
+            environment,
+            origin: body.origin,
+            density: body.density,
+            speed: body.motion.velocity.y,
+            splash_speed,
+            touched: 0,
+            is_in_pool: false,
+            has_splashed: is_wet,
+        }
+    }
+
+    /// Whether touching `piece` would be an Enter.
+    pub fn would_enter(&self, piece: &Piece) -> bool {
+        piece.triggers && self.tags.inside & piece.liquid.bit() == 0
+    }
+
+    /// Notes that it touched `piece` while the box around it went `from` one place `to` another.
+    pub fn touch(&mut self, piece: &Piece, layer: &Layer, [from, to]: [Rect; 2]) {
+        let enters = self.would_enter(piece);
+        if piece.triggers {
+            let pool = self.environment.waters.pools.table.id_at(piece.pool);
+            self.touched |= piece.liquid.bit();
+            self.tags.inside |= piece.liquid.bit();
+            if enters
+                || !self.is_in_pool
+                || pool == self.at_start.pool && self.tags.inside == self.at_start.inside
+            {
+                (self.tags.pool, self.is_in_pool) = (pool, true);
+            }
+        }
+        if enters {
+            self.report(EventKind::Enter, self.tags.pool, piece.liquid, to.middle());
+        }
+        if enters || !piece.triggers && !std::mem::replace(&mut self.has_splashed, true) {
+            self.splash(piece, layer, [from, to]);
+        }
+    }
+
+    fn splash(&mut self, piece: &Piece, layer: &Layer, [from, to]: [Rect; 2]) {
+        let waters = &self.environment.waters;
+        let heave = layer.orbit.map_or(0.0, |orbit| orbit.velocity.y);
+        let speed = self.speed - heave - waters.pools.fill(piece.pool).level_speed();
+        let top = layer.rect.top.at_most(layer.rect.bottom);
+        if !piece.free || speed <= self.splash_speed || from.top >= top {
+            return;
+        }
+        let point = Xy::new(to.middle().x.between(piece.rect.left, piece.rect.right), top);
+        let density = self.density / waters.liquid(piece.liquid).density;
+        let (width, heft) = (to.size().x, density / (density + ADDED_MASS));
+        self.disturb(EventKind::Splash { speed, width }, piece.pool, point, [width, speed * heft]);
+    }
+
+    /// See [`disturbance`].
+    pub fn disturb(&mut self, kind: EventKind, pool: u32, point: Xy, size: [f32; 2]) {
+        for outcome in disturbance(kind, &self.environment.waters, pool, (self.origin, point), size)
+        {
+            self.reports.add(self.tags.index, outcome);
+        }
+    }
+
+    /// Reports the Exits, given the liquids that it `touches` now that the box around it is `rect`.
+    /// `nearby` is scratch.
+    pub fn finish(&mut self, touches: u32, rect: Rect, nearby: &mut Nearby) {
+        let (waters, wait) = (&self.environment.waters, self.environment.half_second());
+        let has_waited = self.tags.clear_ticks.saturating_add(1) >= wait;
+        for liquid in LiquidId::each_in(self.tags.inside & !touches) {
+            let holds = |&pool: &PoolId| {
+                waters.pools.table.get(pool).is_ok_and(|pool| pool.settings.liquid == liquid)
+            };
+            let known = [self.tags.pool, self.at_start.pool].into_iter().find(holds);
+            let is_due = has_waited && self.touched & liquid.bit() == 0;
+            let nearest = (!is_due || known.is_none()).then(|| self.nearest(liquid, rect, nearby));
+            match nearest.flatten() {
+                Some((gap, _)) if gap < WELL_CLEAR && !is_due => {}
+                nearest => {
+                    let pool = known.or(nearest.map(|(_, pool)| pool));
+                    self.exit(liquid, pool.unwrap_or(self.at_start.pool), rect.middle());
+                }
+            }
+        }
+        let is_clear = self.tags.inside & !self.touched != 0;
+        self.tags.clear_ticks = if is_clear { wait.min(self.tags.clear_ticks + 1) } else { 0 };
+        let mut changed = LiquidId::each_in(self.tags.inside ^ self.at_start.inside);
+        if self.tags.takes_damage && changed.any(|liquid| waters.liquid(liquid).damage > 0.0) {
+            self.reports.add(self.tags.index, Outcome::Burn);
+        }
+    }
+
+    /// The gap to the nearest pool of `liquid` that has triggers. A trough that bares the floor is no
+    /// more an Exit than a bob is, so troughs do not count.
+    fn nearest(&self, liquid: LiquidId, rect: Rect, nearby: &mut Nearby) -> Option<(f32, PoolId)> {
+        let (waters, reach) = (&self.environment.waters, rect.grown(Xy::both(WELL_CLEAR)));
+        let around = Gathered::new(waters, nearby, self.origin, reach, self.tags.layers);
+        let gaps = around.layers(rect.middle().x, rect.half().x).filter_map(|(room, layer)| {
+            let piece = around.piece(&room);
+            let gap = Rect { top: layer.rect.top.at_most(piece.rect.top), ..layer.rect }.gap(rect);
+            (piece.triggers && piece.liquid == liquid)
+                .then(|| (gap, waters.pools.table.id_at(piece.pool)))
+        });
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    fn exit(&mut self, liquid: LiquidId, pool: PoolId, at: Xy) {
+        let amount = self.environment.waters.liquid(liquid).damage * self.environment.step.dt;
+        // Passing right through within one tick still hurts for that tick.
+        if self.at_start.inside & liquid.bit() == 0 && amount > 0.0 && self.tags.takes_damage {
+            self.report(EventKind::Damage { amount, cause: DamageCause::Liquid }, pool, liquid, at);
+        }
+        self.tags.inside &= !liquid.bit();
+        self.report(EventKind::Exit, pool, liquid, at);
+    }
+
+    /// Reports the `news` of a swimmer who is `at` a point, and touches `piece` there.
+    pub fn tell(&mut self, swimmer: &mut Swimmer, news: News, piece: Option<&Piece>, at: Xy) {
+        if !news.any() {
+            return;
+        }
+        let pools = &self.environment.waters.pools.table;
+        let pool = piece.map_or(self.tags.pool, |piece| pools.id_at(piece.pool));
+        let liquid = piece.map(|piece| piece.liquid).or(LiquidId::each_in(self.tags.inside).next());
+        let liquid = liquid.unwrap_or(swimmer.liquid());
+        swimmer.liquid = liquid.index.into();
+        let amount = swimmer.ability.drowning_damage * self.environment.step.dt;
+        let drowns = news.is_drowning && self.tags.takes_damage;
+        let kinds = [
+            news.changed_state.then_some(EventKind::Swim { state: swimmer.state() }),
+            news.ran_out_of_air.then_some(EventKind::OutOfAir),
+            drowns.then_some(EventKind::Damage { amount, cause: DamageCause::Drowning }),
+        ];
+        kinds.into_iter().flatten().for_each(|kind| self.report(kind, pool, liquid, at));
+    }
+
+    fn report(&mut self, kind: EventKind, pool: PoolId, liquid: LiquidId, at: Xy) {
+        let position = self.origin.to_world(at);
+        self.reports.add(self.tags.index, Outcome::Event { kind, pool, liquid, position });
+    }
+}

@@ -1,0 +1,195 @@
+//! How much of each shape lies in liquid.
+
+use std::f32::consts::PI;
+
+use crate::entity::context::{Room, Surroundings};
+use crate::entity::state::PartHead;
+use crate::math::{Chord, Line, Moments, Rect, Segment, Xy, disc_share, polygon_under};
+use crate::simd::{Lanes, Record, zeroed};
+use crate::swell::Orbit;
+
+/// An upright box, or the disc inside a square.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline<L: Lanes = f32> {
+    pub centre: Xy<L>,
+    pub half: Xy<L>,
+    pub round: L::Mask,
+}
+
+impl<L: Lanes> Outline<L> {
+    #[inline(always)]
+    pub fn boxed(rect: Rect<L>) -> Self {
+        Self { centre: rect.middle(), half: rect.half(), round: rect.left.mask(false) }
+    }
+
+    #[inline(always)]
+    pub fn rect(&self) -> Rect<L> {
+        Rect::around(self.centre, self.half)
+    }
+
+    #[inline(always)]
+    pub fn touches(&self, liquid: Rect<L>) -> L::Mask {
+        liquid.grown(self.half).surrounds(self.centre)
+    }
+
+    /// One over its width and its height.
+    #[inline(always)]
+    pub fn per_size(&self) -> Xy<L> {
+        let half = self.half.x.splat(0.5);
+        Xy::new(half / self.half.x, half / self.half.y)
+    }
+
+    /// The share of it inside `liquid`. For a disc that is cut both ways this is a product of two
+    /// exact shares, which still adds up to the whole over any division.
+    #[inline(always)]
+    pub fn share_in(&self, liquid: Rect<L>) -> L {
+        let (Xy { x, y }, per_size, touches) = (self.centre, self.per_size(), self.touches(liquid));
+        let within = liquid.grown(self.half.scaled(-1.0));
+        let under = self.beyond((y - liquid.top) * per_size.y);
+        let under = L::select(within.top.less_eq(y), y.splat(1.0), under);
+        let is_cut = touches & (x.less(within.left) | within.right.less(x) | within.bottom.less(y));
+        if !L::any(is_cut) {
+            return under.only(touches);
+        }
+        let tall = under - self.beyond((y - liquid.bottom) * per_size.y);
+        let wide = self.beyond((x - liquid.left) * per_size.x)
+            - self.beyond((x - liquid.right) * per_size.x);
+        L::select(is_cut, (tall * wide).at_least(x.splat(0.0)), under.only(touches))
+    }
+
+    /// The share of it beyond a line that its centre is `sizes` of its own size past.
+    #[inline(always)]
+    fn beyond(&self, sizes: L) -> L {
+        let depth = (sizes + 0.5).within(0.0, 1.0);
+        if L::any(self.round) { L::select(self.round, disc_share(depth), depth) } else { depth }
+    }
+}
+
+record! {
+    /// The wet part of one part of a hull in one room, measured from the centre of mass.
+    pub(crate) struct Patch {
+        /// Its chord is the waterline.
+        wet: Segment<L>,
+        /// The mean over it.
+        orbit: Orbit<L>,
+    }
+}
+
+/// A room, as a hull whose centre of mass is at `position` reads it.
+pub(super) struct Soundings<'a, L: Lanes, S> {
+    pub around: &'a S,
+    pub room: &'a Room<L>,
+    pub position: Xy<L>,
+}
+
+impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
+    #[inline(always)]
+    pub fn bounds(&self) -> Rect<L> {
+        self.room.bounds.shifted(self.position.scaled(-1.0))
+    }
+
+    #[inline(always)]
+    fn top_over(&self, x: L) -> (L, Orbit<L>) {
+        let (y, orbit) = self.around.top_over(self.room, self.position.x + x);
+        (y - self.position.y, orbit)
+    }
+
+    /// A polygon, under a surface that is straight across each of its strips.
+    #[inline(always)]
+    pub fn polygon(&self, head: &PartHead<L>, corners: &[Xy<L>], extent: Rect<L>) -> Patch<L> {
+        let (room, zero) = (self.bounds(), head.samples.splat(0.0));
+        let strips = (head.samples - 1.0).at_least(zero.splat(1.0));
+        let width = (extent.right - extent.left) / strips;
+        // Far over the polygon the surface's height changes nothing but the rounding.
+        let highest = extent.top - (extent.half().x + extent.half().y) * 4.0;
+        let (mut patch, mut from) = (zeroed::<L, Patch<L>>(zero), Xy::both(zero));
+        for sample in 0.. {
+            let number = zero.splat(sample as f32);
+            let is_taken = number.less(head.samples);
+            if !L::any(is_taken) {
+                break;
+            }
+            let x = extent.left + width * number.at_most(strips);
+            let (y, orbit) = self.top_over(x);
+            let to = Xy::new(x, y.at_least(highest));
+            patch.orbit = patch.orbit + orbit * head.samples.inverse().only(is_taken);
+            if sample > 0 {
+                let (left, right) = (from.x.at_least(room.left), to.x.at_most(room.right));
+                let slope = (to.y - from.y) / width.at_least(zero.splat(1e-3));
+                let line = Line { point: from, slope, left, right: right.at_least(left) };
+                let wider = patch.wet + polygon_under(corners, line);
+                patch.wet = Segment::choose(is_taken, wider, patch.wet);
+            }
+            from = to;
+        }
+        patch.wet.chord = patch.wet.chord * zero.flag(self.room.is_free());
+
+        let is_aground = room.bottom.less(extent.bottom);
+        if L::any(is_aground) {
+            let Rect { left, right, bottom, .. } = room;
+            let floor = Line { point: Xy::new(zero, bottom), slope: zero, left, right };
+            let buried = polygon_under(corners, floor).moments;
+            let rest = patch.wet.moments - buried;
+            let rest = Moments::choose((buried.area * 1e-4).less(rest.area), rest, zeroed(zero));
+            patch.wet.moments = Moments::choose(is_aground, rest, patch.wet.moments);
+        }
+        patch
+    }
+
+    /// A disc at `centre`, under a straight surface. With one sample that is level.
+    #[inline(always)]
+    pub fn disc(&self, head: &PartHead<L>, centre: Xy<L>) -> Patch<L> {
+        let (room, radius, zero) = (self.bounds(), head.radius, centre.x.splat(0.0));
+        // At half the radius, two points give a disc the mean of a curved surface exactly.
+        let tilts = zero.splat(1.0).less(head.samples);
+        let spread = (radius * 0.5).only(tilts);
+        let ((mut top, mut orbit), mut down) =
+            (self.top_over(centre.x - spread), Xy::new(zero, zero + 1.0));
+        if L::any(tilts) {
+            let (right, right_orbit) = self.top_over(centre.x + spread);
+            let normal = Xy::new((top - right) / radius, zero + 1.0);
+            down = Xy::choose(tilts, normal * normal.length().inverse(), down);
+            top = L::select(tilts, (top + right) * 0.5, top);
+            orbit = Orbit::choose(tilts, (orbit + right_orbit) * zero.splat(0.5), orbit);
+        }
+        let per_radius = radius.inverse();
+        let under = Cap::beyond((top - centre.y) * down.y * per_radius);
+        let (mut tall, mut wide) =
+            (under, Cap { share: zero + 1.0, moment: zero, half_chord: zero });
+        let is_cut = !Rect { top: zero.splat(-1e9), ..room }
+            .encloses(Rect::around(centre, Xy::both(radius)));
+        if L::any(is_cut) {
+            let sides = Cap::beyond((room.left - centre.x) * per_radius)
+                - Cap::beyond((room.right - centre.x) * per_radius);
+            let above_floor = under - Cap::beyond((room.bottom - centre.y) * per_radius);
+            (tall, wide) =
+                (Cap::choose(is_cut, above_floor, tall), Cap::choose(is_cut, sides, wide));
+        }
+        let least = zero.splat(1e-6);
+        let is_wet = least.less(tall.share) & least.less(wide.share);
+        let sag = down * (tall.moment / tall.share.at_least(least));
+        let sway = Xy::new(wide.moment / wide.share.at_least(least), zero);
+        let centroid = centre + (sag + sway) * radius;
+        let area = (radius * radius * PI * tall.share * wide.share).only(is_wet);
+        let width = (radius * 2.0 * under.half_chord * wide.share).only(self.room.is_free());
+        let moments = Moments::patch(area, centroid, radius * radius * 0.5 * tall.share);
+        Patch { wet: Segment { moments, chord: Chord::around(centroid.x, width) }, orbit }
+    }
+}
+
+record! {
+    /// The part of a unit disc beyond a cut: its share of the disc, and of its first moment.
+    struct Cap { share: L, moment: L, half_chord: L }
+}
+linear!(Cap { share, moment, half_chord });
+
+impl<L: Lanes> Cap<L> {
+    /// `cut` is measured from the centre. With c² = 1 − cut², the moment is 2c³ / 3π.
+    #[inline(always)]
+    fn beyond(cut: L) -> Self {
+        let (cut, one) = (cut.within(-1.0, 1.0), cut.splat(1.0));
+        let half_chord = (one - cut * cut).sqrt();
+        let moment = half_chord * half_chord * half_chord * (2.0 / (3.0 * PI));
+        Self { share: disc_share((one - cut) * 0.5), moment, half_chord }
+    }
+}

@@ -1,0 +1,139 @@
+//! What every entity has.
+
+use glam::Vec2;
+
+use crate::codec::require;
+use crate::entity::def::ranges::check_material;
+use crate::entity::def::{EntityDef, EntityShape};
+use crate::error::each_within;
+use crate::math::{Area, EDGE, Origin, Rect, UNITS, Xy};
+use crate::{PoolId, Result, limits};
+
+/// An entity farther than this many px from its origin takes a new one.
+pub(crate) const ROAM: f32 = 1024.0;
+
+record! {
+    /// What changes on every tick.
+    pub(crate) struct Motion {
+        /// Of the centre of mass, from the origin.
+        position: Xy<L>,
+        velocity: Xy<L>,
+        /// The share that was wet when forces were last worked out.
+        wet: L,
+        /// Ticks spent almost still, up to half a second's.
+        still_ticks: L,
+    }
+}
+codec!(Motion { position, velocity, wet, still_ticks });
+
+record! {
+    /// What an entity multiplies the liquid's drag and lift by.
+    #[derive(PartialEq)]
+    pub(crate) struct Coupling { drag: L, buoyancy: L }
+}
+codec!(Coupling { drag, buoyancy });
+
+record! {
+    pub(crate) struct Body {
+        motion: Motion<L>,
+        /// Half its width and height; for a hull, those of a square that holds it at any angle.
+        half: Xy<L>,
+        origin: Origin<L::Ints>,
+        density: L,
+        coupling: Coupling<L>,
+    }
+}
+codec!(Body { motion, half, origin, density, coupling });
+
+impl Body {
+    pub fn new(def: &EntityDef) -> Self {
+        let (origin, position) = Origin::split(def.position);
+        let half = match def.shape {
+            EntityShape::Rect { size } => Xy::from(size) * 0.5,
+            EntityShape::Circle { radius } => Xy::both(radius),
+            EntityShape::Hull { .. } => Xy::both(1.0),
+        };
+        let (position, velocity) = (position.into(), def.velocity.into());
+        let motion = Motion { position, velocity, ..Motion::default() };
+        let coupling = Coupling { drag: def.drag, buoyancy: def.buoyancy };
+        Self { motion, half, origin, density: def.density, coupling }
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::around(self.motion.position, self.half)
+    }
+
+    pub fn area(&self) -> Area {
+        self.origin.cover(self.rect())
+    }
+
+    /// Its centre of mass in the world.
+    pub fn centre(&self) -> [f32; 2] {
+        self.origin.to_world(self.motion.position)
+    }
+
+    pub fn place_at(&mut self, point: impl Into<Vec2>) {
+        let (origin, position) = Origin::split(point);
+        (self.origin, self.motion.position) = (origin, position.into());
+    }
+
+    pub fn follow_with_origin(&mut self) {
+        if self.motion.position.extent() > ROAM {
+            let (origin, position) = self.origin.nearest(self.motion.position.into());
+            (self.origin, self.motion.position) = (origin, position.into());
+        }
+    }
+
+    /// Checks a body that was read from bytes.
+    pub fn check(&self) -> Result<()> {
+        let Motion { position, velocity, wet, still_ticks } = self.motion;
+        each_within("position", position.into(), 4.0 * limits::ENTITY_SIZE)?;
+        each_within("velocity", velocity.into(), limits::SPEED)?;
+        check_material(self.density, self.coupling.drag, self.coupling.buoyancy)?;
+        let is_origin = |units: i32| {
+            units % UNITS as i32 == 0 && units.unsigned_abs() < (EDGE + EDGE / 8) as u32
+        };
+        require(
+            is_origin(self.origin.x)
+                && is_origin(self.origin.y)
+                && (0.0..=1.0).contains(&wet)
+                && (0.0..=1000.0).contains(&still_ticks),
+            "an entity in an impossible state",
+        )
+    }
+}
+
+/// The part of an entity that lanes have no use for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tags {
+    pub index: u32,
+    pub layers: u32,
+    /// The liquids that it has entered and not exited, a bit each.
+    pub inside: u32,
+    /// The pool with triggers that it touches, or last touched.
+    pub pool: PoolId,
+    /// Ticks for which it has not touched some liquid that it is inside, up to half a second's.
+    pub clear_ticks: u16,
+    pub round: bool,
+    pub takes_damage: bool,
+}
+codec!(Tags { index, layers, inside, pool, clear_ticks, round, takes_damage });
+
+impl Tags {
+    pub fn new(def: &EntityDef, index: u32) -> Self {
+        Self {
+            index,
+            layers: def.layers,
+            inside: 0,
+            pool: PoolId::from_bits(u64::MAX),
+            clear_ticks: 0,
+            round: matches!(def.shape, EntityShape::Circle { .. }),
+            takes_damage: def.takes_damage,
+        }
+    }
+
+    /// A jump is no bob, so an Exit need not wait the usual half second.
+    pub fn note_teleport(&mut self, half_second: u16) {
+        self.clear_ticks = if self.inside == 0 { 0 } else { half_second };
+    }
+}

@@ -1,0 +1,68 @@
+//! An entity at one tick. The structs with an `L` are one entity at `f32`, and a vector of them in
+//! wider lanes.
+
+mod body;
+mod hull;
+mod shape;
+mod swimmer;
+
+pub(crate) use body::{Body, Coupling, Motion, ROAM, Tags};
+pub(crate) use hull::{Hosting, Hull, Lift, Turning};
+pub(crate) use shape::{Corners, HullShape, MassProperties, PartHead, Parts};
+pub(crate) use swimmer::{Gait, Swimmer, number_of};
+
+use crate::entity::def::EntityDef;
+use crate::math::Xy;
+
+/// All of one entity but a hull's shape, which is shared.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Entity {
+    pub body: Body,
+    pub tags: Tags,
+    pub hull: Option<Hull>,
+    /// Only a hull can be hosted.
+    pub hosting: Option<Hosting>,
+    pub swimmer: Option<Swimmer>,
+}
+
+impl Entity {
+    pub fn new(def: &EntityDef, shape: Option<&HullShape>, index: u32, tick_rate: u32) -> Self {
+        let (mut body, hull) = (Body::new(def), shape.map(|_| Hull::new(def)));
+        if let Some((shape, hull)) = shape.zip(hull) {
+            body.half = Xy::both(shape.radius);
+            body.motion.position = body.motion.position + shape.centre_at(hull.turning.angle);
+        }
+        Self {
+            body,
+            tags: Tags::new(def, index),
+            hull,
+            hosting: def.hosted.then(Hosting::default),
+            swimmer: def.swimmer.map(|def| Swimmer::new(def, tick_rate)),
+        }
+    }
+
+    pub fn turning(&self) -> Turning {
+        self.hull.map_or(Turning::default(), |hull| hull.turning)
+    }
+
+    /// From its position to its centre of mass.
+    pub fn centre_offset(&self, shape: Option<&HullShape>) -> Xy {
+        shape.map_or(Xy::default(), |shape| shape.centre_at(self.turning().angle))
+    }
+
+    /// The px² that it covers.
+    pub fn area(&self, shape: Option<&HullShape>) -> f32 {
+        let corners = if self.tags.round { std::f32::consts::PI } else { 4.0 };
+        shape.map_or(self.body.half.x * self.body.half.y * corners, |shape| shape.properties.area)
+    }
+
+    pub fn mass(&self, shape: Option<&HullShape>) -> f32 {
+        shape.map_or(self.area(None) * self.body.density, |shape| shape.properties.mass)
+    }
+
+    /// The upright box around it, from its origin.
+    pub fn bounds(&self, shape: Option<&HullShape>) -> crate::math::Rect {
+        let turned = |shape: &HullShape| shape.bounds_at(self.turning().angle);
+        shape.map_or(self.body.rect(), |shape| turned(shape).shifted(self.body.motion.position))
+    }
+}

@@ -1,0 +1,85 @@
+//! One tick of one entity, among any liquid and solids. This is the definition.
+
+mod hull;
+mod upright;
+
+use super::lanes::Tally;
+use super::workspace::Workspace;
+use crate::entity::context::{Environment, Gathered};
+use crate::entity::physics::report::{Outcome, Reports};
+use crate::entity::physics::rest::is_undisturbed;
+use crate::entity::physics::submersion::Submersion;
+use crate::entity::physics::swim::Depth;
+use crate::entity::physics::triggers::Passage;
+use crate::entity::physics::wet_area::Outline;
+use crate::entity::state::{Body, Entity, HullShape, Swimmer};
+use crate::math::Rect;
+
+/// Moves an entity by one tick, reports its events, and asks for sleep when it has settled.
+pub(super) fn step(
+    entity: &mut Entity,
+    shape: Option<&HullShape>,
+    environment: &Environment<'_>,
+    workspace: &mut Workspace,
+    reports: &mut Reports,
+) -> Tally {
+    let mut tally = Tally { scalar_entities: 1, ..Tally::default() };
+    let is_at_rest = match shape {
+        Some(shape) => hull::step(entity, shape, environment, workspace, (reports, &mut tally)),
+        None => upright::step(entity, environment, workspace, reports),
+    };
+    if is_at_rest
+        && entity.tags.clear_ticks == 0
+        && entity.swimmer.is_none_or(|swimmer| swimmer.is_idle())
+    {
+        reports.add(entity.tags.index, Outcome::Sleep);
+    }
+    entity.body.follow_with_origin();
+    tally
+}
+
+impl Workspace {
+    fn around<'a>(&'a self, environment: &'a Environment<'_>) -> Gathered<'a> {
+        Gathered { waters: &environment.waters, nearby: &self.nearby }
+    }
+
+    /// Finds the liquid in each piece that has been gathered, as `outline` feels it.
+    fn flatten(&mut self, outline: &Outline, environment: &Environment<'_>) {
+        let around = Gathered { waters: &environment.waters, nearby: &self.nearby };
+        self.layers.clear();
+        self.layers.extend(around.layers(outline.centre.x, outline.half.x));
+    }
+
+    /// Updates a swimmer from where `outline` is, and reports what that calls for.
+    fn observe(
+        &self,
+        swimmer: &mut Swimmer,
+        (body, outline): (&Body, &Outline),
+        environment: &Environment<'_>,
+        passage: &mut Passage<'_>,
+    ) {
+        let (around, mut depth) = (self.around(environment), Depth::default());
+        self.layers.iter().for_each(|(_, layer)| depth.add(outline, layer.rect));
+        let flow = Submersion::of(outline, body.coupling, &around, &self.layers).medium.velocity;
+        let news = swimmer.observe(&depth, flow, 2.0 * outline.half.y);
+        let touched = self.layers.iter().find(|(_, layer)| outline.touches(layer.rect));
+        passage.tell(swimmer, news, touched.map(|(room, _)| around.piece(room)), outline.centre);
+    }
+
+    /// Whether `body` has been still for long enough, with no surface moving near `rect`.
+    fn is_at_rest(&self, body: &Body, rect: Rect, environment: &Environment<'_>) -> bool {
+        environment.may_sleep
+            && body.motion.still_ticks >= environment.half_second().into()
+            && is_undisturbed(rect, self.around(environment), &self.layers, environment)
+    }
+
+    /// Reports the Exits, now that the box around the entity is `rect`.
+    fn finish(&mut self, passage: &mut Passage<'_>, rect: Rect) {
+        let with_triggers = self.touching.iter().filter(|piece| piece.triggers);
+        passage.finish(
+            with_triggers.fold(0, |set, piece| set | piece.liquid.bit()),
+            rect,
+            &mut self.nearby,
+        );
+    }
+}

@@ -1,0 +1,92 @@
+//! One tick of a bucket: its rows in lanes, and then alone those that lanes left.
+//!
+//! On a large level those few would spend most of their time waiting for memory, one miss after
+//! another, so what the first of them will read is fetched all at once.
+
+use std::hint::black_box;
+
+use super::placing::{COLUMN_GROUP_SHIFT, Stepped};
+use super::seas::Seas;
+use super::workspace::with_workspace;
+use super::{alone, lanes};
+use crate::buffer::fill;
+use crate::entity::context::{Environment, searched, widest_box};
+use crate::entity::physics::report::Reports;
+use crate::entity::store::Shapes;
+use crate::entity::store::bucket::Bucket;
+use crate::entity::store::outdated::Outdated;
+use crate::entity::store::place::Moves;
+use crate::math::Area;
+use crate::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
+
+/// With this many rows, a bucket reads a good share of its group of columns.
+const DENSE_ROWS: usize = 256;
+
+/// What every task reads.
+pub(super) struct Shared<'a> {
+    pub environment: &'a Environment<'a>,
+    pub outdated: &'a Outdated,
+    pub shapes: &'a Shapes,
+    pub seas: &'a Seas,
+}
+
+/// What one task leaves. Aligned so that neighbouring tasks share no cache line.
+#[derive(Debug, Clone, Default)]
+#[repr(align(128))]
+pub(super) struct Outbox {
+    pub reports: Reports,
+    pub moves: Moves,
+    pub tally: lanes::Tally,
+}
+
+pub(super) fn step(bucket: &mut Bucket, shared: &Shared<'_>, outbox: &mut Outbox) {
+    let Shared { environment, shapes, seas, .. } = *shared;
+    if bucket.len() == 0 || bucket.class().is_asleep() {
+        return;
+    }
+    shared.outdated.forget_contexts(bucket, environment);
+    if environment.is_large && bucket.len() >= DENSE_ROWS {
+        fetch_columns(bucket, environment);
+    }
+    with_workspace(|workspace| {
+        let inputs = lanes::Inputs::new(environment, shapes, seas);
+        let left = lanes::step(bucket, &inputs, &mut workspace.contacts, &mut outbox.tally);
+        if environment.is_large {
+            fetch_surroundings(bucket, left.iter(), environment);
+        }
+        for row in left.iter() {
+            let mut entity = bucket.entity(row);
+            let (origin, shape) = (entity.body.origin, shapes.get(entity.tags.index));
+            outbox.tally +=
+                alone::step(&mut entity, shape, environment, workspace, &mut outbox.reports);
+            let stepped = Stepped { entity: &entity, shape, origin };
+            stepped.put_back((bucket, row), environment, workspace, &mut outbox.moves);
+        }
+    });
+    outbox.moves.close_gaps(bucket);
+}
+
+/// Reading its group in order is far quicker than missing the cache for each row.
+fn fetch_columns(bucket: &Bucket, environment: &Environment<'_>) {
+    let mut groups = environment.waters.ripples.heights().chunks(1 << COLUMN_GROUP_SHIFT);
+    let lines = groups
+        .nth(bucket.class().column_group as usize)
+        .unwrap_or_default()
+        .chunks_exact(WORDS_A_LINE);
+    black_box(lines.fold(0, |bits, line| bits | line[0].to_bits()));
+}
+
+fn fetch_surroundings(
+    bucket: &Bucket,
+    rows: impl Iterator<Item = usize>,
+    environment: &Environment<'_>,
+) {
+    let searches = rows.map(|row| {
+        prefetch(&bucket.tags, row);
+        let body = bucket.body(row);
+        searched(&body, widest_box(&body), environment)
+    });
+    let mut areas = [Area::default(); FETCHED_AT_ONCE];
+    let count = fill(&mut areas, searches);
+    environment.waters.fetch(&areas, count);
+}

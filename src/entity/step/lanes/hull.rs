@@ -1,0 +1,287 @@
+//! Hulls in lanes, whether the world moves them or a host does.
+
+use super::slots::Slots;
+use super::{Inputs, Rows, Tally};
+use crate::buffer::set_bits;
+use crate::entity::context::Surroundings;
+use crate::entity::physics::buoyancy::{hosted_lift, hull_rates};
+use crate::entity::physics::contact::Contacts;
+use crate::entity::physics::displacement::{Displacement, Placed, WetParts};
+use crate::entity::physics::escape::is_hull_buried;
+use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
+use crate::entity::physics::rigid::{Response, Travel};
+use crate::entity::physics::strides::plunge_strides;
+use crate::entity::physics::submersion::WetSum;
+use crate::entity::physics::swim::Depth;
+use crate::entity::physics::wake::{is_wake_due, wake_speed};
+use crate::entity::physics::wet_area::Outline;
+use crate::entity::state::{Body, Corners, Hosting, Hull, MassProperties, Motion, Parts, Swimmer};
+use crate::entity::store::bucket::Bucket;
+use crate::entity::store::layout::{BODY, BOUNDS, Layout, StoredParts, flag};
+use crate::math::{Rect, Xy};
+use crate::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
+
+pub(super) struct Hulls<'a> {
+    pub bucket: &'a mut Bucket,
+    pub inputs: &'a Inputs<'a>,
+    pub contacts: &'a mut Contacts,
+    pub tally: &'a mut Tally,
+    pub left: &'a mut Rows,
+}
+
+impl Kernel for Hulls<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, zero: L) {
+        let (end, mut corners) = (self.bucket.len(), [Xy::both(zero); _]);
+        for first in (0..end).step_by(L::COUNT) {
+            let done = self.step(zero, first, &mut corners);
+            self.left.add_undone::<L>(first, done, end);
+        }
+    }
+}
+
+/// A vector of hulls, with the liquid that they displace where they are heading.
+struct Afloat<L: Lanes> {
+    body: Body<L>,
+    hull: Hull<L>,
+    properties: MassProperties<L>,
+    start: Travel<L>,
+    /// Where the tick's sweep begins, and where the liquid is read.
+    from: Xy<L>,
+    ahead: Xy<L>,
+    /// The upright box around each there, from its centre of mass.
+    extent: Rect<L>,
+    liquid: Displacement<L>,
+    wet_parts: WetParts,
+    done: L::Mask,
+}
+
+impl Hulls<'_> {
+    /// Steps the rows from `first` that are quiet, and says which those are.
+    #[inline(always)]
+    fn step<L: Lanes>(&mut self, zero: L, first: usize, corners: &mut Corners<L>) -> L::Mask {
+        let (environment, layout) = (self.inputs.environment, self.bucket.layout);
+        let mut afloat = self.wet(zero, first, corners);
+        let Afloat { body, hull, properties, start, .. } = afloat;
+        let (mut end, mut still_ticks) = (start, zero);
+        if !layout.class.kind.is_hosted {
+            let (rates, response) = hull_rates(
+                (&hull, &properties),
+                (start.rates, body.motion.wet),
+                &afloat.liquid,
+                environment.step,
+            );
+            let setting_out = Travel { rates: rates.tidied(), ..start };
+            end = setting_out.coasted(environment.step.dt);
+            let touches = self.bucket.pages.rows(zero, first).has(flag::HAS_SOLIDS) & afloat.done;
+            if L::any(touches) {
+                let (met, is_buried) = self.meet_solids(first, touches, setting_out, response);
+                (end, afloat.done) = (Travel::choose(touches, met, end), afloat.done & !is_buried);
+            }
+            let half_second = environment.half_second().into();
+            still_ticks =
+                count_still(body.motion.still_ticks, end.fastest(body.half.x), half_second);
+        }
+        let swimmer = self.watch(first, &mut afloat, end.position, still_ticks);
+
+        let (done, mut rows) = (afloat.done, self.bucket.pages.rows_mut(zero, first));
+        let wet = afloat.liquid.share_of(properties.area);
+        if layout.class.kind.is_hosted {
+            let motion = (start.rates, afloat.extent.half().x * 2.0);
+            let lift = hosted_lift(
+                (&properties, hull.angular_drag),
+                motion,
+                &afloat.liquid,
+                environment.step,
+            );
+            rows.set_where(done, layout.hosting, Hosting { swept: Xy::both(zero), lift });
+        } else {
+            rows.set_where(done, layout.hull, end.turning());
+        }
+        rows.set_where(
+            done,
+            BODY,
+            Motion { position: end.position, velocity: end.rates.linear, wet, still_ticks },
+        );
+        if let Some(swimmer) = swimmer {
+            rows.set_where(done, layout.swimmer, swimmer.gait);
+        }
+        self.count(first, &afloat);
+        done
+    }
+
+    #[inline(always)]
+    fn around<L: Lanes>(&self, zero: L, first: usize) -> Slots<'_, L, true> {
+        Slots {
+            rows: self.bucket.pages.rows(zero, first),
+            layout: &self.bucket.layout,
+            inputs: self.inputs,
+        }
+    }
+
+    /// The surface, and how much of each hull is under it.
+    #[inline(always)]
+    fn wet<L: Lanes>(&self, zero: L, first: usize, corners: &mut Corners<L>) -> Afloat<L> {
+        let (around, environment) = (self.around(zero, first), self.inputs.environment);
+        let (rows, layout) = (around.rows, around.layout);
+        let (body, hull, properties): (Body<L>, Hull<L>, MassProperties<L>) =
+            (rows.get(BODY), rows.get(layout.hull), rows.get(layout.mass));
+        let start = Travel::of(&body.motion, hull.turning);
+        let (from, pose) = match layout.class.kind.is_hosted {
+            true => (start.position - rows.get::<Hosting<L>>(layout.hosting).swept, start.pose()),
+            false => (start.position, start.coasted(environment.step.dt).pose()),
+        };
+        let parts = StoredParts { layout, rows };
+        let placed = Placed {
+            parts: &parts,
+            pose,
+            coupling: body.coupling,
+            per_size: properties.size.inverse(),
+        };
+        let (mut liquid, mut wet_parts) = (zeroed::<L, Displacement<L>>(zero), WetParts::NONE);
+        let (mut done, mut cuts_surface) = (rows.has(flag::IS_QUIET), zero.mask(false));
+        for slot in 0..around.rooms() {
+            let wetting =
+                liquid.add_room(&placed, (&around, &around.room(slot)), corners, &mut wet_parts);
+            let is_marked = rows.has(flag::marked(slot));
+            done = done & (is_marked & wetting.is_wet | !is_marked & !wetting.is_wet);
+            cuts_surface = cuts_surface | wetting.cuts_surface;
+        }
+        if is_wake_due(environment) {
+            done = done
+                & !(cuts_surface & wake_speed(&hull, start.rates, &liquid).abs().is_positive());
+        }
+        let extent = parts.bounds(pose.axis, corners);
+        Afloat {
+            body,
+            hull,
+            properties,
+            start,
+            from,
+            ahead: pose.position,
+            extent,
+            liquid,
+            wet_parts,
+            done,
+        }
+    }
+
+    /// Takes the hulls that may be `touching` solids through their contacts, one at a time. Also
+    /// says which are buried.
+    #[inline(always)]
+    fn meet_solids<L: Lanes>(
+        &mut self,
+        first: usize,
+        touching: L::Mask,
+        travel: Travel<L>,
+        response: Response<L>,
+    ) -> (Travel<L>, L::Mask) {
+        const RESPONSE: usize = <Travel as Record<f32>>::FIELDS;
+        const BURIED: usize = RESPONSE + <Response as Record<f32>>::FIELDS;
+        let (zero, mut values) = (travel.angle.splat(0.0), [0.0; (BURIED + 1) * MAX_LANES]);
+        let mut all = Strided { zero, values: &mut values[..], stride: MAX_LANES };
+        all.set(0, travel);
+        all.set(RESPONSE, response);
+        for lane in set_bits(L::bits(touching).into()) {
+            let mut one =
+                Strided { zero: 0.0, values: &mut all.values[lane as usize..], stride: MAX_LANES };
+            match self.meet_solids_alone(first + lane as usize, one.get(0), one.get(RESPONSE)) {
+                Some(end) => one.set(0, end),
+                None => one.set(BURIED, 1.0),
+            }
+        }
+        (all.get(0), all.get::<L>(BURIED).is_positive())
+    }
+
+    #[inline(never)]
+    fn meet_solids_alone(
+        &mut self,
+        row: usize,
+        travel: Travel,
+        response: Response,
+    ) -> Option<Travel> {
+        let (environment, origin) = (self.inputs.environment, self.bucket.body(row).origin);
+        let (terrain, shape) =
+            (environment.waters.terrain, self.inputs.shapes.get(self.bucket.tags[row].index)?);
+        (!is_hull_buried(terrain, origin, shape, travel.position, travel.angle)).then(|| {
+            self.contacts
+                .advance((shape, &response), travel, (terrain, origin), environment.step.dt)
+                .0
+        })
+    }
+
+    /// Leaves out of `done` the hulls that may cause an event on their way to `end`, or fall asleep.
+    /// Returns the swimmers, if these are some, as they now are.
+    #[inline(always)]
+    fn watch<L: Lanes>(
+        &self,
+        first: usize,
+        afloat: &mut Afloat<L>,
+        end: Xy<L>,
+        still_ticks: L,
+    ) -> Option<Swimmer<L>> {
+        let Afloat { body, properties, start, from, ahead, extent, .. } = *afloat;
+        let (zero, environment) = (end.x.splat(0.0), self.inputs.environment);
+        let around = self.around(zero, first);
+        let (rows, kind) = (around.rows, around.layout.class.kind);
+        let path = Rect::spanning(from, ahead).union(Rect::at(end));
+        let swept = extent
+            .shifted(Xy::new(path.left, path.top))
+            .union(extent.shifted(Xy::new(path.right, path.bottom)));
+        let is_fast = zero.splat(environment.margin() - 1.0).less_eq(path.half().extent() * 2.0);
+        let strides = plunge_strides((&body, &properties), start, environment.step.dt);
+        let plunges = zero.splat(1.0).less_eq(strides) & zero.mask(!kind.is_hosted);
+        let mut may_sleep = zero.splat(environment.half_second().into()).less_eq(still_ticks)
+            & zero.mask(environment.may_sleep);
+        let mut done = afloat.done & rows.get::<Rect<L>>(BOUNDS).encloses(path);
+
+        let outline = Outline::boxed(extent.shifted(ahead));
+        let (mut sum, mut depth): (WetSum<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
+        for slot in 0..around.rooms() {
+            let is_marked = rows.has(flag::marked(slot));
+            done = done & !(is_marked & is_fast);
+            let is_near = rows.get::<Rect<L>>(Layout::room(slot)).overlaps(swept);
+            if !kind.is_swimmer && !L::any(done & is_near & (!is_marked | plunges | may_sleep)) {
+                continue;
+            }
+            let room = around.room(slot);
+            let layer = around.layer(&room, outline.centre.x, outline.half.x);
+            let breaks_surface = plunges & swept.top.less(layer.rect.top);
+            done = done & !(layer.rect.overlaps(swept) & (!is_marked | breaks_surface));
+            may_sleep = may_sleep & !is_plainly_disturbed(outline.rect(), &room, &layer);
+            if kind.is_swimmer {
+                sum.add(&outline, body.coupling, &around, (&room, &layer));
+                depth.add(&outline, layer.rect);
+            }
+        }
+        afloat.done = done & !may_sleep;
+        if !kind.is_swimmer {
+            return None;
+        }
+        let mut swimmer: Swimmer<L> = rows.get(around.layout.swimmer);
+        afloat.done = afloat.done
+            & !swimmer.observe(&depth, sum.mean().medium.velocity, outline.half.y * 2.0).any();
+        Some(swimmer)
+    }
+
+    #[inline(always)]
+    fn count<L: Lanes>(
+        &mut self,
+        first: usize,
+        Afloat { liquid, wet_parts, done, .. }: &Afloat<L>,
+    ) {
+        let rows = self.bucket.pages.rows(liquid.area.splat(0.0), first);
+        let parts = StoredParts { layout: &self.bucket.layout, rows };
+        for part in 0..parts.count() {
+            self.tally.hull_parts +=
+                L::bits(*done & parts.head(part).samples.is_positive()).count_ones() as usize;
+        }
+        self.tally.wet_parts += wet_parts.count(parts.count(), L::bits(*done));
+        self.tally.floating_hulls +=
+            L::bits(*done & liquid.area.is_positive()).count_ones() as usize;
+        self.tally.scalar_entities +=
+            L::bits(*done & rows.has(flag::HAS_SOLIDS)).count_ones() as usize;
+    }
+}

@@ -1,0 +1,94 @@
+//! A tick for a bucket's rows, a vector at a time.
+//!
+//! Every lane is worked out, and then only the quiet ones are kept: those that stay in their box,
+//! touch just the rooms that are marked, and need no substeps. For those, [`alone`](super::alone)
+//! would give the same bits and report nothing.
+
+mod hull;
+mod slots;
+mod upright;
+
+use std::ops::AddAssign;
+
+use super::seas::Seas;
+use crate::buffer::set_bits;
+use crate::entity::context::{Environment, Liveliness};
+use crate::entity::physics::contact::Contacts;
+use crate::entity::store::Shapes;
+use crate::entity::store::bucket::{BUCKET_ROWS, Bucket};
+use crate::pool::PoolQuads;
+use crate::simd::Lanes;
+
+/// Counts of one tick's work.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tally {
+    /// The entities that took some stage one at a time.
+    pub scalar_entities: usize,
+    pub floating_hulls: usize,
+    pub hull_parts: usize,
+    pub wet_parts: usize,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.scalar_entities += other.scalar_entities;
+        self.floating_hulls += other.floating_hulls;
+        self.hull_parts += other.hull_parts;
+        self.wet_parts += other.wet_parts;
+    }
+}
+
+/// What lanes read besides their rows.
+pub(super) struct Inputs<'a> {
+    environment: &'a Environment<'a>,
+    shapes: &'a Shapes,
+    seas: &'a Seas,
+    readings: &'a [PoolQuads],
+    heights: &'a [f32],
+    levels_move: bool,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(environment: &'a Environment<'a>, shapes: &'a Shapes, seas: &'a Seas) -> Self {
+        let (pools, heights) = (environment.waters.pools, environment.waters.ripples.heights());
+        let readings: &[PoolQuads] =
+            if pools.readings.is_empty() { &[[[0.0; _]; _]] } else { &pools.readings };
+        Self { environment, shapes, seas, readings, heights, levels_move: !pools.moving.is_empty() }
+    }
+}
+
+/// A set of a bucket's rows.
+pub(super) struct Rows([u64; BUCKET_ROWS / 64]);
+
+impl Rows {
+    /// Adds the lanes of the vector at row `first` that are not `done`, short of row `end`.
+    #[inline(always)]
+    fn add_undone<L: Lanes>(&mut self, first: usize, done: L::Mask, end: usize) {
+        let rows = (1 << L::COUNT.min(end - first)) - 1;
+        self.0[first / 64] |= u64::from(!L::bits(done) & rows) << (first % 64);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let words = self.0.iter().zip((0..).step_by(64));
+        words.flat_map(|(&rows, first)| set_bits(rows).map(move |row| first + row as usize))
+    }
+}
+
+/// Returns the rows that it has left as they were.
+pub(super) fn step(
+    bucket: &mut Bucket,
+    inputs: &Inputs<'_>,
+    contacts: &mut Contacts,
+    tally: &mut Tally,
+) -> Rows {
+    let (class, engine, mut rows) = (bucket.class(), inputs.environment.engine, Rows([0; _]));
+    let left = &mut rows;
+    if class.kind.parts > 0 {
+        engine.run(hull::Hulls { bucket, inputs, contacts, tally, left });
+    } else if class.kind.is_swimmer || class.liveliness != Liveliness::Still {
+        engine.run(upright::Uprights::<true> { bucket, inputs, left });
+    } else {
+        engine.run(upright::Uprights::<false> { bucket, inputs, left });
+    }
+    rows
+}

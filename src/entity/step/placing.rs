@@ -1,0 +1,131 @@
+//! Giving an entity a context, and the row that goes with it.
+
+use super::workspace::{Workspace, with_workspace};
+use crate::codec::Decoder;
+use crate::entity::context::{Context, Environment, RoomSlot};
+use crate::entity::def::EntityDef;
+use crate::entity::state::{Entity, HullShape, Tags};
+use crate::entity::store::Entities;
+use crate::entity::store::bucket::Bucket;
+use crate::entity::store::layout::{BOUNDS, Class, FieldsMut, Kind, Layout, flag};
+use crate::entity::store::place::Moves;
+use crate::math::{Origin, Rect};
+use crate::pool::{Piece, Waters};
+use crate::{EntityId, Result};
+
+/// A group is 2¹⁴ columns: 64 KB of heights.
+pub(super) const COLUMN_GROUP_SHIFT: u32 = 14;
+/// An entity that found no context looks again on one tick in this many.
+const RETRY_TICKS: u64 = 16;
+
+impl Entities {
+    pub fn spawn(&mut self, def: EntityDef, environment: &Environment<'_>) -> Result<EntityId> {
+        let entity = self.register(def, environment.tick_rate)?;
+        self.admit_awake(&entity, environment);
+        Ok(self.id_at(entity.tags.index))
+    }
+
+    pub fn decode(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Self> {
+        Self::decode_with(input, environment, |entities, entity| {
+            entities.admit_awake(entity, environment)
+        })
+    }
+
+    /// With its context at once, or a crowd would all pass through the first buckets and leave them
+    /// oversized.
+    fn admit_awake(&mut self, entity: &Entity, environment: &Environment<'_>) {
+        let kind = Kind::of(entity, self.shapes.get(entity.tags.index));
+        with_workspace(|workspace| {
+            let context = workspace.survey.find(entity, environment);
+            let group = context.and_then(|context| column_group(entity, context, environment));
+            self.admit(entity, Class::awake(kind, context, group.unwrap_or(0)), context);
+        });
+    }
+}
+
+/// The group of columns that an entity reads, if that matters. Hosted entities stay in the order of
+/// their ids instead, which is that of their poses and forces.
+fn column_group(entity: &Entity, context: &Context, environment: &Environment<'_>) -> Option<u32> {
+    let first =
+        context.rooms.first().filter(|_| environment.is_large && entity.hosting.is_none())?;
+    let columns = environment.waters.pools.reading(first.pool()?).columns;
+    let (column, _) = columns.locate(entity.body.origin.x, entity.body.motion.position.x);
+    (column != 0).then_some(column as u32 >> COLUMN_GROUP_SHIFT)
+}
+
+/// An entity that has been stepped alone, with its shape.
+pub(super) struct Stepped<'a> {
+    pub entity: &'a Entity,
+    pub shape: Option<&'a HullShape>,
+    /// As its tick began.
+    pub origin: Origin,
+}
+
+impl Stepped<'_> {
+    /// Writes it back to its `row`, or sends it to another class if its new context calls for that.
+    pub fn put_back(
+        &self,
+        (bucket, row): (&mut Bucket, usize),
+        environment: &Environment<'_>,
+        workspace: &mut Workspace,
+        moves: &mut Moves,
+    ) {
+        let (entity, waters, class) = (self.entity, &environment.waters, bucket.class());
+        bucket.set_entity(row, entity);
+        let (layout, mut fields) = (&bucket.layout, bucket.pages.row_mut(row));
+        if self.is_staying(&fields, environment) {
+            return mark(&mut fields, layout, &entity.tags, &workspace.touching, waters);
+        }
+        let turn = waters.tick.wrapping_add(entity.tags.index.into());
+        let looks = !fields.has(flag::IS_CROWDED) || turn.is_multiple_of(RETRY_TICKS);
+        let Some(context) = looks.then(|| workspace.survey.find(entity, environment)).flatten()
+        else {
+            return fields.set_flags(flag::OF_SHAPE, [(flag::IS_CROWDED, true)]);
+        };
+        let group = column_group(entity, context, environment).unwrap_or(class.column_group);
+        let wanted = Class::awake(class.kind, Some(context), group);
+        let mut layout = *layout;
+        if wanted != class {
+            layout = Layout::new(wanted);
+            fields = moves.send(row, &layout, entity.tags);
+            layout.set_new(&mut fields, entity, self.shape);
+        }
+        layout.set_context(&mut fields, context);
+        mark(&mut fields, &layout, &entity.tags, &workspace.touching, waters);
+    }
+
+    /// Whether its context will serve for another two ticks.
+    fn is_staying(&self, row: &FieldsMut<'_>, environment: &Environment<'_>) -> bool {
+        let (body, bounds) = (&self.entity.body, row.get::<Rect>(BOUNDS));
+        let soon = body.motion.position + body.motion.velocity * (2.0 * environment.step.dt);
+        row.has(flag::HAS_CONTEXT)
+            && body.origin == self.origin
+            && bounds.holds(body.motion.position)
+            && row.keeps_within(Rect::at(soon))
+    }
+}
+
+/// Marks the rooms that an entity is `touching`, and says whether to go on so would be quiet.
+fn mark(
+    row: &mut FieldsMut<'_>,
+    layout: &Layout,
+    tags: &Tags,
+    touching: &[Piece],
+    waters: &Waters<'_>,
+) {
+    let (mut marks, mut liquids, mut has_own_pool) = (0, 0, tags.inside == 0);
+    for room in 0..layout.class.rooms.into() {
+        let slot: RoomSlot = row.get(Layout::room(room));
+        let is_it = |piece: &&Piece| {
+            Some(piece.pool) == slot.pool()
+                && (piece.rect.left, piece.rect.bottom) == (slot.bounds.left, slot.bounds.bottom)
+        };
+        if let Some(piece) = touching.iter().find(is_it) {
+            marks |= flag::marked(room);
+            liquids |= if piece.triggers { piece.liquid.bit() } else { 0 };
+            has_own_pool |= piece.triggers && waters.pools.table.id_at(piece.pool) == tags.pool;
+        }
+    }
+    let is_quiet = tags.clear_ticks == 0 && liquids == tags.inside && has_own_pool;
+    row.set_flags(!flag::MARKS, [(marks, true), (flag::IS_QUIET, is_quiet)]);
+}

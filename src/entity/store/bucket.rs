@@ -1,0 +1,146 @@
+//! Rows of one class, and one task for a thread.
+//!
+//! Sixteen rows make a page, with a cache line for each field. Which bucket or row an entity is in
+//! never shows in a result.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::layout::{BODY, Class, Fields, FieldsMut, Layout};
+use crate::buffer::{push_gently, reserve_gently};
+use crate::entity::state::{Body, Entity, Tags};
+use crate::grid::Entries;
+use crate::simd::{Lanes, MAX_LANES, Strided, prefetch};
+
+pub(crate) const BUCKET_ROWS: usize = 2048;
+pub(crate) const PAGE_ROWS: usize = MAX_LANES;
+
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; PAGE_ROWS]);
+
+/// The fields of all the rows. Those past the last row are zero.
+#[derive(Debug, Default)]
+pub(crate) struct Pages {
+    lines: Vec<Line>,
+    fields: usize,
+}
+reusing_clone!(Pages { lines, fields });
+
+impl Pages {
+    #[inline(always)]
+    fn start_of(&self, row: usize) -> usize {
+        row / PAGE_ROWS * PAGE_ROWS * self.fields + row % PAGE_ROWS
+    }
+
+    /// The vector of rows that begins at `row`.
+    #[inline(always)]
+    pub fn rows<L: Lanes>(&self, zero: L, row: usize) -> Fields<'_, L> {
+        let values = &bytemuck::cast_slice(&self.lines)[self.start_of(row)..];
+        Strided { zero, values, stride: PAGE_ROWS }
+    }
+
+    #[inline(always)]
+    pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
+        let start = self.start_of(row);
+        Strided {
+            zero,
+            values: &mut bytemuck::cast_slice_mut(&mut self.lines)[start..],
+            stride: PAGE_ROWS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> Fields<'_> {
+        self.rows(0.0, row)
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> FieldsMut<'_> {
+        self.rows_mut(0.0, row)
+    }
+
+    /// Asks for some of a row's fields to be brought into cache. It need not exist.
+    #[inline(always)]
+    pub fn fetch(&self, row: usize, fields: std::ops::Range<usize>) {
+        fields.for_each(|field| prefetch(&self.lines, row / PAGE_ROWS * self.fields + field));
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Bucket {
+    pub layout: Layout,
+    pub pages: Pages,
+    pub tags: Vec<Tags>,
+    /// Of sleepers alone: each one's place in the grid that wakes them.
+    pub(super) entries: Vec<Entries>,
+}
+reusing_clone!(Bucket { layout, pages, tags, entries });
+
+impl Bucket {
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    pub fn class(&self) -> Class {
+        self.layout.class
+    }
+
+    /// It must be empty.
+    pub(super) fn set_class(&mut self, class: Class) {
+        self.layout = Layout::new(class);
+        self.pages.fields = self.layout.fields;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.pages.lines[..])
+            + size_of_val(&self.tags[..])
+            + size_of_val(&self.entries[..])
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.pages.lines.shrink_to_fit();
+        self.tags.shrink_to_fit();
+        self.entries.shrink_to_fit();
+    }
+
+    #[inline]
+    pub fn body(&self, row: usize) -> Body {
+        self.pages.row(row).get(BODY)
+    }
+
+    #[inline]
+    pub fn entity(&self, row: usize) -> Entity {
+        self.layout.entity(self.pages.row(row), self.tags[row])
+    }
+
+    #[inline]
+    pub fn set_entity(&mut self, row: usize, entity: &Entity) {
+        self.tags[row] = entity.tags;
+        self.layout.set_entity(&mut self.pages.row_mut(row), entity);
+    }
+
+    /// Adds a row of zeros.
+    pub(super) fn push(&mut self, tags: Tags) -> usize {
+        let (row, Pages { lines, fields }) = (self.tags.len(), &mut self.pages);
+        if row.is_multiple_of(PAGE_ROWS) {
+            reserve_gently(lines, *fields);
+            lines.resize(lines.len() + *fields, Line::zeroed());
+        }
+        push_gently(&mut self.tags, tags);
+        row
+    }
+
+    /// Removes a row, and moves the last into its place. Returns that one's index, if it moved.
+    pub fn swap_remove(&mut self, row: usize) -> Option<u32> {
+        let (last, pages) = (self.tags.len() - 1, &mut self.pages);
+        let (from, to) = (pages.start_of(last), pages.start_of(row));
+        let values: &mut [f32] = bytemuck::cast_slice_mut(&mut pages.lines);
+        for at in (0..pages.fields).map(|field| field * PAGE_ROWS) {
+            values[to + at] = values[from + at];
+            values[from + at] = 0.0;
+        }
+        pages.lines.truncate(last.div_ceil(PAGE_ROWS) * pages.fields);
+        self.tags.swap_remove(row);
+        self.tags.get(row).map(|tags| tags.index)
+    }
+}

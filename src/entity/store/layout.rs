@@ -1,0 +1,293 @@
+//! The fields of a row: an entity, and its context.
+//!
+//! Rows with the same fields are of one [`Class`], and are kept together. So a plain crate carries
+//! nothing that only a ship needs, and a vector of rows all have the same work to do.
+
+use crate::entity::context::{Context, Liveliness, RoomSlot};
+use crate::entity::state::{
+    Body, Corners, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts, Swimmer, Tags,
+};
+use crate::math::{Rect, Xy};
+use crate::simd::{Lanes, Record, Strided};
+
+pub(crate) type Fields<'a, L = f32> = Strided<L, &'a [f32]>;
+pub(crate) type FieldsMut<'a, L = f32> = Strided<L, &'a mut [f32]>;
+
+/// The bits of a row's [`FLAGS`].
+pub(crate) mod flag {
+    pub const ROUND: i32 = 1;
+    /// A hull's centre of mass is not at its position.
+    pub const OFF_CENTRE: i32 = 1 << 1;
+    pub const OF_SHAPE: i32 = ROUND | OFF_CENTRE;
+    pub const HAS_CONTEXT: i32 = 1 << 2;
+    /// The last search for a context failed.
+    pub const IS_CROWDED: i32 = 1 << 3;
+    pub const HAS_SOLIDS: i32 = 1 << 4;
+    pub const DEPENDS_ON_LEVELS: i32 = 1 << 5;
+    /// Left, top, right and bottom.
+    pub const WALLS: [i32; 4] = [1 << 6, 1 << 7, 1 << 8, 1 << 9];
+    /// Touching the rooms that are marked, and no others, would cause no event.
+    pub const IS_QUIET: i32 = 1 << 10;
+    pub const MARKS: i32 = IS_QUIET | -1 << 16;
+
+    pub const fn marked(room: usize) -> i32 {
+        1 << (16 + room)
+    }
+}
+
+const fn fields_of<R: Record<f32>>() -> usize {
+    R::FIELDS
+}
+
+pub(crate) const BODY: usize = 0;
+/// These begin a body.
+pub(crate) const POSITION: usize = BODY;
+pub(crate) const VELOCITY: usize = POSITION + fields_of::<Xy>();
+pub(crate) const FLAGS: usize = fields_of::<Body>();
+/// The context's box.
+pub(crate) const BOUNDS: usize = FLAGS + 1;
+const ROOMS: usize = BOUNDS + fields_of::<Rect>();
+const SLOT_FIELDS: usize = fields_of::<RoomSlot>();
+
+/// What an entity is, which never changes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Kind {
+    /// Room for this many, each with this many corners. An upright body has no parts.
+    pub parts: u8,
+    corners: u8,
+    pub is_hosted: bool,
+    pub is_swimmer: bool,
+}
+
+impl Kind {
+    pub fn of(entity: &Entity, shape: Option<&HullShape>) -> Self {
+        let geometry = shape.map_or(&[][..], |shape| &shape.geometry);
+        let corners = geometry.iter().map(|part| part.corners.len()).max().unwrap_or(0);
+        Self {
+            parts: room_for(geometry.len()),
+            corners: corners.next_multiple_of(4) as u8,
+            is_hosted: entity.hosting.is_some(),
+            is_swimmer: entity.swimmer.is_some(),
+        }
+    }
+}
+
+/// Large counts are rounded up, so that there are few classes.
+fn room_for(count: usize) -> u8 {
+    (if count <= 4 { count } else { count.next_power_of_two() }) as u8
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Class {
+    /// Which part of the ripples' columns its rows read, so that those stay in cache.
+    pub column_group: u32,
+    pub kind: Kind,
+    /// Slots for this many rooms, each with this many stirs. Only sleepers have no room.
+    pub rooms: u8,
+    pub stirs: u8,
+    pub liveliness: Liveliness,
+}
+
+impl Class {
+    pub fn asleep(kind: Kind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    pub fn awake(kind: Kind, context: Option<&Context>, column_group: u32) -> Self {
+        let Some(Context { rooms, stirs, liveliness, .. }) = context else {
+            return Self { column_group, kind, rooms: 1, ..Self::default() };
+        };
+        let stirs = stirs.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
+        let [rooms, stirs] = [rooms.len().max(1), stirs].map(room_for);
+        Self { column_group, kind, rooms, stirs, liveliness: *liveliness }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.rooms == 0
+    }
+}
+
+/// Where each record begins among the fields of a class.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Layout {
+    pub class: Class,
+    stirs: usize,
+    pub swimmer: usize,
+    pub hull: usize,
+    pub mass: usize,
+    pub hosting: usize,
+    parts: usize,
+    pub fields: usize,
+}
+
+impl Layout {
+    pub fn new(class: Class) -> Self {
+        let (Class { kind, rooms, stirs, .. }, mut end) = (class, ROOMS);
+        let mut place = |count: u8, fields: usize| {
+            end += usize::from(count) * fields;
+            end - usize::from(count) * fields
+        };
+        let is_hull = u8::from(kind.parts > 0);
+        place(rooms, SLOT_FIELDS);
+        Self {
+            class,
+            stirs: place(rooms, stirs.into()),
+            swimmer: place(kind.is_swimmer.into(), fields_of::<Swimmer>()),
+            hull: place(is_hull, fields_of::<Hull>()),
+            mass: place(is_hull, fields_of::<MassProperties>()),
+            hosting: place(kind.is_hosted.into(), fields_of::<Hosting>()),
+            parts: place(kind.parts, part_fields(kind)),
+            fields: place(0, 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn room(slot: usize) -> usize {
+        ROOMS + slot * SLOT_FIELDS
+    }
+
+    /// The field of a room's slot that names its pool.
+    #[inline(always)]
+    pub fn reading(slot: usize) -> usize {
+        Self::room(slot + 1) - 1
+    }
+
+    #[inline(always)]
+    pub fn stir(&self, room: usize, slot: usize) -> usize {
+        self.stirs + room * usize::from(self.class.stirs) + slot
+    }
+
+    #[inline(always)]
+    fn part(&self, part: usize) -> usize {
+        self.parts + part * part_fields(self.class.kind)
+    }
+
+    #[inline]
+    pub fn entity(&self, row: Fields<'_>, tags: Tags) -> Entity {
+        let kind = self.class.kind;
+        Entity {
+            body: row.get(BODY),
+            tags,
+            hull: (kind.parts > 0).then(|| row.get(self.hull)),
+            hosting: kind.is_hosted.then(|| row.get(self.hosting)),
+            swimmer: kind.is_swimmer.then(|| row.get(self.swimmer)),
+        }
+    }
+
+    #[inline]
+    pub fn set_entity(&self, row: &mut FieldsMut<'_>, entity: &Entity) {
+        row.set(BODY, entity.body);
+        entity.hull.iter().for_each(|&hull| row.set(self.hull, hull));
+        entity.hosting.iter().for_each(|&hosting| row.set(self.hosting, hosting));
+        entity.swimmer.iter().for_each(|&swimmer| row.set(self.swimmer, swimmer));
+    }
+
+    /// Fills a row of zeros, but for its context.
+    pub fn set_new(&self, row: &mut FieldsMut<'_>, entity: &Entity, shape: Option<&HullShape>) {
+        self.set_entity(row, entity);
+        let is_off_centre = shape.is_some_and(|shape| shape.centre != Xy::default());
+        row.set_flags(0, [(flag::ROUND, entity.tags.round), (flag::OFF_CENTRE, is_off_centre)]);
+        let Some(shape) = shape else { return };
+        row.set(self.mass, shape.properties);
+        for (index, part) in shape.geometry.iter().enumerate() {
+            row.set(self.part(index), part.head);
+            for corner in 0..usize::from(self.class.kind.corners) {
+                let point = part.points()[corner.min(part.points().len() - 1)];
+                row.set(self.part(index) + corner_field(corner), point);
+            }
+        }
+    }
+
+    /// The row must be of the class that [`Class::awake`] gives.
+    pub fn set_context(&self, row: &mut FieldsMut<'_>, context: &Context) {
+        let switches = [
+            (flag::HAS_CONTEXT, true),
+            (flag::HAS_SOLIDS, context.has_solids),
+            (flag::DEPENDS_ON_LEVELS, context.depends_on_levels),
+        ];
+        row.set_flags(
+            flag::OF_SHAPE,
+            switches.into_iter().chain(flag::WALLS.into_iter().zip(context.walls)),
+        );
+        row.set(BOUNDS, context.bounds);
+        for room in 0..usize::from(self.class.rooms) {
+            row.set(Self::room(room), context.rooms.get(room).copied().unwrap_or(RoomSlot::EMPTY));
+            let mut stirs = context.stirs.iter().filter(|stir| stir.0 == room);
+            for slot in 0..usize::from(self.class.stirs) {
+                row.set(
+                    self.stir(room, slot),
+                    f32::from_bits(stirs.next().map_or(0, |stir| stir.1)),
+                );
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn corner_field(corner: usize) -> usize {
+    fields_of::<PartHead>() + corner * fields_of::<Xy>()
+}
+
+#[inline(always)]
+fn part_fields(kind: Kind) -> usize {
+    corner_field(kind.corners.into())
+}
+
+impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
+    #[inline(always)]
+    pub fn has(&self, flag: i32) -> L::Mask {
+        L::has_flag(self.get::<L>(FLAGS).bit_pattern(), flag)
+    }
+
+    /// Whether `path` stops short of each side of the box that is not a wall.
+    #[inline(always)]
+    pub fn keeps_within(&self, path: Rect<L>) -> L::Mask {
+        let (bounds, [left, top, right, bottom]) = (self.get::<Rect<L>>(BOUNDS), flag::WALLS);
+        (self.has(left) | bounds.left.less(path.left))
+            & (self.has(top) | bounds.top.less(path.top))
+            & (self.has(right) | path.right.less(bounds.right))
+            & (self.has(bottom) | path.bottom.less(bounds.bottom))
+    }
+}
+
+impl FieldsMut<'_> {
+    /// Clears all flags but those `kept`, and then sets those whose switches are on.
+    #[inline]
+    pub fn set_flags(&mut self, kept: i32, switches: impl IntoIterator<Item = (i32, bool)>) {
+        let kept = self.get::<f32>(FLAGS).bit_pattern() & kept;
+        let flags =
+            switches.into_iter().fold(kept, |flags, (flag, on)| flags | (flag * i32::from(on)));
+        self.set(FLAGS, f32::from_bit_pattern(flags));
+    }
+
+    pub fn forget_context(&mut self) {
+        self.set_flags(flag::OF_SHAPE, []);
+    }
+}
+
+/// The parts of a vector of rows.
+pub(crate) struct StoredParts<'a, L> {
+    pub layout: &'a Layout,
+    pub rows: Fields<'a, L>,
+}
+
+impl<L: Lanes> Parts<L> for StoredParts<'_, L> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.layout.class.kind.parts.into()
+    }
+
+    #[inline(always)]
+    fn head(&self, part: usize) -> PartHead<L> {
+        self.rows.get(self.layout.part(part))
+    }
+
+    #[inline(always)]
+    fn corners(&self, part: usize, axis: Xy<L>, out: &mut Corners<L>) -> usize {
+        let count = self.layout.class.kind.corners.into();
+        for (corner, out) in out[..count].iter_mut().enumerate() {
+            *out = axis.rotate(self.rows.get(self.layout.part(part) + corner_field(corner)));
+        }
+        count
+    }
+}

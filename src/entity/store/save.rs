@@ -1,0 +1,107 @@
+//! Entities as bytes, in id order and without their contexts, so that where they are kept never shows.
+
+use std::sync::Arc;
+
+use super::layout::{Class, Kind};
+use super::place::Place;
+use super::{Entities, format_1};
+use crate::codec::{Codec, Decoder, require};
+use crate::entity::context::Environment;
+use crate::entity::def::ranges::check_size;
+use crate::entity::state::{Entity, HullShape, Swimmer};
+use crate::error::at_most;
+use crate::math::Xy;
+use crate::names::Names;
+use crate::table::Table;
+use crate::{EntityId, Result, limits};
+
+/// All that is saved of one entity.
+pub(super) struct Saved {
+    pub entity: Entity,
+    pub shape: Option<Arc<HullShape>>,
+    pub is_asleep: bool,
+    pub damage: f64,
+    pub user_data: u64,
+}
+
+impl Saved {
+    fn decode(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Self> {
+        let ((body, tags), (hull, hosting)) = Codec::decode(input)?;
+        let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
+        let (tick_rate, liquids) = (environment.tick_rate, environment.waters.liquids.len());
+        let swimmer =
+            bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
+        let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
+        let entity = Entity { body, tags, hull, hosting, swimmer };
+        Ok(Self { entity, shape, is_asleep, damage, user_data })
+    }
+
+    fn check(&self, index: u32, liquids: usize) -> Result<()> {
+        let Entity { body, tags, hull, hosting, swimmer } = &self.entity;
+        body.check()?;
+        hull.map_or_else(|| check_size((body.half * 2.0).into()), |hull| hull.check())?;
+        hosting.map_or(Ok(()), |hosting| hosting.check())?;
+        let is_sound = match hosting {
+            Some(_) => hull.is_some() && !self.is_asleep,
+            None => hull.is_none() || swimmer.is_none(),
+        };
+        require(
+            is_sound
+                && tags.index == index
+                && u64::from(tags.inside) >> liquids == 0
+                && tags.clear_ticks <= 1000
+                && self.shape.as_ref().is_none_or(|shape| body.half == Xy::both(shape.radius))
+                && (0.0..1e300).contains(&self.damage),
+            "an entity in an impossible state",
+        )
+    }
+}
+
+impl Entities {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.places.encode_with(out, |index, _, out| {
+            let Entity { body, tags, hull, hosting, swimmer } = self.entity(index);
+            ((body, tags), (hull, hosting)).encode(out);
+            self.shapes.get(index).iter().for_each(|shape| shape.encode(out));
+            swimmer.is_some().encode(out);
+            swimmer.iter().for_each(|swimmer| swimmer.encode(out));
+            (self.is_asleep(index), (self.damage.value(index), self.user_data.value(index)))
+                .encode(out);
+        });
+        self.names.encode(out);
+    }
+
+    /// `admit_awake` finds a row for each that is not asleep.
+    pub(in crate::entity) fn decode_with(
+        input: &mut Decoder<'_>,
+        environment: &Environment<'_>,
+        admit_awake: impl Fn(&mut Self, &Entity),
+    ) -> Result<Self> {
+        let mut found = Vec::new();
+        let places = Table::decode_with(input, |id: EntityId, input| {
+            let saved = match input.format {
+                1 => format_1::entity(input, environment)?,
+                _ => Saved::decode(input, environment)?,
+            };
+            saved.check(id.index(), environment.waters.liquids.len())?;
+            found.push(saved);
+            at_most("entities", found.len(), limits::ENTITIES)?;
+            Ok(Place::UNSET)
+        })?;
+        let names = Names::decode(input)?;
+        require(names.indices().all(|index| places.has(index)), "the name of a missing entity")?;
+        let mut entities = Self { places, names: Arc::new(names), ..Self::default() };
+        for Saved { entity, shape, is_asleep, damage, user_data } in found {
+            let asleep = Class::asleep(Kind::of(&entity, shape.as_deref()));
+            entities.keep_apart(&entity, shape, user_data);
+            entities.note_burning(&entity.tags, &environment.waters);
+            entities.damage.set(entity.tags.index, damage);
+            if is_asleep {
+                entities.admit(&entity, asleep, None)
+            } else {
+                admit_awake(&mut entities, &entity)
+            }
+        }
+        Ok(entities)
+    }
+}
