@@ -36,8 +36,6 @@ pub(crate) struct Changes {
     pub disturbed: Vec<Area>,
     /// A pool, a solid or a stir has come, gone or changed here.
     pub new_areas: Vec<Area>,
-    /// A level has moved here, which wakes sleepers too.
-    pub new_levels: Vec<Area>,
     /// The indices of the pools that now read differently.
     pub new_pools: Vec<u32>,
     pub kicks: Vec<Kick>,
@@ -95,7 +93,7 @@ impl Works<'_> {
         let moved = self.pools.fill(pool).level - level;
         if moved != 0.0 {
             let top = before.top.min(self.pools.crest_line(pool));
-            self.changes.new_levels.push(Area { top, ..before });
+            self.changes.disturbed.push(Area { top, ..before });
             if self.is_step {
                 self.pools.add_level_speed(pool, moved as f32 * self.tick_rate as f32);
             }

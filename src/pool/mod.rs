@@ -17,7 +17,7 @@ pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, Disturber, Kick};
 pub(crate) use drawing::Drawing;
 pub(crate) use nearby::{Nearby, Piece};
-pub(crate) use reading::{PoolQuads, PoolReading};
+pub(crate) use reading::{PoolMotion, PoolReading, Readings};
 pub(crate) use region::{Draft, Opening, Plan};
 pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
@@ -136,8 +136,7 @@ pub(crate) struct Pools {
     pub fills: Tracked<Vec<Fill>>,
     /// Cosmetic ones included.
     pub columns: usize,
-    /// By one more than the index. The first is of no pool.
-    pub readings: Tracked<Vec<PoolQuads>>,
+    pub readings: Tracked<Readings>,
     /// The indices of all whose levels have a speed.
     pub moving: Vec<u32>,
 }
@@ -157,6 +156,8 @@ impl Pools {
     pub fn fetch(&self, index: u32) {
         self.table.fetch(index);
         prefetch(&self.fills, index as usize);
+        prefetch(&self.readings.pools, index as usize + 1);
+        prefetch(&self.readings.motions, index as usize + 1);
     }
 
     pub fn is_dry(&self, index: u32) -> bool {

@@ -88,7 +88,22 @@ impl Nearby {
     /// Finds the solids that touch `reach`, and the liquid on `layers` that can. Surfaces are left
     /// at their pools' levels.
     pub fn gather(&mut self, waters: &Waters<'_>, origin: Origin, reach: Rect, layers: u32) {
-        self.clear(origin);
+        self.gather_unresolved(waters, origin, reach, layers);
+        self.resolve(waters);
+    }
+
+    /// The same, with the pieces in no set order, and overlapping where their pools do.
+    #[inline]
+    pub fn gather_unresolved(
+        &mut self,
+        waters: &Waters<'_>,
+        origin: Origin,
+        reach: Rect,
+        layers: u32,
+    ) {
+        self.origin = origin;
+        self.pieces.clear();
+        self.solids.clear();
         let close = origin.cover(reach);
         waters.terrain.query(Self::searched(close), |area, occupant| match occupant {
             Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
@@ -97,7 +112,6 @@ impl Nearby {
                 self.pieces.extend(piece.filter(|piece| piece.ceiling <= reach.bottom));
             }
         });
-        self.resolve(waters);
     }
 
     /// Whether liquid in one rectangle could overlap that in the other, or lie on it.
@@ -108,12 +122,6 @@ impl Nearby {
     /// The order of pieces, from their rectangles and pools. It does not depend on levels.
     pub fn order((a, a_pool): (Rect, u32), (b, b_pool): (Rect, u32)) -> Ordering {
         a.left.total_cmp(&b.left).then(a.bottom.total_cmp(&b.bottom)).then(a_pool.cmp(&b_pool))
-    }
-
-    fn clear(&mut self, origin: Origin) {
-        self.origin = origin;
-        self.pieces.clear();
-        self.solids.clear();
     }
 
     /// Puts the pieces in order, and gives each place where they overlap to one of them.

@@ -109,7 +109,7 @@ impl Ripples {
 
 /// Its place in the arrays, or any place for a run that roams.
 fn column_at(run: &Run, x: i32) -> usize {
-    run.map().map_or(0, |map| map.locate(x, 0.0).0 as usize)
+    run.map().map_or(0, |map| map.locate(x, 0.0).index as usize)
 }
 
 /// Bounded, and never subnormal.

@@ -19,7 +19,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 pub use def::{Columns, RippleDef};
-pub(crate) use read::{ColumnMap, Moment};
+pub(crate) use read::{ColumnMap, ColumnSpot, Moment};
 pub(crate) use snapshot::RippleSnapshot;
 
 use crate::buffer::{push_gently, reserve_gently};

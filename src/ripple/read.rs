@@ -43,19 +43,36 @@ impl<L: Lanes> ColumnMap<L> {
         (origin * self.per_px - 0.5) + x * self.per_px
     }
 
-    /// The index of the column at or before `x`, and how far `x` is on to the next.
     #[inline(always)]
-    pub fn locate(&self, origin_x: L::Ints, x: L) -> (L::Ints, L) {
+    pub fn locate(&self, origin_x: L::Ints, x: L) -> ColumnSpot<L> {
         let column = self.column(origin_x, x).between(x.splat(0.0), self.last);
         let whole = column.truncate();
-        (self.start.bit_pattern().plus(whole), column - L::from_ints(whole))
+        ColumnSpot {
+            index: self.start.bit_pattern().plus(whole),
+            share: column - L::from_ints(whole),
+        }
     }
 
     #[inline(always)]
     pub fn read(&self, heights: &[f32], origin_x: L::Ints, x: L) -> L {
-        let (index, share) = self.locate(origin_x, x);
-        let [first, next] = x.pairs_at(heights, index);
-        first + (next - first) * share
+        self.locate(origin_x, x).read(heights)
+    }
+}
+
+/// A place between two columns.
+#[derive(Clone, Copy)]
+pub(crate) struct ColumnSpot<L: Lanes> {
+    /// Of the first, in [`Ripples::heights`].
+    pub index: L::Ints,
+    /// How far it is on to the next.
+    pub share: L,
+}
+
+impl<L: Lanes> ColumnSpot<L> {
+    #[inline(always)]
+    pub fn read(&self, heights: &[f32]) -> L {
+        let [first, next] = L::pairs_at(self.share, heights, &self.index);
+        first + (next - first) * self.share
     }
 }
 

@@ -53,7 +53,7 @@ pub(crate) trait Lanes:
     /// The first, second, third and fourth value of each lane's `quad`.
     fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     /// The value at each lane's index, and the one after it.
-    fn pairs_at(self, values: &[f32], indices: Self::Ints) -> [Self; 2];
+    fn pairs_at(self, values: &[f32], indices: &Self::Ints) -> [Self; 2];
 
     fn splat_int(self, value: i32) -> Self::Ints;
     fn load_ints(self, values: &[i32]) -> Self::Ints;

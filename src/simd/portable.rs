@@ -40,7 +40,7 @@ impl Lanes for f32x4 {
     #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         f32x4::transpose([quad(0).into(), quad(1).into(), quad(2).into(), quad(3).into()])
     }
-    #[inline(always)] fn pairs_at(self, values: &[f32], indices: i32x4) -> [Self; 2] {
+    #[inline(always)] fn pairs_at(self, values: &[f32], indices: &i32x4) -> [Self; 2] {
         let [a, b, c, d] = indices.to_array();
         let [low, high]: [Self; 2] = cast([pair_at(values, a), pair_at(values, b), pair_at(values, c), pair_at(values, d)]);
         low.unzipped(high)
@@ -52,6 +52,8 @@ impl Lanes for f32x4 {
     #[inline(always)] fn truncate(self) -> i32x4 { self.fast_trunc_int() }
     #[inline(always)] fn from_ints(ints: i32x4) -> Self { f32x4::from_i32x4(ints) }
     #[inline(always)] fn has_flag(ints: i32x4, flag: i32) -> Self { cast(!(ints & i32x4::splat(flag)).simd_eq(i32x4::ZERO)) }
+
+    #[inline(always)] fn only(self, mask: Self) -> Self { self & mask }
 
     // Only x86's instructions treat signed zeros as the trait asks.
     #[cfg(target_arch = "x86_64")]

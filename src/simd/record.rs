@@ -72,6 +72,11 @@ impl<L: Lanes> Strided<L, &mut [f32]> {
             self.set(first, R::choose(mask, record, self.get(first)));
         }
     }
+
+    #[inline(always)]
+    pub fn borrowed(&self) -> Strided<L, &[f32]> {
+        Strided { zero: self.zero, values: self.values, stride: self.stride }
+    }
 }
 
 impl<L: Lanes> Source<L> for Strided<L, &[f32]> {

@@ -28,7 +28,7 @@ impl Lanes for f32 {
     #[inline(always)] fn picked(self, _: &Picks) -> Self { self }
     #[inline(always)] fn straddling(self, _: Self) -> [Self; 4] { unreachable!("one lane straddles nothing") }
     #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { quad(0) }
-    #[inline(always)] fn pairs_at(self, values: &[f32], index: i32) -> [Self; 2] { pair_at(values, index) }
+    #[inline(always)] fn pairs_at(self, values: &[f32], index: &i32) -> [Self; 2] { pair_at(values, *index) }
     #[inline(always)] fn bit_pattern(self) -> i32 { self.to_bits() as i32 }
     #[inline(always)] fn from_bit_pattern(ints: i32) -> Self { f32::from_bits(ints as u32) }
     #[inline(always)] fn splat_int(self, value: i32) -> i32 { value }

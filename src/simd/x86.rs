@@ -1,7 +1,7 @@
 //! Eight and sixteen lanes through `fearless_simd`, which detects them at run time.
 
 use std::arch::x86_64::{
-    __m128, __m256, _mm256_castpd_ps, _mm256_set_m128, _mm256_setr_pd, _mm256_shuffle_ps,
+    __m128, __m256, _mm_castpd_ps, _mm_setr_pd, _mm256_set_m128, _mm256_shuffle_ps,
     _mm256_unpackhi_ps, _mm256_unpacklo_ps,
 };
 
@@ -86,9 +86,15 @@ fearless_simd::kernel!(
 
 fearless_simd::kernel!(
     #[inline(always)]
-    fn unzip(_avx2: Avx2, pairs: [f64; 8]) -> [__m256; 2] {
-        let low = _mm256_castpd_ps(_mm256_setr_pd(pairs[0], pairs[1], pairs[4], pairs[5]));
-        let high = _mm256_castpd_ps(_mm256_setr_pd(pairs[2], pairs[3], pairs[6], pairs[7]));
+    fn unzip(_avx2: Avx2, values: &[f32], indices: &[i32]) -> [__m256; 2] {
+        macro_rules! two {
+            ($first:literal, $second:literal) => {{
+                let first: f64 = cast(pair_at(values, indices[$first]));
+                _mm_castpd_ps(_mm_setr_pd(first, cast(pair_at(values, indices[$second]))))
+            }};
+        }
+        let low = _mm256_set_m128(two!(4, 5), two!(0, 1));
+        let high = _mm256_set_m128(two!(6, 7), two!(2, 3));
         [_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)]
     }
 );
@@ -122,7 +128,7 @@ impl<S: Simd> Scattered<S> for f32x8<S> {
 
     #[inline(always)]
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
-        let [a, b] = unzip(avx2_of(simd), eight!(lane => cast(pair_at(values, indices[lane]))));
+        let [a, b] = unzip(avx2_of(simd), values, indices);
         [a.simd_into(simd), b.simd_into(simd)]
     }
 }
@@ -167,7 +173,7 @@ macro_rules! lanes {
                 [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
             }
             #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { Self::quads(self.simd, quad) }
-            #[inline(always)] fn pairs_at(self, values: &[f32], indices: $ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
+            #[inline(always)] fn pairs_at(self, values: &[f32], indices: &$ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
             #[inline(always)] fn bit_pattern(self) -> $ints<S> { self.bitcast() }
             #[inline(always)] fn from_bit_pattern(ints: $ints<S>) -> Self { ints.bitcast() }
             #[inline(always)] fn splat_int(self, value: i32) -> $ints<S> { SimdBase::splat(self.simd, value) }
@@ -175,6 +181,7 @@ macro_rules! lanes {
             #[inline(always)] fn truncate(self) -> $ints<S> { self.to_int() }
             #[inline(always)] fn from_ints(ints: $ints<S>) -> Self { ints.to_float() }
             #[inline(always)] fn has_flag(ints: $ints<S>, flag: i32) -> $mask<S> { !(ints & flag).simd_eq(0) }
+            #[inline(always)] fn only(self, mask: $mask<S>) -> Self { (self.bit_pattern() & mask.to_vector()).bitcast() }
             #[inline(always)] fn at_most(self, limit: Self) -> Self { SimdBase::min(self, limit) }
             #[inline(always)] fn at_least(self, limit: Self) -> Self { SimdBase::max(self, limit) }
         }

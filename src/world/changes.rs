@@ -36,12 +36,12 @@ impl World {
     fn apply_changes(&mut self) {
         let State { entities, pools, liquids, .. } = &mut self.state;
         let Buffers { changes, sleepers, .. } = &mut self.buffers;
-        changes.new_pools.drain(..).for_each(|pool| pools.refresh_reading(pool, liquids));
-        changes.new_areas.drain(..).for_each(|area| entities.outdated.shapes.add(area));
-        changes.new_levels.iter().for_each(|&area| entities.outdated.levels.add(area));
-        for area in changes.disturbed.drain(..).chain(changes.new_levels.drain(..)) {
-            entities.wake_in(area, sleepers);
+        for pool in changes.new_pools.drain(..) {
+            pools.refresh_reading(pool, liquids);
+            entities.outdated.add_level(pool);
         }
+        changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
+        changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
         self.wake_over_ripples();
     }
 

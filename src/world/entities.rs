@@ -153,7 +153,7 @@ impl World {
                 entity.body.place_at(position);
                 entity.body.motion.position =
                     entity.body.motion.position + entity.centre_offset(shape);
-                entity.tags.note_teleport(half_second);
+                entity.body.note_teleport(&entity.tags, half_second);
                 entity.hosting.iter_mut().for_each(|hosting| hosting.swept = Xy::default());
             }
             EntityEdit::Velocity(velocity) => entity.body.motion.velocity = velocity.into(),

@@ -186,7 +186,7 @@ impl World {
         in_world("center", center)?;
         size.into_iter().try_for_each(|side| in_range("size", side, 1e-3, limits::EXTENT))?;
         let ((origin, centre), half) = (Origin::split(center), Vec2::from(size) * 0.5);
-        let outline = Outline { centre: centre.into(), half: half.into(), round: false };
+        let outline = Outline::new(centre.into(), half.into(), false);
         Ok(share_in_liquid(&outline, origin, u32::MAX, &self.waters()))
     }
 

@@ -58,14 +58,14 @@ impl Surroundings<f32> for Gathered<'_> {
     #[inline]
     fn room(&self, slot: usize) -> Room {
         let piece = &self.nearby.pieces[slot];
-        let pool = self.waters.pools.reading(piece.pool);
-        Room { slot, bounds: piece.room(), level: piece.level, pool }
+        let (pool, motion) = self.waters.pools.reading(piece.pool);
+        Room { slot, bounds: piece.room(), level: piece.level, pool, motion }
     }
 
     #[inline]
     fn ripple(&self, room: &Room, x: f32) -> f32 {
         let (ripples, origin_x) = (self.waters.ripples, self.origin().x);
-        if room.pool.roams == 0.0 {
+        if room.motion.roams == 0.0 {
             return room.pool.columns.read(ripples.heights(), origin_x, x);
         }
         ripples.height(&self.waters.pools.fill(self.piece(room).pool).run, Moment::Now, origin_x, x)

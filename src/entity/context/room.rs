@@ -2,7 +2,7 @@
 
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Origin, Rect, Xy};
-use crate::pool::{PoolReading, share_of_rise};
+use crate::pool::{PoolMotion, PoolReading, share_of_rise};
 use crate::simd::{Lanes, zeroed};
 use crate::swell::{Heave, Orbit};
 
@@ -18,6 +18,7 @@ pub(crate) struct Room<L: Lanes = f32> {
     pub bounds: Rect<L>,
     pub level: L,
     pub pool: PoolReading<L>,
+    pub motion: PoolMotion<L>,
 }
 
 /// The liquid in a room, with the flat top that an upright box feels.
@@ -46,12 +47,27 @@ impl<L: Lanes> Room<L> {
         L::select(self.is_free(), y.between(self.bounds.top, self.bounds.bottom), self.bounds.top)
     }
 
+    /// Its liquid, from `top` or from its level, whichever is higher. A trough that bares the floor is
+    /// no more an Exit than a bob is.
+    #[inline(always)]
+    pub fn without_troughs(&self, top: L) -> Rect<L> {
+        let rest = L::select(self.has_liquid(), self.top_at(self.level), top);
+        Rect { top: top.at_most(rest), ..self.bounds }
+    }
+
     /// Whether a surface that strayed `crest` px from the level could touch `body`.
     #[inline(always)]
     pub fn is_within_reach(&self, body: Rect<L>, crest: f32) -> L::Mask {
         let near = (body.top - crest).less_eq(self.level) & self.level.less_eq(body.bottom + crest);
         self.is_free() & self.has_liquid() & self.bounds.overlaps(body) & near
     }
+}
+
+/// Where an upright box reads the surface: the middle of each third of its width.
+#[inline(always)]
+pub(crate) fn sample_points<L: Lanes>(x: L, half_width: L) -> [L; 3] {
+    let third = half_width * (2.0 / 3.0);
+    [x - third, x, x + third]
 }
 
 /// The liquid around one body, or around one in each lane. Points are from its origin.
@@ -78,15 +94,24 @@ pub(crate) trait Surroundings<L: Lanes> {
         }
     }
 
-    /// The liquid under an upright box at `x`: the mean over the middle of each third of its width.
+    /// The liquid under an upright box at `x`: the mean over its [`sample_points`].
     #[inline(always)]
     fn layer(&self, room: &Room<L>, x: L, half_width: L) -> Layer<L> {
-        let (third, origin) = (half_width * (2.0 / 3.0), self.origin());
-        let (left, right) = (x - third, x + third);
-        let ripples = self.ripple(room, left) + self.ripple(room, x) + self.ripple(room, right);
+        let [left, middle, right] = sample_points(x, half_width);
+        let ripples = x.splat(0.0)
+            + self.ripple(room, left)
+            + self.ripple(room, middle)
+            + self.ripple(room, right);
+        self.layer_with(ripples, room, x, half_width)
+    }
+
+    /// The same, given the sum of the `ripples` at those points.
+    #[inline(always)]
+    fn layer_with(&self, ripples: L, room: &Room<L>, x: L, half_width: L) -> Layer<L> {
+        let ([left, middle, right], origin) = (sample_points(x, half_width), self.origin());
         let mut y = room.level + (ripples * (1.0 / 3.0)).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT);
-        let (xs, mut orbit) =
-            ([origin.x_units(left), origin.x_units(x), origin.x_units(right)], None);
+        let xs = [origin.x_units(left), origin.x_units(middle), origin.x_units(right)];
+        let mut orbit = None;
         if let Some([left, middle, right]) = self.swell(room, xs) {
             y = y + (left.offset + middle.offset + right.offset) * (1.0 / 3.0);
             orbit = Some((left.orbit + middle.orbit + right.orbit) * x.splat(1.0 / 3.0));
@@ -101,8 +126,8 @@ pub(crate) trait Surroundings<L: Lanes> {
     fn flow_at(&self, room: &Room<L>, point: Xy<L>, orbit: Option<&Orbit<L>>) -> [Xy<L>; 2] {
         let [mut velocity, mut acceleration] = [Xy::both(point.x.splat(0.0)); 2];
         if self.may_flow() {
-            velocity = self.stirred(room, self.origin().px() + point, room.pool.flow);
-            let rise = room.pool.level_speed.only(room.is_free());
+            velocity = self.stirred(room, self.origin().px() + point, room.motion.flow);
+            let rise = room.motion.level_speed.only(room.is_free());
             if L::any(rise.abs().is_positive()) {
                 velocity.y =
                     velocity.y + rise * share_of_rise(point.y, room.level, room.bounds.bottom);

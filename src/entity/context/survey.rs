@@ -13,7 +13,7 @@ use crate::simd::Lanes;
 use crate::terrain::Occupant;
 
 /// A body with more rooms around it than this has no context, and is stepped alone.
-pub(crate) const MOST_ROOMS: usize = 16;
+pub(crate) const MOST_ROOMS: usize = 10;
 /// The same for all that a survey finds, before the box is cut back.
 const MOST_FOUND: usize = 64;
 
@@ -40,7 +40,7 @@ record! {
 
 impl RoomSlot {
     pub const EMPTY: Self =
-        Self { bounds: Rect { left: 1e9, top: 0.0, right: -1e9, bottom: 0.0 }, reading: 0.0 };
+        Self { bounds: Rect { left: 1e9, top: 0.0, right: -1e9, bottom: -1e9 }, reading: 0.0 };
 
     fn new(bounds: Rect, pool: u32) -> Self {
         Self { bounds, reading: f32::from_bits(pool + 1) }
@@ -48,6 +48,34 @@ impl RoomSlot {
 
     pub fn pool(&self) -> Option<u32> {
         self.reading.to_bits().checked_sub(1)
+    }
+}
+
+record! {
+    /// Pools near a body that may overlap. Its context holds only until one of their levels moves.
+    pub(crate) struct Rivals { first: L, second: L, third: L, fourth: L }
+}
+
+impl Rivals {
+    /// Stands for any pool, where there are too many to name.
+    pub const ANY: u32 = u32::MAX;
+
+    fn new(pools: impl Iterator<Item = u32>) -> Option<Self> {
+        let mut pools = pools.peekable();
+        let (mut found, mut count) = ([*pools.peek()?; 4], 1);
+        for pool in pools {
+            if !found.contains(&pool) {
+                found[count.min(3)] = if count < 4 { pool } else { Self::ANY };
+                count += 1;
+            }
+        }
+        let [first, second, third, fourth] = found.map(f32::from_bits);
+        Some(Self { first, second, third, fourth })
+    }
+
+    /// Their indices, which may be repeated.
+    pub fn pools(&self) -> [u32; 4] {
+        [self.first, self.second, self.third, self.fourth].map(f32::to_bits)
     }
 }
 
@@ -69,9 +97,10 @@ pub(crate) struct Context {
     pub walls: [bool; 4],
     /// A hull's box has no walls, and may have solids in it.
     pub has_solids: bool,
-    /// Whether it holds only until a level moves, as it does where pools may overlap.
-    pub depends_on_levels: bool,
+    pub rivals: Option<Rivals>,
     pub liveliness: Liveliness,
+    /// Whether it has one room at most, whose sides and floor never cut an upright body.
+    pub is_spanned: bool,
     /// In the order of [`Nearby::pieces`].
     pub rooms: Vec<RoomSlot>,
     /// Each stir's room, and its place among the flow's fields, in the order in which they apply.
@@ -85,6 +114,7 @@ pub(crate) struct Survey {
     /// Solids, grown by the body's half size.
     outlines: Vec<Rect>,
     rooms: Vec<(Rect, u32)>,
+    spare: Vec<(Rect, u32)>,
     nearby: Nearby,
 }
 
@@ -95,6 +125,7 @@ impl Survey {
             context: Context { rooms, stirs, ..Context::default() },
             outlines: Vec::with_capacity(capacity),
             rooms: Vec::with_capacity(capacity),
+            spare: Vec::with_capacity(capacity),
             nearby: Nearby::with_capacity(capacity),
         }
     }
@@ -113,6 +144,7 @@ impl Survey {
         self.resolve_overlaps(entity, environment)?;
         self.choose_rooms(body)?;
         self.context.walls = [false; 4];
+        self.context.is_spanned = entity.hull.is_none() && self.keep_spanned(body);
         if entity.hull.is_none() {
             self.find_walls(body, world);
         }
@@ -155,7 +187,7 @@ impl Survey {
         Some(())
     }
 
-    /// Where rooms of different pools meet, replaces them all with the pieces that the body sees.
+    /// Where rooms of different pools meet, replaces them with the pieces that the body sees.
     /// Which rooms it sees decides how they are cut up, so the box must keep that the same.
     fn resolve_overlaps(&mut self, entity: &Entity, environment: &Environment<'_>) -> Option<()> {
         let (body, waters, bounds) = (&entity.body, &environment.waters, &mut self.context.bounds);
@@ -168,16 +200,20 @@ impl Survey {
         let has_rival = |rooms: &[(Rect, u32)], &(own, pool): &(Rect, u32)| {
             rooms.iter().any(|&(room, other)| other != pool && Nearby::may_clash(own, room))
         };
-        self.context.depends_on_levels = self.rooms.iter().any(|room| has_rival(&self.rooms, room));
-        if !self.context.depends_on_levels {
+        let contested = self.rooms.iter().filter(|room| has_rival(&self.rooms, room));
+        self.context.rivals = Rivals::new(contested.clone().map(|&(_, pool)| pool));
+        if self.context.rivals.is_none() {
             return Some(());
         }
 
         let pieces = &mut self.nearby.pieces;
         pieces.clear();
-        pieces.extend(self.rooms.drain(..).filter_map(|(room, pool)| {
+        pieces.extend(contested.filter_map(|&(room, pool)| {
             Piece::new(waters, pool, body.origin, room, entity.tags.layers)
         }));
+        self.spare.clear();
+        self.spare.extend(self.rooms.iter().filter(|room| !has_rival(&self.rooms, room)));
+        self.rooms.clear();
         self.rooms.extend(pieces.iter().map(|piece| (piece.rect, piece.pool)));
         let mut is_sound = true;
         pieces.retain(|piece| {
@@ -196,7 +232,7 @@ impl Survey {
             inner.holds(centre)
         });
         self.nearby.resolve(waters);
-        self.rooms.clear();
+        std::mem::swap(&mut self.rooms, &mut self.spare);
         self.rooms.extend(self.nearby.pieces.iter().map(|piece| (piece.room(), piece.pool)));
         is_sound.then_some(())
     }
@@ -222,6 +258,20 @@ impl Survey {
         rooms.clear();
         rooms.extend(self.rooms.iter().map(|&(room, pool)| RoomSlot::new(room, pool)));
         (rooms.len() <= MOST_ROOMS).then_some(())
+    }
+
+    /// Narrows the box to where its one room spans the body, if it is well within that.
+    fn keep_spanned(&mut self, body: &Body) -> bool {
+        let [(room, _)] = self.rooms[..] else { return self.rooms.is_empty() };
+        let (bounds, centre) = (&mut self.context.bounds, body.motion.position);
+        let spanned = bounds.intersection(Rect { top: f32::MIN, ..room.grown(body.half * -1.0) });
+        let is_spanned = spanned == *bounds
+            || spanned.intersection(Rect::around(centre, SOON))
+                == bounds.intersection(Rect::around(centre, SOON));
+        if is_spanned {
+            *bounds = spanned;
+        }
+        is_spanned
     }
 
     /// Narrows the box to the solids that the body will rest against, so that they are walls.

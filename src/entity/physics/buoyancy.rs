@@ -24,6 +24,7 @@ use crate::simd::{Lanes, Record, zeroed};
 const MOST_LIFT: f32 = 20.0;
 
 /// An upright body's velocity after a step, in liquid or out of it. All is for each px² of it.
+/// Unless it `may_flow`, the liquid must be at rest, and the terms for its motion are skipped.
 ///
 /// With d its density, ρ the liquid's, s its wet share, h its height, and w = v − u:
 ///
@@ -37,24 +38,29 @@ pub(crate) fn upright_velocity<L: Lanes>(
     motion: &Motion<L>,
     (density, per_size): (L, Xy<L>),
     wet: &Submersion<L>,
+    may_flow: bool,
     TimeStep { dt, gravity }: TimeStep,
 ) -> Xy<L> {
     let (Submersion { share, reach, medium }, one) = (*wet, density.splat(1.0));
     let added = medium.density * ADDED_MASS;
     let mass = density + added * share;
     // Liquid that is newly dragged along takes its share of the momentum.
-    let kept = (density + added * motion.wet).at_most(mass) / mass;
-    let slip = (motion.velocity - medium.velocity) * kept;
-    let resistance = mass + share * medium.drag * drag_growth(slip, per_size) * dt;
-    let mut momentum = slip * mass + medium.acceleration * ((medium.density + added) * share * dt);
+    let kept = (density + added * motion.wet).at_most(mass);
+    let slip = if may_flow { motion.velocity - medium.velocity } else { motion.velocity };
+    let resistance = mass + share * medium.drag * dt * drag_growth(slip, per_size, kept / mass);
+    let (heights, full_lift) = (per_size.y * dt, medium.density * (gravity * dt));
+    let (mut momentum, mut reach) = (slip * kept, reach);
+    if may_flow {
+        momentum = momentum + medium.acceleration * ((medium.density + added) * share * dt);
+        reach = reach + medium.velocity.y * heights;
+    }
     momentum.y = momentum.y + density * (gravity * dt);
 
-    let (heights, full_lift) = (per_size.y * dt, medium.density * (gravity * dt));
-    let ahead = ((reach + medium.velocity.y * heights) * resistance + momentum.y * heights)
-        / (resistance + full_lift * heights);
+    let ahead = (reach * resistance + momentum.y * heights) / (resistance + full_lift * heights);
     momentum.y = momentum.y - full_lift * L::select(share.less(one), ahead.within(0.0, 1.0), one);
+    let slip = momentum * resistance.inverse();
     let falling = Xy::new(motion.velocity.x, motion.velocity.y + gravity * dt);
-    Xy::choose(wet.acts(), medium.velocity + momentum * resistance.inverse(), falling)
+    Xy::choose(wet.acts(), if may_flow { medium.velocity + slip } else { slip }, falling)
 }
 
 /// What resists a change of a hull's rates within a step, besides its mass.

@@ -107,7 +107,7 @@ impl<L: Lanes> Displacement<L> {
                 around.flow_at(room, position + arm, Some(&orbit)),
             );
             let slip = axis.unrotate(medium.velocity - rates.velocity_at(arm));
-            medium.drag = medium.drag * drag_growth(slip, hull.per_size);
+            medium.drag = medium.drag * drag_growth(slip, hull.per_size, zero + 1.0);
             self.add_patch(wet.moments, wet.chord, arm, &medium);
             watcher.see(part, is_wet, &wet.moments, &medium);
             wetting.is_wet = wetting.is_wet | is_wet;

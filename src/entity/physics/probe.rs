@@ -4,7 +4,7 @@ use super::buoyancy::hosted_lift;
 use super::displacement::{Displacement, PatchWatcher, Placed};
 use super::drag::drag_growth;
 use super::rigid::{Travel, Twist};
-use super::submersion::{Medium, Submersion, WetSum, whole_share};
+use super::submersion::{Medium, Submersion, whole_share};
 use super::wet_area::Outline;
 use crate::entity::context::{Environment, Gathered, Surroundings, with_nearby};
 use crate::entity::def::{PartForce, PointDef};
@@ -17,7 +17,7 @@ impl Entity {
     /// An upright entity's outline, or the box around a hull.
     pub fn outline(&self, shape: Option<&HullShape>) -> Outline {
         let (centre, half) = (self.body.motion.position, self.body.half);
-        let upright = Outline { centre, half, round: self.tags.round };
+        let upright = Outline::new(centre, half, self.tags.round);
         shape.map_or(upright, |_| Outline::boxed(self.bounds(shape)))
     }
 }
@@ -37,11 +37,7 @@ pub(crate) fn share_in_liquid(
 }
 
 fn submersion(outline: &Outline, coupling: Coupling, around: Gathered<'_>) -> Submersion {
-    let mut sum = WetSum::default();
-    for (room, layer) in around.layers(outline.centre.x, outline.half.x) {
-        sum.add(outline, coupling, &around, (&room, &layer));
-    }
-    sum.mean()
+    Submersion::of(outline, coupling, &around, around.layers(outline.centre.x, outline.half.x))
 }
 
 /// The acceleration that the liquid gives a point of a rope, as it would a small hosted box.
@@ -53,12 +49,12 @@ pub(crate) fn point_acceleration(
     nearby: &mut Nearby,
 ) -> Option<Xy> {
     let ((origin, centre), size) = (Origin::split(position), def.thickness);
-    let outline = Outline { centre: centre.into(), half: Xy::both(0.5 * size), round: false };
+    let outline = Outline::new(centre.into(), Xy::both(0.5 * size), false);
     let around = Gathered::new(&environment.waters, nearby, origin, outline.rect(), def.layers);
     let Submersion { share, mut medium, .. } =
         Some(submersion(&outline, Coupling { drag: def.drag, buoyancy: 1.0 }, around))
             .filter(Submersion::acts)?;
-    medium.drag *= drag_growth(medium.velocity - velocity.into(), outline.per_size());
+    medium.drag *= drag_growth(medium.velocity - velocity.into(), outline.per_size, 1.0);
 
     let (area, mut liquid) = (size * size, Displacement::default());
     let waterline = Chord { width: size.only(share < 1.0), ..Chord::default() };
@@ -108,7 +104,7 @@ pub(crate) fn part_forces(
                 Gathered::new(waters, nearby, body.origin, body.rect(), entity.tags.layers);
             submersion(&outline, body.coupling, around)
         });
-        medium.drag *= drag_growth(medium.velocity - body.motion.velocity, outline.per_size());
+        medium.drag *= drag_growth(medium.velocity - body.motion.velocity, outline.per_size, 1.0);
         let centroid = Xy::new(0.0, body.half.y * (1.0 - share));
         forces.see(
             0,

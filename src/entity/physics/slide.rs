@@ -72,6 +72,8 @@ pub(super) fn tidy<L: Lanes>(speed: L) -> L {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Slid<L: Lanes = f32> {
+    /// Where it would be if nothing had stopped it.
+    pub target: Xy<L>,
     pub position: Xy<L>,
     pub velocity: Xy<L>,
     pub is_grounded: L::Mask,
@@ -90,7 +92,7 @@ pub(crate) fn slide<L: Lanes>(
     if scrapes {
         let presses = clearance.down(from)[1].less_eq(from.y) & down.is_positive();
         let grip = (down * FRICTION).only(presses);
-        across = across - across.between(-grip, grip);
+        across = across - across.between(-grip, grip) + 0.0;
     }
     let target = from + Xy::new(across, down).scaled(dt);
     let [left, right] = clearance.across(from);
@@ -101,5 +103,5 @@ pub(crate) fn slide<L: Lanes>(
     let down = down.only(top.less_eq(target.y) & target.y.less_eq(bottom));
     // Adding zero makes −0 into +0, whichever of two equal limits was met.
     let position = Xy::new(x + 0.0, y + 0.0);
-    Slid { position, velocity: Xy::new(across + 0.0, down), is_grounded: bottom.less_eq(y) }
+    Slid { target, position, velocity: Xy::new(across, down), is_grounded: bottom.less_eq(y) }
 }

@@ -2,6 +2,7 @@
 
 use super::rigid::Travel;
 use crate::entity::state::{Body, MassProperties};
+use crate::math::Xy;
 use crate::simd::Lanes;
 
 pub(crate) const MOST_SUBSTEPS: usize = 16;
@@ -10,6 +11,14 @@ pub(crate) const MOST_SUBSTEPS: usize = 16;
 pub(crate) const STRIDE: f32 = 0.25;
 /// A hull that is already wet may go this share.
 const WET_STRIDE: f32 = 0.5;
+
+/// Whether a dry upright body may go this `way` into liquid of this `density` in one step: by less
+/// than it would sink at rest, and by a small part of itself.
+#[inline(always)]
+pub(crate) fn is_soft_entry<L: Lanes>(body: &Body<L>, density: L, way: Xy<L>) -> L::Mask {
+    let is_small = way.y.less(body.half.y * WET_STRIDE) & way.x.less(body.half.x);
+    is_small & (way.y * (density * body.coupling.buoyancy)).less(body.half.y * body.density)
+}
 
 /// How many strides the fastest point of a hull goes up or down in `dt`.
 #[inline(always)]

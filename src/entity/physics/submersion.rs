@@ -1,10 +1,12 @@
 //! The liquid that an upright body is in, as a mean over all its rooms.
 
+use std::borrow::Borrow;
+
 use super::wet_area::Outline;
 use crate::entity::context::{Layer, Room, Surroundings};
 use crate::entity::state::Coupling;
 use crate::math::Xy;
-use crate::simd::{Lanes, zeroed};
+use crate::simd::Lanes;
 
 record! {
     /// The liquid at a point, as one body feels it.
@@ -43,33 +45,6 @@ impl<L: Lanes> Medium<L> {
     }
 }
 
-record! {
-    /// Sums over the rooms that lift a body, each weighted by the share of the body that is in it.
-    pub(crate) struct WetSum { share: L, medium: Medium<L> }
-}
-
-impl<L: Lanes> WetSum<L> {
-    #[inline(always)]
-    pub fn add(
-        &mut self,
-        outline: &Outline<L>,
-        coupling: Coupling<L>,
-        around: &impl Surroundings<L>,
-        (room, layer): (&Room<L>, &Layer<L>),
-    ) {
-        let medium = Medium::under(outline, coupling, around, (room, layer));
-        let share = outline.share_in(layer.rect).only(medium.density.is_positive());
-        *self = Self { share: self.share + share, medium: self.medium + medium * share };
-    }
-
-    #[inline(always)]
-    pub fn mean(&self) -> Submersion<L> {
-        let medium = self.medium * self.share.at_least(self.share.splat(1e-12)).inverse();
-        let share = whole_share(self.share);
-        Submersion { share, reach: share, medium }
-    }
-}
-
 /// Rounding must not leave the shares on each side of a seam just short of the whole.
 #[inline(always)]
 pub(crate) fn whole_share<L: Lanes>(sum: L) -> L {
@@ -87,10 +62,39 @@ record! {
 }
 
 impl<L: Lanes> Submersion<L> {
+    /// That of a body with this `share` in one room.
+    #[inline(always)]
+    pub fn new(share: L, medium: Medium<L>) -> Self {
+        let share = share.only(medium.density.is_positive());
+        Self { share, reach: share, medium }
+    }
+
+    /// Takes another room into the mean. The first that is wet gives its own medium exactly.
+    #[inline(always)]
+    pub fn add(&mut self, share: L, medium: Medium<L>) {
+        let Self { share, medium, .. } = Self::new(share, medium);
+        self.share = self.share + share;
+        self.medium =
+            self.medium + (medium - self.medium) * (share / self.share).only(share.is_positive());
+    }
+
+    /// Once all its rooms are in.
+    #[inline(always)]
+    pub fn whole(self) -> Self {
+        let share = whole_share(self.share);
+        Self { share, reach: share, ..self }
+    }
+
     /// Whether the liquid acts on the body at all.
     #[inline(always)]
     pub fn acts(&self) -> L::Mask {
         self.reach.abs().is_positive()
+    }
+
+    /// The liquid's velocity, or zero if it does not act.
+    #[inline(always)]
+    pub fn flow(&self) -> Xy<L> {
+        Xy::new(self.medium.velocity.x.only(self.acts()), self.medium.velocity.y.only(self.acts()))
     }
 }
 
@@ -99,12 +103,18 @@ impl Submersion {
         outline: &Outline,
         coupling: Coupling,
         around: &impl Surroundings<f32>,
-        layers: &[(Room, Layer)],
+        layers: impl IntoIterator<Item = impl Borrow<(Room, Layer)>>,
     ) -> Self {
-        let mut sum: WetSum = zeroed(0.0);
-        for (room, layer) in layers.iter().filter(|(_, layer)| outline.touches(layer.rect)) {
-            sum.add(outline, coupling, around, (room, layer));
+        let mut wet = Self::default();
+        for found in layers {
+            let (room, layer) = found.borrow();
+            if outline.touches(layer.rect) {
+                wet.add(
+                    outline.share_in(layer.rect),
+                    Medium::under(outline, coupling, around, (room, layer)),
+                );
+            }
         }
-        sum.mean()
+        wet.whole()
     }
 }

@@ -142,7 +142,7 @@ impl<L: Lanes> Swimmer<L> {
         let wet =
             Submersion { share: wet.share.only(is_held), reach: wet.reach.only(is_held), ..*wet };
         let heavy = density.at_least(wet.medium.density * 2.0);
-        let falling = upright_velocity(motion, (heavy, per_size), &wet, step).y;
+        let falling = upright_velocity(motion, (heavy, per_size), &wet, true, step).y;
         let hindrance = wet.share * 0.5;
         let pace = self.direction.x * ability.walk_speed * (zero + 1.0 - hindrance)
             + hindrance * wet.medium.velocity.x;

@@ -3,6 +3,7 @@
 use super::drag::ADDED_MASS;
 use super::report::{Outcome, Reports, disturbance};
 use super::swim::News;
+use super::wet_area::Outline;
 use crate::entity::context::{Environment, Gathered, Layer};
 use crate::entity::state::{Body, Swimmer, Tags};
 use crate::math::{Origin, Rect, Xy};
@@ -11,7 +12,7 @@ use crate::simd::Lanes;
 use crate::{DamageCause, EventKind, LiquidId, PoolId};
 
 /// An entity this many px clear has left at once. A nearer one has after half a second.
-const WELL_CLEAR: f32 = 32.0;
+pub(crate) const WELL_CLEAR: f32 = 32.0;
 
 /// One entity's tick, as its triggers see it.
 pub(crate) struct Passage<'a> {
@@ -24,6 +25,7 @@ pub(crate) struct Passage<'a> {
     speed: f32,
     splash_speed: f32,
     at_start: Tags,
+    clear_ticks: f32,
     /// The liquids with triggers that it has touched, and whether its own pool was one of theirs.
     touched: u32,
     is_in_pool: bool,
@@ -40,6 +42,7 @@ impl<'a> Passage<'a> {
     ) -> Self {
         Self {
             at_start: *tags,
+            clear_ticks: body.motion.clear_ticks,
             tags,
             reports,
             environment,
@@ -103,17 +106,24 @@ impl<'a> Passage<'a> {
     }
 
     /// Reports the Exits, given the liquids that it `touches` now that the box around it is `rect`.
-    /// `nearby` is scratch.
-    pub fn finish(&mut self, touches: u32, rect: Rect, nearby: &mut Nearby) {
-        let (waters, wait) = (&self.environment.waters, self.environment.half_second());
-        let has_waited = self.tags.clear_ticks.saturating_add(1) >= wait;
+    /// The surface is read under `sounded`, and `nearby` is scratch. Returns the count of ticks clear.
+    pub fn finish(
+        &mut self,
+        touches: u32,
+        sounded: &Outline,
+        rect: Rect,
+        nearby: &mut Nearby,
+    ) -> f32 {
+        let (waters, wait) = (&self.environment.waters, f32::from(self.environment.half_second()));
+        let has_waited = self.clear_ticks + 1.0 >= wait;
         for liquid in LiquidId::each_in(self.tags.inside & !touches) {
             let holds = |&pool: &PoolId| {
                 waters.pools.table.get(pool).is_ok_and(|pool| pool.settings.liquid == liquid)
             };
             let known = [self.tags.pool, self.at_start.pool].into_iter().find(holds);
             let is_due = has_waited && self.touched & liquid.bit() == 0;
-            let nearest = (!is_due || known.is_none()).then(|| self.nearest(liquid, rect, nearby));
+            let nearest =
+                (!is_due || known.is_none()).then(|| self.nearest(liquid, sounded, rect, nearby));
             match nearest.flatten() {
                 Some((gap, _)) if gap < WELL_CLEAR && !is_due => {}
                 nearest => {
@@ -122,26 +132,32 @@ impl<'a> Passage<'a> {
                 }
             }
         }
-        let is_clear = self.tags.inside & !self.touched != 0;
-        self.tags.clear_ticks = if is_clear { wait.min(self.tags.clear_ticks + 1) } else { 0 };
         let mut changed = LiquidId::each_in(self.tags.inside ^ self.at_start.inside);
         if self.tags.takes_damage && changed.any(|liquid| waters.liquid(liquid).damage > 0.0) {
             self.reports.add(self.tags.index, Outcome::Burn);
         }
+        (self.clear_ticks + 1.0).at_most(wait).only(self.tags.inside & !self.touched != 0)
     }
 
-    /// The gap to the nearest pool of `liquid` that has triggers. A trough that bares the floor is no
-    /// more an Exit than a bob is, so troughs do not count.
-    fn nearest(&self, liquid: LiquidId, rect: Rect, nearby: &mut Nearby) -> Option<(f32, PoolId)> {
+    /// The gap to the nearest pool of `liquid` that has triggers, whatever else overlaps it.
+    fn nearest(
+        &self,
+        liquid: LiquidId,
+        sounded: &Outline,
+        rect: Rect,
+        nearby: &mut Nearby,
+    ) -> Option<(f32, PoolId)> {
         let (waters, reach) = (&self.environment.waters, rect.grown(Xy::both(WELL_CLEAR)));
-        let around = Gathered::new(waters, nearby, self.origin, reach, self.tags.layers);
-        let gaps = around.layers(rect.middle().x, rect.half().x).filter_map(|(room, layer)| {
-            let piece = around.piece(&room);
-            let gap = Rect { top: layer.rect.top.at_most(piece.rect.top), ..layer.rect }.gap(rect);
-            (piece.triggers && piece.liquid == liquid)
-                .then(|| (gap, waters.pools.table.id_at(piece.pool)))
+        nearby.gather_unresolved(waters, self.origin, reach, self.tags.layers);
+        nearby.pieces.retain(|piece| piece.triggers && piece.liquid == liquid);
+        let around = Gathered { waters, nearby };
+        let gaps = around.layers(sounded.centre.x, sounded.half.x).map(|(room, layer)| {
+            (
+                room.without_troughs(layer.rect.top).gap(rect),
+                waters.pools.table.id_at(around.piece(&room).pool),
+            )
         });
-        gaps.min_by(|a, b| a.0.total_cmp(&b.0))
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
     }
 
     fn exit(&mut self, liquid: LiquidId, pool: PoolId, at: Xy) {

@@ -14,12 +14,20 @@ pub(crate) struct Outline<L: Lanes = f32> {
     pub centre: Xy<L>,
     pub half: Xy<L>,
     pub round: L::Mask,
+    /// One over its width and its height.
+    pub per_size: Xy<L>,
 }
 
 impl<L: Lanes> Outline<L> {
     #[inline(always)]
+    pub fn new(centre: Xy<L>, half: Xy<L>, round: L::Mask) -> Self {
+        let one_half = half.x.splat(0.5);
+        Self { centre, half, round, per_size: Xy::new(one_half / half.x, one_half / half.y) }
+    }
+
+    #[inline(always)]
     pub fn boxed(rect: Rect<L>) -> Self {
-        Self { centre: rect.middle(), half: rect.half(), round: rect.left.mask(false) }
+        Self::new(rect.middle(), rect.half(), rect.left.mask(false))
     }
 
     #[inline(always)]
@@ -32,21 +40,21 @@ impl<L: Lanes> Outline<L> {
         liquid.grown(self.half).surrounds(self.centre)
     }
 
-    /// One over its width and its height.
+    /// The share of it that is under `top`.
     #[inline(always)]
-    pub fn per_size(&self) -> Xy<L> {
-        let half = self.half.x.splat(0.5);
-        Xy::new(half / self.half.x, half / self.half.y)
+    pub fn share_under(&self, top: L) -> L {
+        let y = self.centre.y;
+        let share = self.beyond((y - top) * self.per_size.y).only((top - self.half.y).less(y));
+        L::select((top + self.half.y).less_eq(y), y.splat(1.0), share)
     }
 
     /// The share of it inside `liquid`. For a disc that is cut both ways this is a product of two
     /// exact shares, which still adds up to the whole over any division.
     #[inline(always)]
     pub fn share_in(&self, liquid: Rect<L>) -> L {
-        let (Xy { x, y }, per_size, touches) = (self.centre, self.per_size(), self.touches(liquid));
+        let (Xy { x, y }, per_size, touches) = (self.centre, self.per_size, self.touches(liquid));
         let within = liquid.grown(self.half.scaled(-1.0));
-        let under = self.beyond((y - liquid.top) * per_size.y);
-        let under = L::select(within.top.less_eq(y), y.splat(1.0), under);
+        let under = self.share_under(liquid.top);
         let is_cut = touches & (x.less(within.left) | within.right.less(x) | within.bottom.less(y));
         if !L::any(is_cut) {
             return under.only(touches);
@@ -61,7 +69,11 @@ impl<L: Lanes> Outline<L> {
     #[inline(always)]
     fn beyond(&self, sizes: L) -> L {
         let depth = (sizes + 0.5).within(0.0, 1.0);
-        if L::any(self.round) { L::select(self.round, disc_share(depth), depth) } else { depth }
+        if L::COUNT > 1 || L::any(self.round) {
+            L::select(self.round, disc_share(depth), depth)
+        } else {
+            depth
+        }
     }
 }
 

@@ -22,9 +22,11 @@ record! {
         wet: L,
         /// Ticks spent almost still, up to half a second's.
         still_ticks: L,
+        /// Ticks for which it has not touched some liquid that it is inside, up to the same.
+        clear_ticks: L,
     }
 }
-codec!(Motion { position, velocity, wet, still_ticks });
+codec!(Motion { position, velocity, wet, still_ticks, clear_ticks });
 
 record! {
     /// What an entity multiplies the liquid's drag and lift by.
@@ -77,6 +79,11 @@ impl Body {
         (self.origin, self.motion.position) = (origin, position.into());
     }
 
+    /// A jump is no bob, so an Exit need not wait the usual half second.
+    pub fn note_teleport(&mut self, tags: &Tags, half_second: u16) {
+        self.motion.clear_ticks = if tags.inside == 0 { 0.0 } else { half_second.into() };
+    }
+
     pub fn follow_with_origin(&mut self) {
         if self.motion.position.extent() > ROAM {
             let (origin, position) = self.origin.nearest(self.motion.position.into());
@@ -86,7 +93,7 @@ impl Body {
 
     /// Checks a body that was read from bytes.
     pub fn check(&self) -> Result<()> {
-        let Motion { position, velocity, wet, still_ticks } = self.motion;
+        let Motion { position, velocity, wet, still_ticks, clear_ticks } = self.motion;
         each_within("position", position.into(), 4.0 * limits::ENTITY_SIZE)?;
         each_within("velocity", velocity.into(), limits::SPEED)?;
         check_material(self.density, self.coupling.drag, self.coupling.buoyancy)?;
@@ -97,7 +104,7 @@ impl Body {
             is_origin(self.origin.x)
                 && is_origin(self.origin.y)
                 && (0.0..=1.0).contains(&wet)
-                && (0.0..=1000.0).contains(&still_ticks),
+                && [still_ticks, clear_ticks].iter().all(|ticks| (0.0..=1000.0).contains(ticks)),
             "an entity in an impossible state",
         )
     }
@@ -112,12 +119,10 @@ pub(crate) struct Tags {
     pub inside: u32,
     /// The pool with triggers that it touches, or last touched.
     pub pool: PoolId,
-    /// Ticks for which it has not touched some liquid that it is inside, up to half a second's.
-    pub clear_ticks: u16,
     pub round: bool,
     pub takes_damage: bool,
 }
-codec!(Tags { index, layers, inside, pool, clear_ticks, round, takes_damage });
+codec!(Tags { index, layers, inside, pool, round, takes_damage });
 
 impl Tags {
     pub fn new(def: &EntityDef, index: u32) -> Self {
@@ -126,14 +131,8 @@ impl Tags {
             layers: def.layers,
             inside: 0,
             pool: PoolId::from_bits(u64::MAX),
-            clear_ticks: 0,
             round: matches!(def.shape, EntityShape::Circle { .. }),
             takes_damage: def.takes_damage,
         }
-    }
-
-    /// A jump is no bob, so an Exit need not wait the usual half second.
-    pub fn note_teleport(&mut self, half_second: u16) {
-        self.clear_ticks = if self.inside == 0 { 0 } else { half_second };
     }
 }

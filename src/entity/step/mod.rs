@@ -46,17 +46,17 @@ impl Entities {
     /// Immersion, forces, motion and triggers.
     pub fn advance(&mut self, environment: &Environment<'_>, workers: &Workers, tasks: &mut Tasks) {
         let Tasks { outboxes, seas, order, tally } = tasks;
-        let outdated = std::mem::take(&mut self.outdated);
         *tally = Tally::default();
         if self.awake() == 0 {
-            return;
+            return self.outdated.clear();
         }
         seas.prepare(&self.buckets, &environment.waters);
         outboxes.resize_with(outboxes.len().max(self.buckets.len()), Outbox::default);
-        let shared = Shared { environment, outdated: &outdated, shapes: &self.shapes, seas };
+        let shared = Shared { environment, outdated: &self.outdated, shapes: &self.shapes, seas };
         workers.for_each_chunk(&mut self.buckets, 1, outboxes, &|buckets, outbox| {
             bucket::step(&mut buckets[0], &shared, outbox);
         });
+        self.outdated.clear();
         for (bucket, outbox) in outboxes.iter_mut().enumerate() {
             self.note_shifts(bucket, &mut outbox.moves);
         }

@@ -7,10 +7,10 @@ use crate::entity::def::EntityDef;
 use crate::entity::state::{Entity, HullShape, Tags};
 use crate::entity::store::Entities;
 use crate::entity::store::bucket::Bucket;
-use crate::entity::store::layout::{BOUNDS, Class, FieldsMut, Kind, Layout, flag};
+use crate::entity::store::layout::{BOUNDS, Class, FieldsMut, Kind, Layout, Mark, flag};
 use crate::entity::store::place::Moves;
 use crate::math::{Origin, Rect};
-use crate::pool::{Piece, Waters};
+use crate::pool::{Piece, Pool, Waters};
 use crate::{EntityId, Result};
 
 /// A group is 2¹⁴ columns: 64 KB of heights.
@@ -48,8 +48,8 @@ impl Entities {
 fn column_group(entity: &Entity, context: &Context, environment: &Environment<'_>) -> Option<u32> {
     let first =
         context.rooms.first().filter(|_| environment.is_large && entity.hosting.is_none())?;
-    let columns = environment.waters.pools.reading(first.pool()?).columns;
-    let (column, _) = columns.locate(entity.body.origin.x, entity.body.motion.position.x);
+    let columns = environment.waters.pools.reading(first.pool()?).0.columns;
+    let column = columns.locate(entity.body.origin.x, entity.body.motion.position.x).index;
     (column != 0).then_some(column as u32 >> COLUMN_GROUP_SHIFT)
 }
 
@@ -101,11 +101,11 @@ impl Stepped<'_> {
         row.has(flag::HAS_CONTEXT)
             && body.origin == self.origin
             && bounds.holds(body.motion.position)
-            && row.keeps_within(Rect::at(soon))
+            && row.keeps_within(soon)
     }
 }
 
-/// Marks the rooms that an entity is `touching`, and says whether to go on so would be quiet.
+/// Marks the rooms of an entity that is `touching` these pieces.
 fn mark(
     row: &mut FieldsMut<'_>,
     layout: &Layout,
@@ -113,19 +113,33 @@ fn mark(
     touching: &[Piece],
     waters: &Waters<'_>,
 ) {
-    let (mut marks, mut liquids, mut has_own_pool) = (0, 0, tags.inside == 0);
+    let liquid_of =
+        |pool: &Pool| if pool.settings.triggers { pool.settings.liquid.bit() } else { 0 };
+    let pools = &waters.pools.table;
+    let own =
+        if tags.inside == 0 { 0 } else { pools.get(tags.pool).map_or(0, liquid_of) & tags.inside };
+    let (mut marks, mut liquids) = (0, own);
     for room in 0..layout.class.rooms.into() {
         let slot: RoomSlot = row.get(Layout::room(room));
-        let is_it = |piece: &&Piece| {
-            Some(piece.pool) == slot.pool()
-                && (piece.rect.left, piece.rect.bottom) == (slot.bounds.left, slot.bounds.bottom)
+        let Some(pool) = slot.pool() else { break };
+        let is_it = |piece: &Piece| {
+            (piece.pool, piece.rect.left, piece.rect.bottom)
+                == (pool, slot.bounds.left, slot.bounds.bottom)
         };
-        if let Some(piece) = touching.iter().find(is_it) {
-            marks |= flag::marked(room);
-            liquids |= if piece.triggers { piece.liquid.bit() } else { 0 };
-            has_own_pool |= piece.triggers && waters.pools.table.id_at(piece.pool) == tags.pool;
-        }
+        let liquid = liquid_of(&pools[pool]);
+        let mark = match liquid & own != 0 {
+            true if pool == tags.pool.index() => Mark::Own,
+            true => Mark::Known,
+            false if touching.iter().any(is_it) => Mark::Pinned,
+            false => Mark::Foreign,
+        };
+        liquids |= if mark == Mark::Pinned { liquid } else { 0 };
+        marks |= mark.at(room);
     }
-    let is_quiet = tags.clear_ticks == 0 && liquids == tags.inside && has_own_pool;
-    row.set_flags(!flag::MARKS, [(marks, true), (flag::IS_QUIET, is_quiet)]);
+    let switches = [
+        (marks, true),
+        (flag::IS_QUIET, liquids == tags.inside),
+        (flag::IS_INSIDE, tags.inside != 0),
+    ];
+    row.set_flags(!flag::MARKS, switches);
 }

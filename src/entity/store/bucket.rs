@@ -3,13 +3,15 @@
 //! Sixteen rows make a page, with a cache line for each field. Which bucket or row an entity is in
 //! never shows in a result.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{BODY, Class, Fields, FieldsMut, Layout};
 use crate::buffer::{push_gently, reserve_gently};
 use crate::entity::state::{Body, Entity, Tags};
 use crate::grid::Entries;
-use crate::simd::{Lanes, MAX_LANES, Strided, prefetch};
+use crate::simd::{Lanes, MAX_LANES, Strided, WORDS_A_LINE, prefetch};
 
 pub(crate) const BUCKET_ROWS: usize = 2048;
 pub(crate) const PAGE_ROWS: usize = MAX_LANES;
@@ -26,27 +28,63 @@ pub(crate) struct Pages {
 }
 reusing_clone!(Pages { lines, fields });
 
+/// Where the vector of rows that begins at `row` lies, among pages of this many `fields`.
+#[inline(always)]
+fn span_of<L: Lanes>(row: usize, fields: usize) -> Range<usize> {
+    let start = row / PAGE_ROWS * PAGE_ROWS * fields + row % PAGE_ROWS;
+    start..start + (fields * PAGE_ROWS - PAGE_ROWS + L::COUNT)
+}
+
+/// A bucket's pages, for a kernel that may know their size when it is compiled.
+pub(crate) struct AllPages<'a> {
+    values: &'a mut [f32],
+    fields: usize,
+}
+
+impl AllPages<'_> {
+    /// Asks for the first or second `half` of as much as the vector at `row` takes up. A page is read
+    /// in too many strides for the CPU to guess, and requests in a burst would queue.
+    #[inline(always)]
+    pub fn fetch_share<L: Lanes>(&self, row: usize, half: usize) {
+        let share = (self.fields * L::COUNT).div_ceil(2 * WORDS_A_LINE);
+        for line in half * share..(half + 1) * share {
+            prefetch(self.values, row * self.fields + line * WORDS_A_LINE);
+        }
+    }
+
+    #[inline(always)]
+    pub fn rows<L: Lanes>(&self, zero: L, row: usize) -> Fields<'_, L> {
+        Strided { zero, values: &self.values[span_of::<L>(row, self.fields)], stride: PAGE_ROWS }
+    }
+
+    #[inline(always)]
+    pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
+        Strided {
+            zero,
+            values: &mut self.values[span_of::<L>(row, self.fields)],
+            stride: PAGE_ROWS,
+        }
+    }
+}
+
 impl Pages {
     #[inline(always)]
-    fn start_of(&self, row: usize) -> usize {
-        row / PAGE_ROWS * PAGE_ROWS * self.fields + row % PAGE_ROWS
+    pub fn all(&mut self, fields: usize) -> AllPages<'_> {
+        debug_assert_eq!(fields, self.fields);
+        AllPages { values: bytemuck::cast_slice_mut(&mut self.lines), fields }
     }
 
     /// The vector of rows that begins at `row`.
     #[inline(always)]
     pub fn rows<L: Lanes>(&self, zero: L, row: usize) -> Fields<'_, L> {
-        let values = &bytemuck::cast_slice(&self.lines)[self.start_of(row)..];
+        let values = &bytemuck::cast_slice(&self.lines)[span_of::<L>(row, self.fields)];
         Strided { zero, values, stride: PAGE_ROWS }
     }
 
     #[inline(always)]
     pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
-        let start = self.start_of(row);
-        Strided {
-            zero,
-            values: &mut bytemuck::cast_slice_mut(&mut self.lines)[start..],
-            stride: PAGE_ROWS,
-        }
+        let values = &mut bytemuck::cast_slice_mut(&mut self.lines)[span_of::<L>(row, self.fields)];
+        Strided { zero, values, stride: PAGE_ROWS }
     }
 
     #[inline(always)]
@@ -61,7 +99,7 @@ impl Pages {
 
     /// Asks for some of a row's fields to be brought into cache. It need not exist.
     #[inline(always)]
-    pub fn fetch(&self, row: usize, fields: std::ops::Range<usize>) {
+    pub fn fetch(&self, row: usize, fields: Range<usize>) {
         fields.for_each(|field| prefetch(&self.lines, row / PAGE_ROWS * self.fields + field));
     }
 }
@@ -133,7 +171,8 @@ impl Bucket {
     /// Removes a row, and moves the last into its place. Returns that one's index, if it moved.
     pub fn swap_remove(&mut self, row: usize) -> Option<u32> {
         let (last, pages) = (self.tags.len() - 1, &mut self.pages);
-        let (from, to) = (pages.start_of(last), pages.start_of(row));
+        let (from, to) =
+            (span_of::<f32>(last, pages.fields).start, span_of::<f32>(row, pages.fields).start);
         let values: &mut [f32] = bytemuck::cast_slice_mut(&mut pages.lines);
         for at in (0..pages.fields).map(|field| field * PAGE_ROWS) {
             values[to + at] = values[from + at];

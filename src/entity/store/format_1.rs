@@ -105,7 +105,13 @@ pub(super) fn entity(input: &mut Decoder<'_>, environment: &Environment<'_>) -> 
         old_hull.map(|old| HullShape::new(old.parts, old.density).map(Arc::new)).transpose()?;
     let OldBody { position, velocity, wet, origin, density, drag, buoyancy, .. } = old;
     let body = Body {
-        motion: Motion { position, velocity, wet, still_ticks: old.calm },
+        motion: Motion {
+            position,
+            velocity,
+            wet,
+            still_ticks: old.calm,
+            clear_ticks: old.clear.into(),
+        },
         // A shape's radius is now rounded differently.
         half: shape.as_ref().map_or(old.half, |shape| Xy::both(shape.radius)),
         origin,
@@ -113,7 +119,7 @@ pub(super) fn entity(input: &mut Decoder<'_>, environment: &Environment<'_>) -> 
         coupling: Coupling { drag, buoyancy },
     };
     let OldBody { index, layers, inside, pool, round, takes_damage, .. } = old;
-    let tags = Tags { index, layers, inside, pool, clear_ticks: old.clear, round, takes_damage };
+    let tags = Tags { index, layers, inside, pool, round, takes_damage };
     // An entity that slept within 2 px of a liquid which it had not left is now due its Exit.
     let is_asleep = is_asleep && old.clear == 0;
     Ok(Saved {

@@ -31,22 +31,19 @@ impl Entities {
         let shape = row.has(flag::OFF_CENTRE).then(|| self.shapes.get(index)).flatten();
         let offset = shape.map_or(Xy::default(), |shape| shape.centre_at(turning.angle));
         let near = position - body.origin.px() + offset;
-        let mut swept = row.get::<Xy>(layout.hosting) + (near - body.motion.position);
+        let swept = row.get::<Xy>(layout.hosting) + (near - body.motion.position);
         if half_second.is_some() || near.extent() > ROAM {
             body.place_at(position);
             body.motion =
                 Motion { position: body.motion.position + offset, velocity, ..body.motion };
+            half_second.iter().for_each(|&wait| body.note_teleport(&bucket.tags[at], wait));
             row.set(BODY, body);
             row.forget_context();
         } else {
             row.set(POSITION, near);
             row.set(VELOCITY, velocity);
         }
-        if let Some(half_second) = half_second {
-            bucket.tags[at].note_teleport(half_second);
-            swept = Xy::default();
-        }
-        row.set(layout.hosting, swept);
+        row.set(layout.hosting, if half_second.is_some() { Xy::default() } else { swept });
         row.set(layout.hull, turning);
     }
 

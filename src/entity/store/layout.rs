@@ -3,12 +3,12 @@
 //! Rows with the same fields are of one [`Class`], and are kept together. So a plain crate carries
 //! nothing that only a ship needs, and a vector of rows all have the same work to do.
 
-use crate::entity::context::{Context, Liveliness, RoomSlot};
+use crate::entity::context::{Context, Liveliness, MOST_ROOMS, Rivals, RoomSlot};
 use crate::entity::state::{
     Body, Corners, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts, Swimmer, Tags,
 };
 use crate::math::{Rect, Xy};
-use crate::simd::{Lanes, Record, Strided};
+use crate::simd::{IntLanes, Lanes, Record, Strided};
 
 pub(crate) type Fields<'a, L = f32> = Strided<L, &'a [f32]>;
 pub(crate) type FieldsMut<'a, L = f32> = Strided<L, &'a mut [f32]>;
@@ -23,15 +23,35 @@ pub(crate) mod flag {
     /// The last search for a context failed.
     pub const IS_CROWDED: i32 = 1 << 3;
     pub const HAS_SOLIDS: i32 = 1 << 4;
-    pub const DEPENDS_ON_LEVELS: i32 = 1 << 5;
     /// Left, top, right and bottom.
     pub const WALLS: [i32; 4] = [1 << 6, 1 << 7, 1 << 8, 1 << 9];
-    /// Touching the rooms that are marked, and no others, would cause no event.
+    /// Its rooms' marks say all that its triggers depend on.
     pub const IS_QUIET: i32 = 1 << 10;
-    pub const MARKS: i32 = IS_QUIET | -1 << 16;
+    /// It has entered some liquid and not left.
+    pub const IS_INSIDE: i32 = 1 << 5;
+    pub const MARKS: i32 = IS_QUIET | IS_INSIDE | -1 << super::FIRST_MARK;
+}
 
-    pub const fn marked(room: usize) -> i32 {
-        1 << (16 + room)
+const FIRST_MARK: usize = 12;
+const _: () = assert!(FIRST_MARK + 2 * MOST_ROOMS <= 32);
+
+/// What it would mean to touch a room's liquid. Two bits among the flags.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mark {
+    /// An Enter or a splash.
+    Foreign = 0,
+    /// Nothing, if it goes on touching it: it has no triggers, or is a second liquid.
+    Pinned = 1,
+    /// Nothing: it is the liquid that the entity is in.
+    Known = 2,
+    /// The same, and in the entity's own pool.
+    Own = 3,
+}
+
+impl Mark {
+    #[inline(always)]
+    pub fn at(self, slot: usize) -> i32 {
+        (self as i32) << (FIRST_MARK + 2 * slot)
     }
 }
 
@@ -86,6 +106,8 @@ pub(crate) struct Class {
     pub rooms: u8,
     pub stirs: u8,
     pub liveliness: Liveliness,
+    pub has_rivals: bool,
+    pub is_spanned: bool,
 }
 
 impl Class {
@@ -94,12 +116,25 @@ impl Class {
     }
 
     pub fn awake(kind: Kind, context: Option<&Context>, column_group: u32) -> Self {
-        let Some(Context { rooms, stirs, liveliness, .. }) = context else {
-            return Self { column_group, kind, rooms: 1, ..Self::default() };
+        let Some(Context { rooms, stirs, liveliness, rivals, is_spanned, .. }) = context else {
+            return Self { column_group, kind, rooms: 1, is_spanned: true, ..Self::default() };
         };
         let stirs = stirs.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
-        let [rooms, stirs] = [rooms.len().max(1), stirs].map(room_for);
-        Self { column_group, kind, rooms, stirs, liveliness: *liveliness }
+        let [rooms, stirs] = [room_for(rooms.len().max(1)).min(MOST_ROOMS as u8), room_for(stirs)];
+        Self {
+            column_group,
+            kind,
+            rooms,
+            stirs,
+            liveliness: *liveliness,
+            has_rivals: rivals.is_some(),
+            is_spanned: *is_spanned,
+        }
+    }
+
+    /// Whether its rows are crates or balls with nothing near but one still room that spans them.
+    pub fn is_plain(&self) -> bool {
+        *self == Self::awake(Kind::default(), None, self.column_group)
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -112,6 +147,7 @@ impl Class {
 pub(crate) struct Layout {
     pub class: Class,
     stirs: usize,
+    pub rivals: usize,
     pub swimmer: usize,
     pub hull: usize,
     pub mass: usize,
@@ -132,6 +168,7 @@ impl Layout {
         Self {
             class,
             stirs: place(rooms, stirs.into()),
+            rivals: place(class.has_rivals.into(), fields_of::<Rivals>()),
             swimmer: place(kind.is_swimmer.into(), fields_of::<Swimmer>()),
             hull: place(is_hull, fields_of::<Hull>()),
             mass: place(is_hull, fields_of::<MassProperties>()),
@@ -142,7 +179,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn room(slot: usize) -> usize {
+    pub const fn room(slot: usize) -> usize {
         ROOMS + slot * SLOT_FIELDS
     }
 
@@ -200,16 +237,13 @@ impl Layout {
 
     /// The row must be of the class that [`Class::awake`] gives.
     pub fn set_context(&self, row: &mut FieldsMut<'_>, context: &Context) {
-        let switches = [
-            (flag::HAS_CONTEXT, true),
-            (flag::HAS_SOLIDS, context.has_solids),
-            (flag::DEPENDS_ON_LEVELS, context.depends_on_levels),
-        ];
+        let switches = [(flag::HAS_CONTEXT, true), (flag::HAS_SOLIDS, context.has_solids)];
         row.set_flags(
             flag::OF_SHAPE,
             switches.into_iter().chain(flag::WALLS.into_iter().zip(context.walls)),
         );
         row.set(BOUNDS, context.bounds);
+        context.rivals.iter().for_each(|&rivals| row.set(self.rivals, rivals));
         for room in 0..usize::from(self.class.rooms) {
             row.set(Self::room(room), context.rooms.get(room).copied().unwrap_or(RoomSlot::EMPTY));
             let mut stirs = context.stirs.iter().filter(|stir| stir.0 == room);
@@ -239,14 +273,28 @@ impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
         L::has_flag(self.get::<L>(FLAGS).bit_pattern(), flag)
     }
 
-    /// Whether `path` stops short of each side of the box that is not a wall.
+    /// Whether just these `flags` are set, of those `among`.
     #[inline(always)]
-    pub fn keeps_within(&self, path: Rect<L>) -> L::Mask {
+    pub fn is(&self, flags: i32, among: i32) -> L::Mask {
+        let zero = self.zero;
+        let found = self.get::<L>(FLAGS).bit_pattern() & zero.splat_int(among);
+        !L::has_flag(found.minus(zero.splat_int(flags)), -1)
+    }
+
+    /// Whether no side of the box that is not a wall would stop a body that made for `target`, or
+    /// seem to be its floor.
+    #[inline(always)]
+    pub fn keeps_within(&self, target: Xy<L>) -> L::Mask {
         let (bounds, [left, top, right, bottom]) = (self.get::<Rect<L>>(BOUNDS), flag::WALLS);
-        (self.has(left) | bounds.left.less(path.left))
-            & (self.has(top) | bounds.top.less(path.top))
-            & (self.has(right) | path.right.less(bounds.right))
-            & (self.has(bottom) | path.bottom.less(bounds.bottom))
+        let is_inside = [
+            bounds.left.less_eq(target.x),
+            bounds.top.less_eq(target.y),
+            target.x.less_eq(bounds.right),
+        ];
+        (self.has(left) | is_inside[0])
+            & (self.has(top) | is_inside[1])
+            & (self.has(right) | is_inside[2])
+            & (self.has(bottom) | target.y.less(bounds.bottom))
     }
 }
 

@@ -23,7 +23,7 @@ use crate::table::Table;
 use crate::tracked::Tracked;
 use crate::{EntityId, Result, limits};
 use bucket::Bucket;
-use layout::{BOUNDS, Class, flag};
+use layout::{BOUNDS, Class};
 use outdated::Outdated;
 use place::Place;
 
@@ -208,8 +208,6 @@ impl Entities {
             || !row.get::<crate::math::Rect>(BOUNDS).holds(entity.body.motion.position)
         {
             row.forget_context();
-        } else if entity.tags.clear_ticks != 0 {
-            row.set_flags(!flag::MARKS, []);
         }
     }
 

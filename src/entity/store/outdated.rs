@@ -2,71 +2,58 @@
 
 use super::bucket::Bucket;
 use super::layout::{BOUNDS, flag};
-use crate::entity::context::{Environment, searched};
+use crate::buffer::IndexSet;
+use crate::entity::context::{Environment, Rivals, searched};
 use crate::math::Area;
-use crate::simd::{Kernel, Lanes};
 
 /// Every context is tested against every area, so they are kept few.
 const MOST_AREAS: usize = 8;
 
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Areas {
-    areas: [Area; MOST_AREAS],
-    count: usize,
-}
-
-impl Areas {
-    pub fn add(&mut self, area: Area) {
-        let at = self.count.min(MOST_AREAS - 1);
-        self.areas[at] = if at < self.count { self.areas[at].union(area) } else { area };
-        self.count = at + 1;
-    }
-
-    fn overlap(&self, area: Area) -> bool {
-        self.areas[..self.count].iter().any(|own| own.overlaps(area))
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Outdated {
-    /// Where pools, solids or stirs have come, gone or changed.
-    pub shapes: Areas,
-    /// Where levels have moved, which few contexts depend on.
-    pub levels: Areas,
+    areas: Vec<Area>,
+    levels: IndexSet,
 }
+reusing_clone!(Outdated { areas, levels });
 
 impl Outdated {
-    pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment<'_>) {
-        if self.shapes.count + self.levels.count > 0 {
-            environment.engine.run(Forget { outdated: self, bucket, environment });
+    /// Notes that a pool, a solid or a stir has come, gone or changed in `area`.
+    pub fn add_area(&mut self, area: Area) {
+        match self.areas.get_mut(MOST_AREAS - 1) {
+            Some(last) => *last = last.union(area),
+            None => self.areas.push(area),
         }
     }
-}
 
-struct Forget<'a> {
-    outdated: &'a Outdated,
-    bucket: &'a mut Bucket,
-    environment: &'a Environment<'a>,
-}
+    /// Notes that a pool's level has moved, which few contexts depend on.
+    pub fn add_level(&mut self, pool: u32) {
+        self.levels.insert(pool);
+    }
 
-impl Kernel for Forget<'_> {
-    type Output = ();
+    pub fn clear(&mut self) {
+        self.areas.clear();
+        self.levels.clear();
+    }
 
-    #[inline(always)]
-    fn run<L: Lanes>(self, zero: L) {
-        let Self { outdated: Outdated { shapes, levels }, bucket, environment } = self;
-        let at_risk = if shapes.count > 0 { flag::HAS_CONTEXT } else { flag::DEPENDS_ON_LEVELS };
-        for first in (0..bucket.len()).step_by(L::COUNT) {
-            for lane in
-                crate::buffer::set_bits(L::bits(bucket.pages.rows(zero, first).has(at_risk)).into())
+    pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment<'_>) {
+        let has_moved = |pool: u32| pool == Rivals::ANY || self.levels.contains(pool);
+        let may_have_moved = bucket.class().has_rivals && !self.levels.is_untouched();
+        for row in 0..if may_have_moved || !self.areas.is_empty() { bucket.len() } else { 0 } {
+            let (body, mut fields) = (bucket.body(row), bucket.pages.row_mut(row));
+            let is_changed = || {
+                let searched = searched(&body, fields.get(BOUNDS), environment);
+                self.areas.iter().any(|area| area.overlaps(searched))
+            };
+            if fields.has(flag::HAS_CONTEXT)
+                && (may_have_moved
+                    && fields
+                        .get::<Rivals>(bucket.layout.rivals)
+                        .pools()
+                        .into_iter()
+                        .any(has_moved)
+                    || !self.areas.is_empty() && is_changed())
             {
-                let body = bucket.body(first + lane as usize);
-                let mut row = bucket.pages.row_mut(first + lane as usize);
-                let area = searched(&body, row.get(BOUNDS), environment);
-                if shapes.overlap(area) || row.has(flag::DEPENDS_ON_LEVELS) && levels.overlap(area)
-                {
-                    row.forget_context();
-                }
+                fields.forget_context();
             }
         }
     }

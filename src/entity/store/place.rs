@@ -149,7 +149,8 @@ impl Entities {
         if !bucket.class().is_asleep() {
             let layout = Layout::new(Class { column_group, ..bucket.class() });
             let mut copy = moves.send(row, &layout, bucket.tags[row]);
-            (0..layout.fields).for_each(|field| copy.set(field, bucket.pages.row(row).get::<f32>(field)));
+            (0..layout.fields)
+                .for_each(|field| copy.set(field, bucket.pages.row(row).get::<f32>(field)));
             self.evict(index);
             self.take_in(&mut moves);
         }

@@ -49,7 +49,6 @@ impl Saved {
             is_sound
                 && tags.index == index
                 && u64::from(tags.inside) >> liquids == 0
-                && tags.clear_ticks <= 1000
                 && self.shape.as_ref().is_none_or(|shape| body.half == Xy::both(shape.radius))
                 && (0.0..1e300).contains(&self.damage),
             "an entity in an impossible state",

@@ -45,7 +45,7 @@ fn play(seed: u64, mut meddle: impl FnMut(&mut World)) -> (Record, World) {
 
 /// Every entity is then stepped alone.
 fn forget_contexts(world: &mut World) {
-    world.state.entities.outdated.shapes.add(Area::WORLD);
+    world.state.entities.outdated.add_area(Area::WORLD);
 }
 
 #[track_caller]

@@ -66,7 +66,8 @@ pub(super) fn step(
     tally.floating_hulls += usize::from(wetting.liquid.area > 0.0);
 
     let is_at_rest = workspace.is_at_rest(body, outline.rect(), environment);
-    workspace.finish(&mut passage, extent.shifted(body.motion.position));
+    body.motion.clear_ticks =
+        workspace.finish(&mut passage, &outline, extent.shifted(body.motion.position));
     is_at_rest
 }
 

@@ -29,7 +29,7 @@ pub(super) fn step(
         None => upright::step(entity, environment, workspace, reports),
     };
     if is_at_rest
-        && entity.tags.clear_ticks == 0
+        && entity.body.motion.clear_ticks == 0.0
         && entity.swimmer.is_none_or(|swimmer| swimmer.is_idle())
     {
         reports.add(entity.tags.index, Outcome::Sleep);
@@ -60,7 +60,7 @@ impl Workspace {
     ) {
         let (around, mut depth) = (self.around(environment), Depth::default());
         self.layers.iter().for_each(|(_, layer)| depth.add(outline, layer.rect));
-        let flow = Submersion::of(outline, body.coupling, &around, &self.layers).medium.velocity;
+        let flow = Submersion::of(outline, body.coupling, &around, &self.layers).flow();
         let news = swimmer.observe(&depth, flow, 2.0 * outline.half.y);
         let touched = self.layers.iter().find(|(_, layer)| outline.touches(layer.rect));
         passage.tell(swimmer, news, touched.map(|(room, _)| around.piece(room)), outline.centre);
@@ -74,12 +74,14 @@ impl Workspace {
     }
 
     /// Reports the Exits, now that the box around the entity is `rect`.
-    fn finish(&mut self, passage: &mut Passage<'_>, rect: Rect) {
+    /// `sounded` is the outline whose layers were found. Returns its new count of ticks clear.
+    fn finish(&mut self, passage: &mut Passage<'_>, sounded: &Outline, rect: Rect) -> f32 {
         let with_triggers = self.touching.iter().filter(|piece| piece.triggers);
         passage.finish(
             with_triggers.fold(0, |set, piece| set | piece.liquid.bit()),
+            sounded,
             rect,
             &mut self.nearby,
-        );
+        )
     }
 }

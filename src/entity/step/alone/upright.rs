@@ -7,7 +7,7 @@ use crate::entity::physics::escape::way_out;
 use crate::entity::physics::report::Reports;
 use crate::entity::physics::rest::count_still;
 use crate::entity::physics::slide::{Obstacles, slide};
-use crate::entity::physics::strides::{MOST_SUBSTEPS, STRIDE, substeps};
+use crate::entity::physics::strides::{MOST_SUBSTEPS, STRIDE, is_soft_entry, substeps};
 use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::triggers::Passage;
 use crate::entity::physics::wet_area::Outline;
@@ -70,7 +70,7 @@ pub(super) fn step(
 
     note_touches(&route, body.half, workspace, &mut passage);
     let is_at_rest = workspace.is_at_rest(body, start.rect(), environment);
-    workspace.finish(&mut passage, body.rect());
+    body.motion.clear_ticks = workspace.finish(&mut passage, &start, body.rect());
     is_at_rest
 }
 
@@ -157,7 +157,9 @@ impl Planner<'_> {
         let (half, way, path) = (self.body.half, (to - from).abs(), Rect::spanning(from, to));
         let down = way.y / (STRIDE * half.y);
         if !self.lifting().any(|(.., reach)| reach.surrounds(from)) {
-            let enters = self.lifting().any(|(.., reach)| reach.is_crossed(from, to));
+            let enters = self.lifting().any(|(room, _, reach)| {
+                reach.is_crossed(from, to) && !is_soft_entry(self.body, room.pool.density, way)
+            });
             return enters.then(|| down.at_least(way.x / half.x));
         }
         let breaks_surface = |(_, layer, reach): (_, &Layer, Rect)| {
@@ -181,17 +183,17 @@ impl Planner<'_> {
         let medium = Medium::under(&outline, self.body.coupling, &around, (room, layer));
         Some(Submersion {
             share: 0.0,
-            reach: ((from.y - reach.top) * outline.per_size().y).at_most(-1e-9),
+            reach: ((from.y - reach.top) * outline.per_size.y).at_most(-1e-9),
             medium,
         })
     }
 
     /// Also says whether it ends on a floor.
     fn advance(&self, motion: &Motion, wet: &Submersion, step: TimeStep) -> (Motion, bool) {
-        let solid = (self.body.density, self.start.per_size());
+        let solid = (self.body.density, self.start.per_size);
         let velocity = match self.swimmer {
             Some(swimmer) => swimmer.velocity(motion, solid, wet, step),
-            None => upright_velocity(motion, solid, wet, step),
+            None => upright_velocity(motion, solid, wet, true, step),
         };
         let obstacles = Obstacles { nearby: &self.workspace.nearby, half: self.body.half };
         let slid = slide(&obstacles, [motion.position, velocity], self.swimmer.is_none(), step.dt);

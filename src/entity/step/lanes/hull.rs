@@ -1,9 +1,10 @@
 //! Hulls in lanes, whether the world moves them or a host does.
 
 use super::slots::Slots;
+use super::watch::{Meeting, Watch};
 use super::{Inputs, Rows, Tally};
 use crate::buffer::set_bits;
-use crate::entity::context::Surroundings;
+use crate::entity::context::{MOST_ROOMS, Surroundings};
 use crate::entity::physics::buoyancy::{hosted_lift, hull_rates};
 use crate::entity::physics::contact::Contacts;
 use crate::entity::physics::displacement::{Displacement, Placed, WetParts};
@@ -11,13 +12,13 @@ use crate::entity::physics::escape::is_hull_buried;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
 use crate::entity::physics::rigid::{Response, Travel};
 use crate::entity::physics::strides::plunge_strides;
-use crate::entity::physics::submersion::WetSum;
+use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::wake::{is_wake_due, wake_speed};
 use crate::entity::physics::wet_area::Outline;
 use crate::entity::state::{Body, Corners, Hosting, Hull, MassProperties, Motion, Parts, Swimmer};
 use crate::entity::store::bucket::Bucket;
-use crate::entity::store::layout::{BODY, BOUNDS, Layout, StoredParts, flag};
+use crate::entity::store::layout::{BODY, BOUNDS, Layout, Mark, StoredParts, flag};
 use crate::math::{Rect, Xy};
 use crate::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
 
@@ -55,6 +56,8 @@ struct Afloat<L: Lanes> {
     extent: Rect<L>,
     liquid: Displacement<L>,
     wet_parts: WetParts,
+    /// For each room.
+    is_wet: [L::Mask; MOST_ROOMS],
     done: L::Mask,
 }
 
@@ -103,7 +106,13 @@ impl Hulls<'_> {
         rows.set_where(
             done,
             BODY,
-            Motion { position: end.position, velocity: end.rates.linear, wet, still_ticks },
+            Motion {
+                position: end.position,
+                velocity: end.rates.linear,
+                wet,
+                still_ticks,
+                ..afloat.body.motion
+            },
         );
         if let Some(swimmer) = swimmer {
             rows.set_where(done, layout.swimmer, swimmer.gait);
@@ -113,7 +122,7 @@ impl Hulls<'_> {
     }
 
     #[inline(always)]
-    fn around<L: Lanes>(&self, zero: L, first: usize) -> Slots<'_, L, true> {
+    fn around<L: Lanes>(&self, zero: L, first: usize) -> Slots<'_, L, false> {
         Slots {
             rows: self.bucket.pages.rows(zero, first),
             layout: &self.bucket.layout,
@@ -142,11 +151,11 @@ impl Hulls<'_> {
         };
         let (mut liquid, mut wet_parts) = (zeroed::<L, Displacement<L>>(zero), WetParts::NONE);
         let (mut done, mut cuts_surface) = (rows.has(flag::IS_QUIET), zero.mask(false));
-        for slot in 0..around.rooms() {
+        let mut is_wet = [zero.mask(false); _];
+        for (slot, is_wet) in is_wet[..around.rooms()].iter_mut().enumerate() {
             let wetting =
                 liquid.add_room(&placed, (&around, &around.room(slot)), corners, &mut wet_parts);
-            let is_marked = rows.has(flag::marked(slot));
-            done = done & (is_marked & wetting.is_wet | !is_marked & !wetting.is_wet);
+            *is_wet = wetting.is_wet;
             cuts_surface = cuts_surface | wetting.cuts_surface;
         }
         if is_wake_due(environment) {
@@ -164,6 +173,7 @@ impl Hulls<'_> {
             extent,
             liquid,
             wet_parts,
+            is_wet,
             done,
         }
     }
@@ -238,31 +248,58 @@ impl Hulls<'_> {
         let mut done = afloat.done & rows.get::<Rect<L>>(BOUNDS).encloses(path);
 
         let outline = Outline::boxed(extent.shifted(ahead));
-        let (mut sum, mut depth): (WetSum<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
-        for slot in 0..around.rooms() {
-            let is_marked = rows.has(flag::marked(slot));
-            done = done & !(is_marked & is_fast);
+        let (mut sum, mut depth): (Submersion<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
+        let (mut watch, mut is_held) = (Watch::new(&rows), zero.mask(false));
+        let mut is_wet = zero.mask(false);
+        for (slot, &touched) in afloat.is_wet[..around.rooms()].iter().enumerate() {
+            is_wet = is_wet | touched & rows.has(Mark::Known.at(slot));
+        }
+        let lingers = rows.has(flag::IS_INSIDE) & !is_wet;
+        for (slot, &touched) in afloat.is_wet[..around.rooms()].iter().enumerate() {
+            let mut meeting = Meeting {
+                is_near: touched,
+                touched,
+                at_end: touched,
+                throughout: touched & body.motion.wet.is_positive(),
+            };
+            done = done & !(touched & is_fast);
             let is_near = rows.get::<Rect<L>>(Layout::room(slot)).overlaps(swept);
-            if !kind.is_swimmer && !L::any(done & is_near & (!is_marked | plunges | may_sleep)) {
+            if !kind.is_swimmer
+                && !L::any(done & (lingers | is_near & (!touched | plunges | may_sleep)))
+            {
+                watch.add(&rows, slot, meeting);
                 continue;
             }
             let room = around.room(slot);
             let layer = around.layer(&room, outline.centre.x, outline.half.x);
-            let breaks_surface = plunges & swept.top.less(layer.rect.top);
-            done = done & !(layer.rect.overlaps(swept) & (!is_marked | breaks_surface));
+            meeting.is_near = touched | layer.rect.overlaps(swept);
+            watch.add(&rows, slot, meeting);
+            done = done & !(plunges & layer.rect.overlaps(swept) & swept.top.less(layer.rect.top));
+            is_held = is_held
+                | Watch::holds_on(
+                    &rows,
+                    slot,
+                    room.without_troughs(layer.rect.top),
+                    extent.shifted(end),
+                );
             may_sleep = may_sleep & !is_plainly_disturbed(outline.rect(), &room, &layer);
             if kind.is_swimmer {
-                sum.add(&outline, body.coupling, &around, (&room, &layer));
+                sum.add(
+                    outline.share_in(layer.rect),
+                    Medium::under(&outline, body.coupling, &around, (&room, &layer)),
+                );
                 depth.add(&outline, layer.rect);
             }
         }
-        afloat.done = done & !may_sleep;
+        let wait = environment.half_second().into();
+        let (is_quiet, clear_ticks) = watch.verdict(&rows, is_held, body.motion.clear_ticks, wait);
+        (afloat.done, afloat.body.motion.clear_ticks) = (done & is_quiet & !may_sleep, clear_ticks);
         if !kind.is_swimmer {
             return None;
         }
         let mut swimmer: Swimmer<L> = rows.get(around.layout.swimmer);
-        afloat.done = afloat.done
-            & !swimmer.observe(&depth, sum.mean().medium.velocity, outline.half.y * 2.0).any();
+        afloat.done =
+            afloat.done & !swimmer.observe(&depth, sum.whole().flow(), outline.half.y * 2.0).any();
         Some(swimmer)
     }
 

@@ -1,23 +1,23 @@
 //! A tick for a bucket's rows, a vector at a time.
 //!
 //! Every lane is worked out, and then only the quiet ones are kept: those that stay in their box,
-//! touch just the rooms that are marked, and need no substeps. For those, [`alone`](super::alone)
+//! cause no event, and need no substeps. For those, [`alone`](super::alone)
 //! would give the same bits and report nothing.
 
 mod hull;
 mod slots;
 mod upright;
+mod watch;
 
 use std::ops::AddAssign;
 
 use super::seas::Seas;
 use crate::buffer::set_bits;
-use crate::entity::context::{Environment, Liveliness};
+use crate::entity::context::{Environment, MOST_ROOMS, TimeStep};
 use crate::entity::physics::contact::Contacts;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::{BUCKET_ROWS, Bucket};
-use crate::pool::PoolQuads;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Quads};
 
 /// Counts of one tick's work.
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,21 +39,38 @@ impl AddAssign for Tally {
 }
 
 /// What lanes read besides their rows.
+#[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     environment: &'a Environment<'a>,
     shapes: &'a Shapes,
     seas: &'a Seas,
-    readings: &'a [PoolQuads],
+    pools: &'a [Quads<2>],
+    motions: &'a [Quads<1>],
     heights: &'a [f32],
     levels_move: bool,
+    step: TimeStep,
+    may_sleep: bool,
+    half_second: f32,
+    /// A body that touches liquid and goes this far in a tick may see more than its context has.
+    farthest_step: f32,
 }
 
 impl<'a> Inputs<'a> {
     pub fn new(environment: &'a Environment<'a>, shapes: &'a Shapes, seas: &'a Seas) -> Self {
         let (pools, heights) = (environment.waters.pools, environment.waters.ripples.heights());
-        let readings: &[PoolQuads] =
-            if pools.readings.is_empty() { &[[[0.0; _]; _]] } else { &pools.readings };
-        Self { environment, shapes, seas, readings, heights, levels_move: !pools.moving.is_empty() }
+        Self {
+            environment,
+            shapes,
+            seas,
+            pools: &pools.readings.pools,
+            motions: &pools.readings.motions,
+            heights,
+            levels_move: !pools.moving.is_empty(),
+            step: environment.step,
+            may_sleep: environment.may_sleep,
+            half_second: environment.half_second().into(),
+            farthest_step: environment.margin() - 1.0,
+        }
     }
 }
 
@@ -85,10 +102,10 @@ pub(super) fn step(
     let left = &mut rows;
     if class.kind.parts > 0 {
         engine.run(hull::Hulls { bucket, inputs, contacts, tally, left });
-    } else if class.kind.is_swimmer || class.liveliness != Liveliness::Still {
-        engine.run(upright::Uprights::<true> { bucket, inputs, left });
+    } else if class.is_plain() && !inputs.levels_move {
+        engine.run(upright::Uprights::<true, 1> { bucket, inputs, left });
     } else {
-        engine.run(upright::Uprights::<false> { bucket, inputs, left });
+        engine.run(upright::Uprights::<false, MOST_ROOMS> { bucket, inputs, left });
     }
     rows
 }

@@ -8,59 +8,51 @@ use crate::flow::StirField;
 use crate::math::{Origin, Xy};
 use crate::pool::PoolReading;
 use crate::ripple::Moment;
-use crate::simd::{Lanes, Record, gather};
+use crate::simd::{Lanes, Record, gather, zeroed};
 use crate::swell::{Heave, heave};
 
-/// Without `LIVELY`, the rows must be [`Liveliness::Still`], and the code for the rest is left out.
-pub(super) struct Slots<'a, L, const LIVELY: bool> {
+/// With `STILL`, the rows must be [`Liveliness::Still`] and no level moving, and the code for the rest is left out.
+pub(super) struct Slots<'a, L, const STILL: bool> {
     pub rows: Fields<'a, L>,
     pub layout: &'a Layout,
     pub inputs: &'a Inputs<'a>,
 }
 
-impl<L: Lanes, const LIVELY: bool> Slots<'_, L, LIVELY> {
+impl<L: Lanes, const STILL: bool> Slots<'_, L, STILL> {
     #[inline(always)]
     fn is(&self, liveliness: Liveliness) -> bool {
-        LIVELY && self.layout.class.liveliness >= liveliness
-    }
-
-    /// For each lane, the whole number in a field.
-    #[inline(always)]
-    fn numbers(&self, field: usize) -> impl Fn(usize) -> usize + Copy {
-        let lanes = self.rows.lanes(field);
-        #[inline(always)]
-        move |lane| lanes[lane].to_bits() as usize
-    }
-}
-
-impl<L: Lanes, const LIVELY: bool> Surroundings<L> for Slots<'_, L, LIVELY> {
-    #[inline(always)]
-    fn origin(&self) -> Origin<L::Ints> {
-        self.rows.get::<Body<L>>(BODY).origin
+        !STILL && self.layout.class.liveliness >= liveliness
     }
 
     #[inline(always)]
-    fn rooms(&self) -> usize {
-        self.layout.class.rooms.into()
+    pub fn may_roam(&self) -> bool {
+        self.is(Liveliness::Flowing)
     }
 
     #[inline(always)]
-    fn room(&self, slot: usize) -> Room<L> {
-        let (zero, table, readings) =
-            (self.rows.zero, self.inputs.readings, self.numbers(Layout::reading(slot)));
-        let [columns, liquid] = gather(zero, table, 0, readings);
-        let [flow] = if self.may_flow() { gather(zero, table, 2, readings) } else { [[zero; 4]] };
-        let pool = PoolReading::<L>::read(&[columns, liquid, flow], 0);
+    pub fn reading(&self, slot: usize) -> PoolReading<L> {
+        let readings = self.numbers(Layout::reading(slot));
+        Record::read(&gather::<L, _, 2>(self.rows.zero, self.inputs.pools, 0, readings), 0)
+    }
+
+    /// A room whose [`reading`](Self::reading) is in hand.
+    #[inline(always)]
+    pub fn room_with(&self, slot: usize, pool: PoolReading<L>) -> Room<L> {
+        let (zero, readings) = (self.rows.zero, self.numbers(Layout::reading(slot)));
+        let motion = match self.may_flow() {
+            true => Record::read(&gather::<L, _, 1>(zero, self.inputs.motions, 0, readings), 0),
+            false => zeroed(zero),
+        };
         let bounds = self.rows.get::<RoomSlot<L>>(Layout::room(slot)).bounds;
-        Room { slot, bounds, level: pool.level.from(self.origin()), pool }
+        Room { slot, bounds, level: pool.level.from(self.origin()), pool, motion }
     }
 
+    /// The `height` of the columns over `x`, but that of the patches where ripples roam.
     #[inline(always)]
-    fn ripple(&self, room: &Room<L>, x: L) -> L {
+    pub fn with_roaming(&self, mut height: L, room: &Room<L>, x: L) -> L {
         let origin_x = self.origin().x;
-        let mut height = room.pool.columns.read(self.inputs.heights, origin_x, x);
         let mut roaming =
-            if self.is(Liveliness::Flowing) { L::bits(room.pool.roams.is_positive()) } else { 0 };
+            if self.may_roam() { L::bits(room.motion.roams.is_positive()) } else { 0 };
         while roaming != 0 {
             let (waters, field) = (&self.inputs.environment.waters, Layout::reading(room.slot));
             let reading = self.numbers(field)(roaming.trailing_zeros() as usize);
@@ -75,6 +67,36 @@ impl<L: Lanes, const LIVELY: bool> Surroundings<L> for Slots<'_, L, LIVELY> {
             roaming &= !L::bits(is_its);
         }
         height
+    }
+
+    /// For each lane, the whole number in a field.
+    #[inline(always)]
+    fn numbers(&self, field: usize) -> impl Fn(usize) -> usize + Copy {
+        let lanes = self.rows.lanes(field);
+        #[inline(always)]
+        move |lane| lanes[lane].to_bits() as usize
+    }
+}
+
+impl<L: Lanes, const STILL: bool> Surroundings<L> for Slots<'_, L, STILL> {
+    #[inline(always)]
+    fn origin(&self) -> Origin<L::Ints> {
+        self.rows.get::<Body<L>>(BODY).origin
+    }
+
+    #[inline(always)]
+    fn rooms(&self) -> usize {
+        self.layout.class.rooms.into()
+    }
+
+    #[inline(always)]
+    fn room(&self, slot: usize) -> Room<L> {
+        self.room_with(slot, self.reading(slot))
+    }
+
+    #[inline(always)]
+    fn ripple(&self, room: &Room<L>, x: L) -> L {
+        self.with_roaming(room.pool.columns.read(self.inputs.heights, self.origin().x, x), room, x)
     }
 
     #[inline(always)]
@@ -98,13 +120,13 @@ impl<L: Lanes, const LIVELY: bool> Surroundings<L> for Slots<'_, L, LIVELY> {
 
     #[inline(always)]
     fn may_flow(&self) -> bool {
-        self.is(Liveliness::Flowing) || self.inputs.levels_move
+        !STILL && (self.is(Liveliness::Flowing) || self.inputs.levels_move)
     }
 
     #[inline(always)]
     fn stirred(&self, room: &Room<L>, point: Xy<L>, mut flow: Xy<L>) -> Xy<L> {
         let fields = self.inputs.environment.waters.flow.fields();
-        for slot in 0..if LIVELY { self.layout.class.stirs.into() } else { 0 } {
+        for slot in 0..if !STILL { self.layout.class.stirs.into() } else { 0 } {
             let stirs = self.numbers(self.layout.stir(room.slot, slot));
             flow = StirField::read(&gather::<L, _, 5>(self.rows.zero, fields, 0, stirs), 0)
                 .apply(point, flow);

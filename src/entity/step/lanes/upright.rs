@@ -3,25 +3,32 @@
 //! A few vectors go through each stage together. One alone is a single chain of loads, divisions and
 //! square roots, too long for the CPU to overlap it with the next.
 
+use std::hint::black_box;
+
 use super::slots::Slots;
+use super::watch::{Meeting, Watch};
 use super::{Inputs, Rows};
-use crate::entity::context::{MOST_ROOMS, RoomSlot, Surroundings};
+use crate::entity::context::{Surroundings, sample_points};
 use crate::entity::physics::buoyancy::upright_velocity;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
 use crate::entity::physics::slide::slide;
-use crate::entity::physics::submersion::WetSum;
+use crate::entity::physics::strides::is_soft_entry;
+use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::wet_area::Outline;
 use crate::entity::state::{Body, Gait, Motion, Swimmer};
 use crate::entity::store::bucket::Bucket;
-use crate::entity::store::layout::{BODY, BOUNDS, Fields, FieldsMut, Layout, flag};
+use crate::entity::store::layout::{BODY, BOUNDS, Fields, FieldsMut, Layout, Mark, flag};
 use crate::math::{Rect, Xy};
+use crate::pool::PoolReading;
+use crate::ripple::ColumnSpot;
 use crate::simd::{Kernel, Lanes, zeroed};
 
-const VECTORS: usize = 4;
+const VECTORS: usize = 8;
 
-/// `LIVELY` is as for [`Slots`], and swimmers need it too.
-pub(super) struct Uprights<'a, const LIVELY: bool> {
+/// With `PLAIN`, the rows are of a class that [`is_plain`](crate::entity::store::layout::Class::is_plain),
+/// and the code for all else is left out. `ROOMS` is the most that they can have.
+pub(super) struct Uprights<'a, const PLAIN: bool, const ROOMS: usize> {
     pub bucket: &'a mut Bucket,
     pub inputs: &'a Inputs<'a>,
     pub left: &'a mut Rows,
@@ -29,164 +36,309 @@ pub(super) struct Uprights<'a, const LIVELY: bool> {
 
 /// What one stage leaves for the next, for one vector.
 #[derive(Clone, Copy)]
-struct Progress<L: Lanes> {
-    /// Of the liquid in each room.
-    tops: [L; MOST_ROOMS],
-    sum: WetSum<L>,
-    depth: Depth<L>,
+struct Progress<L: Lanes, const ROOMS: usize> {
+    spots: [ColumnSpot<L>; 3],
+    /// For each room: the sum of the ripples at those spots, and then the top of the liquid.
+    tops: [L; ROOMS],
+    /// Of the last room.
+    reading: PoolReading<L>,
+    wet: Submersion<L>,
+    per_size: Xy<L>,
+    /// Of the densest liquid.
+    density: L,
     is_disturbed: L::Mask,
     velocity: Xy<L>,
-    wet: L,
+    depth: Depth<L>,
     gait: Gait<L>,
     has_news: L::Mask,
 }
 
-impl<const LIVELY: bool> Kernel for Uprights<'_, LIVELY> {
+impl<L: Lanes, const ROOMS: usize> Progress<L, ROOMS> {
+    #[inline(always)]
+    fn new(zero: L) -> Self {
+        Self {
+            spots: [ColumnSpot { index: zero.splat_int(0), share: zero }; _],
+            tops: [zero; _],
+            reading: zeroed(zero),
+            wet: zeroed(zero),
+            per_size: zeroed(zero),
+            density: zero,
+            is_disturbed: zero.mask(false),
+            velocity: zeroed(zero),
+            depth: zeroed(zero),
+            gait: zeroed(zero),
+            has_news: zero.mask(false),
+        }
+    }
+}
+
+impl<const PLAIN: bool, const ROOMS: usize> Kernel for Uprights<'_, PLAIN, ROOMS> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
-        let (end, Bucket { layout, pages, .. }) = (self.bucket.len(), self.bucket);
-        let stages = Stages::<LIVELY> { layout, inputs: self.inputs };
-        let mut progress = [Progress {
-            tops: [zero; _],
-            sum: zeroed(zero),
-            depth: zeroed(zero),
-            is_disturbed: zero.mask(false),
-            velocity: zeroed(zero),
-            wet: zero,
-            gait: zeroed(zero),
-            has_news: zero.mask(false),
-        }; VECTORS];
+        // Copies, which the compiler knows that no store can change.
+        let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
+        let stages = Stages::<PLAIN, ROOMS> { layout: &layout, inputs: &inputs };
+        let fields = if PLAIN { Layout::room(1) } else { layout.fields };
+        let (mut pages, mut progress) =
+            (self.bucket.pages.all(fields), [Progress::new(zero); VECTORS]);
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
-            for (vector, progress) in progress.iter_mut().enumerate() {
-                stages.wet(pages.rows(zero, first + vector * L::COUNT), progress);
+            macro_rules! each_vector {
+                (|$row:ident, $progress:ident| $work:expr) => {
+                    for (vector, $progress) in progress.iter_mut().enumerate() {
+                        let $row = first + vector * L::COUNT;
+                        $work;
+                    }
+                };
             }
-            for (vector, progress) in progress.iter_mut().enumerate() {
-                stages.push(pages.rows(zero, first + vector * L::COUNT), progress);
+            for slot in 0..stages.rooms() {
+                each_vector!(|row, progress| stages.locate(pages.rows(zero, row), slot, progress));
+                each_vector!(|row, progress| stages.read_ripples(
+                    pages.rows(zero, row),
+                    slot,
+                    progress
+                ));
             }
-            for (vector, progress) in progress.iter().enumerate() {
-                let first = first + vector * L::COUNT;
-                self.left.add_undone::<L>(
-                    first,
-                    stages.travel(pages.rows_mut(zero, first), progress),
-                    end,
-                );
-            }
+            each_vector!(|row, progress| {
+                pages.fetch_share::<L>(row + VECTORS * L::COUNT, 0);
+                stages.wet(pages.rows(zero, row), progress);
+            });
+            each_vector!(|row, progress| {
+                pages.fetch_share::<L>(row + VECTORS * L::COUNT, 1);
+                stages.push(pages.rows(zero, row), progress);
+            });
+            each_vector!(|row, progress| {
+                let done = stages.travel(pages.rows_mut(zero, row), progress);
+                self.left.add_undone::<L>(row, done, end);
+            });
         }
     }
 }
 
-struct Stages<'a, const LIVELY: bool> {
+struct Stages<'a, const PLAIN: bool, const ROOMS: usize> {
     layout: &'a Layout,
     inputs: &'a Inputs<'a>,
 }
 
-#[inline(always)]
-fn outline_of<L: Lanes>(rows: &Fields<'_, L>, body: &Body<L>) -> Outline<L> {
-    Outline { centre: body.motion.position, half: body.half, round: rows.has(flag::ROUND) }
-}
-
-impl<const LIVELY: bool> Stages<'_, LIVELY> {
+impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
     #[inline(always)]
     fn has_swimmers(&self) -> bool {
-        LIVELY && self.layout.class.kind.is_swimmer
+        !PLAIN && self.layout.class.kind.is_swimmer
+    }
+
+    #[inline(always)]
+    fn is_spanned(&self) -> bool {
+        PLAIN || self.layout.class.is_spanned
+    }
+
+    #[inline(always)]
+    fn rooms(&self) -> usize {
+        if PLAIN { 1 } else { ROOMS.min(self.layout.class.rooms.into()) }
+    }
+
+    #[inline(always)]
+    fn around<'a, L: Lanes>(&'a self, rows: Fields<'a, L>) -> Slots<'a, L, PLAIN> {
+        Slots { rows, layout: self.layout, inputs: self.inputs }
+    }
+
+    #[inline(always)]
+    fn locate<L: Lanes>(
+        &self,
+        rows: Fields<'_, L>,
+        slot: usize,
+        progress: &mut Progress<L, ROOMS>,
+    ) {
+        let (body, reading) = (rows.get::<Body<L>>(BODY), self.around(rows).reading(slot));
+        let [left, middle, right] = sample_points(body.motion.position.x, body.half.x);
+        let (origin, columns) = (body.origin.x, reading.columns);
+        progress.reading = PoolReading { columns: progress.reading.columns, ..reading };
+        progress.spots = [
+            columns.locate(origin, left),
+            columns.locate(origin, middle),
+            columns.locate(origin, right),
+        ];
+    }
+
+    #[inline(always)]
+    fn read_ripples<L: Lanes>(
+        &self,
+        rows: Fields<'_, L>,
+        slot: usize,
+        progress: &mut Progress<L, ROOMS>,
+    ) {
+        let (around, body, mut sum) = (self.around(rows), rows.get::<Body<L>>(BODY), rows.zero);
+        // A loop that is not unrolled, or the indices of all three would not fit in registers.
+        for (point, spot) in black_box(&progress.spots[..]).iter().enumerate() {
+            let mut ripple = spot.read(self.inputs.heights);
+            if around.may_roam() {
+                let x = sample_points(body.motion.position.x, body.half.x)[point];
+                ripple = around.with_roaming(ripple, &around.room(slot), x);
+            }
+            sum = sum + ripple;
+        }
+        progress.tops[slot] = sum;
     }
 
     /// The surface, and how much of each body is under it.
     #[inline(always)]
-    fn wet<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L>) {
-        let (body, zero) = (rows.get::<Body<L>>(BODY), rows.zero);
-        let (around, outline) = (
-            Slots::<L, LIVELY> { rows, layout: self.layout, inputs: self.inputs },
-            outline_of(&rows, &body),
-        );
-        let (mut sum, mut depth): (WetSum<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
-        let mut is_disturbed = zero.mask(false);
-        for slot in 0..around.rooms() {
-            let room = around.room(slot);
-            let layer = around.layer(&room, outline.centre.x, outline.half.x);
-            sum.add(&outline, body.coupling, &around, (&room, &layer));
+    fn wet<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, ROOMS>) {
+        let (body, around, zero) = (rows.get::<Body<L>>(BODY), self.around(rows), rows.zero);
+        let outline = Outline::new(body.motion.position, body.half, rows.has(flag::ROUND));
+        let (mut wet, mut depth): (Submersion<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
+        let (mut is_disturbed, mut density) = (zero.mask(false), zero);
+        for slot in 0..self.rooms() {
+            let is_last = slot + 1 == self.rooms();
+            let room = around
+                .room_with(slot, if is_last { progress.reading } else { around.reading(slot) });
+            let layer =
+                around.layer_with(progress.tops[slot], &room, outline.centre.x, outline.half.x);
+            let medium = Medium::under(&outline, body.coupling, &around, (&room, &layer));
+            if self.is_spanned() {
+                wet = Submersion::new(outline.share_under(layer.rect.top), medium);
+            } else {
+                wet.add(outline.share_in(layer.rect), medium);
+            }
             if self.has_swimmers() {
                 depth.add(&outline, layer.rect);
             }
-            if self.inputs.environment.may_sleep {
+            if self.inputs.may_sleep {
                 is_disturbed = is_disturbed | is_plainly_disturbed(outline.rect(), &room, &layer);
             }
-            progress.tops[slot] = layer.rect.top;
+            (progress.tops[slot], density) = (layer.rect.top, density.at_least(room.pool.density));
         }
-        (progress.sum, progress.depth, progress.is_disturbed) = (sum, depth, is_disturbed);
+        (progress.wet, progress.per_size) = (wet, outline.per_size);
+        (progress.is_disturbed, progress.density) = (is_disturbed, density);
+        if self.has_swimmers() {
+            progress.depth = depth;
+        }
     }
 
     /// Buoyancy and drag, or a swimmer's stroke.
     #[inline(always)]
-    fn push<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L>) {
-        let (mut body, step) = (rows.get::<Body<L>>(BODY), self.inputs.environment.step);
-        let (wet, solid) =
-            (progress.sum.mean(), (body.density, outline_of(&rows, &body).per_size()));
-        progress.wet = wet.share;
+    fn push<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, ROOMS>) {
+        let (mut body, step, wet) =
+            (rows.get::<Body<L>>(BODY), self.inputs.step, progress.wet.whole());
+        let solid = (body.density, progress.per_size);
+        progress.wet.share = wet.share;
         if self.has_swimmers() {
             let mut swimmer: Swimmer<L> = rows.get(self.layout.swimmer);
             progress.has_news =
-                swimmer.observe(&progress.depth, wet.medium.velocity, body.half.y * 2.0).any();
+                swimmer.observe(&progress.depth, wet.flow(), body.half.y * 2.0).any();
             swimmer.take_off(&mut body.motion.velocity);
             (progress.velocity, progress.gait) =
                 (swimmer.velocity(&body.motion, solid, &wet, step), swimmer.gait);
         } else {
-            progress.velocity = upright_velocity(&body.motion, solid, &wet, step);
+            progress.velocity =
+                upright_velocity(&body.motion, solid, &wet, self.around(rows).may_flow(), step);
         }
     }
 
     /// Moves the bodies that are quiet, and says which those are.
     #[inline(always)]
-    fn travel<L: Lanes>(&self, mut rows: FieldsMut<'_, L>, progress: &Progress<L>) -> L::Mask {
-        let (body, environment) = (rows.get::<Body<L>>(BODY), self.inputs.environment);
-        let (from, half_second) = (body.motion.position, f32::from(environment.half_second()));
-        let slid = slide(
-            &rows.get::<Rect<L>>(BOUNDS),
-            [from, progress.velocity],
-            !self.has_swimmers(),
-            environment.step.dt,
-        );
-        let (path, way) = (Rect::spanning(from, slid.position), (slid.position - from).abs());
-        let mut done = rows.has(flag::IS_QUIET) & rows.keeps_within(Rect::at(slid.position));
-
-        let is_slow = way.x.at_least(way.y).less(way.x.splat(environment.margin() - 1.0));
-        let is_gentle = way.y.less_eq(body.half.y);
-        for (slot, &top) in progress.tops[..self.layout.class.rooms.into()].iter().enumerate() {
-            let liquid =
-                Rect { top, ..rows.get::<RoomSlot<L>>(Layout::room(slot)).bounds }.grown(body.half);
-            let stays_in = liquid.encloses(path)
-                & is_slow
-                & (is_gentle | (top + body.half.y).less_eq(path.top));
-            let is_marked = rows.has(flag::marked(slot));
-            done = done & (is_marked & stays_in | !is_marked & !liquid.overlaps(path));
+    fn travel<L: Lanes>(
+        &self,
+        mut rows: FieldsMut<'_, L>,
+        progress: &Progress<L, ROOMS>,
+    ) -> L::Mask {
+        let (body, inputs) = (rows.get::<Body<L>>(BODY), self.inputs);
+        let (bounds, scrapes) = (rows.get::<Rect<L>>(BOUNDS), !self.has_swimmers());
+        let slid =
+            slide(&bounds, [body.motion.position, progress.velocity], scrapes, inputs.step.dt);
+        let (mut done, mut clear_ticks) = (rows.zero.mask(false), rows.zero);
+        if self.is_spanned() {
+            done = self.stays_wet_or_dry(rows.borrowed(), progress.tops[0], slid.position);
         }
+        if !L::all(done) {
+            (done, clear_ticks) = self.watch(rows.borrowed(), progress, slid.position);
+        }
+        done = done & rows.keeps_within(slid.target);
 
-        let still_ticks = count_still(body.motion.still_ticks, slid.velocity, half_second);
+        let still_ticks = count_still(body.motion.still_ticks, slid.velocity, inputs.half_second);
         let mut may_sleep =
-            still_ticks.splat(half_second).less_eq(still_ticks) & !progress.is_disturbed;
-        let mut swimmer = None;
+            still_ticks.splat(inputs.half_second).less_eq(still_ticks) & !progress.is_disturbed;
+        let mut gait = progress.gait;
         if self.has_swimmers() {
-            let mut moved = Swimmer { gait: progress.gait, ..rows.get(self.layout.swimmer) };
+            let mut moved = Swimmer { gait, ..rows.get(self.layout.swimmer) };
             moved.land(slid.velocity, slid.is_grounded);
-            (done, may_sleep, swimmer) =
-                (done & !progress.has_news, may_sleep & moved.is_idle(), Some(moved));
+            (done, may_sleep, gait) =
+                (done & !progress.has_news, may_sleep & moved.is_idle(), moved.gait);
         }
-        if environment.may_sleep {
+        if inputs.may_sleep {
             done = done & !may_sleep;
         }
-        let motion = Motion {
-            position: slid.position,
-            velocity: slid.velocity,
-            wet: progress.wet,
-            still_ticks,
-        };
-        rows.set_where(done, BODY, motion);
-        if let Some(swimmer) = swimmer {
-            rows.set_where(done, self.layout.swimmer, swimmer.gait);
+        let (position, velocity) = (slid.position, slid.velocity);
+        rows.set_where(
+            done,
+            BODY,
+            Motion { position, velocity, wet: progress.wet.share, still_ticks, clear_ticks },
+        );
+        if self.has_swimmers() {
+            rows.set_where(done, self.layout.swimmer, gait);
         }
         done
+    }
+
+    /// The two usual ways for a body that one room spans to pass [`watch`](Self::watch), which are
+    /// quicker to test.
+    #[inline(always)]
+    fn stays_wet_or_dry<L: Lanes>(&self, rows: Fields<'_, L>, top: L, to: Xy<L>) -> L::Mask {
+        let Body { motion: Motion { position: from, .. }, half, .. } = rows.get::<Body<L>>(BODY);
+        let (way, highest, lowest) =
+            ((to - from).abs(), from.y.at_most(to.y), from.y.at_least(to.y));
+        let is_slow = way.x.at_least(way.y).less(top.splat(self.inputs.farthest_step));
+        let is_one_step = is_slow & (way.y.less_eq(half.y) | (top + half.y).less_eq(highest));
+        let stays_wet = rows.is(flag::IS_QUIET | Mark::Own.at(0), flag::MARKS & !flag::IS_INSIDE);
+        let stays_dry = rows.is(flag::IS_QUIET, flag::MARKS);
+        stays_wet & (top - half.y).less(highest) & is_one_step
+            | stays_dry & lowest.less_eq(top - half.y)
+    }
+
+    /// Which bodies can go `to` a place in one step and with no event, and their ticks clear if so.
+    #[inline(always)]
+    fn watch<L: Lanes>(
+        &self,
+        rows: Fields<'_, L>,
+        progress: &Progress<L, ROOMS>,
+        to: Xy<L>,
+    ) -> (L::Mask, L) {
+        let (body, tops) = (rows.get::<Body<L>>(BODY), &progress.tops[..self.rooms()]);
+        let from = body.motion.position;
+        let (path, way) = (Rect::spanning(from, to), (to - from).abs());
+        let is_slow = way.x.at_least(way.y).less(way.x.splat(self.inputs.farthest_step));
+        let is_gentle = way.y.less_eq(body.half.y);
+        let may_enter =
+            progress.wet.share.is_positive() | is_soft_entry(&body, progress.density, way);
+        let (mut watch, mut is_one_step) = (Watch::new(&rows), rows.zero.mask(true));
+        for (slot, &top) in tops.iter().enumerate() {
+            let liquid = Rect { top, ..rows.get(Layout::room(slot)) }.grown(body.half);
+            let (is_near, at_start, at_end) =
+                (liquid.overlaps(path), liquid.surrounds(from), liquid.surrounds(to));
+            watch.add(
+                &rows,
+                slot,
+                Meeting {
+                    is_near,
+                    touched: at_start | at_end,
+                    at_end,
+                    throughout: at_start & at_end,
+                },
+            );
+            let is_under = (top + body.half.y).less_eq(path.top);
+            is_one_step = is_one_step
+                & (!is_near | is_slow & (is_gentle | is_under) & (may_enter | at_start));
+        }
+        let mut is_held = rows.zero.mask(false);
+        if L::any(watch.lingering(&rows)) {
+            for (slot, &top) in tops.iter().enumerate() {
+                let liquid = self.around(rows).room(slot).without_troughs(top);
+                is_held =
+                    is_held | Watch::holds_on(&rows, slot, liquid, Rect::around(to, body.half));
+            }
+        }
+        let (is_quiet, clear_ticks) =
+            watch.verdict(&rows, is_held, body.motion.clear_ticks, self.inputs.half_second);
+        (is_quiet & is_one_step, clear_ticks)
     }
 }
