@@ -86,15 +86,15 @@ fearless_simd::kernel!(
 
 fearless_simd::kernel!(
     #[inline(always)]
-    fn unzip(_avx2: Avx2, values: &[f32], indices: &[i32]) -> [__m256; 2] {
-        macro_rules! two {
-            ($first:literal, $second:literal) => {{
-                let first: f64 = cast(pair_at(values, indices[$first]));
-                _mm_castpd_ps(_mm_setr_pd(first, cast(pair_at(values, indices[$second]))))
-            }};
-        }
-        let low = _mm256_set_m128(two!(4, 5), two!(0, 1));
-        let high = _mm256_set_m128(two!(6, 7), two!(2, 3));
+    fn join(_avx2: Avx2, first: f64, second: f64) -> __m128 {
+        _mm_castpd_ps(_mm_setr_pd(first, second))
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn unzip(_avx2: Avx2, a: __m128, b: __m128, c: __m128, d: __m128) -> [__m256; 2] {
+        let (low, high) = (_mm256_set_m128(c, a), _mm256_set_m128(d, b));
         [_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)]
     }
 );
@@ -128,7 +128,17 @@ impl<S: Simd> Scattered<S> for f32x8<S> {
 
     #[inline(always)]
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
-        let [a, b] = unzip(avx2_of(simd), values, indices);
+        let avx2 = avx2_of(simd);
+        macro_rules! from {
+            ($lane:literal) => {
+                join(
+                    avx2,
+                    cast(pair_at(values, indices[$lane])),
+                    cast(pair_at(values, indices[$lane + 1])),
+                )
+            };
+        }
+        let [a, b] = unzip(avx2, from!(0), from!(2), from!(4), from!(6));
         [a.simd_into(simd), b.simd_into(simd)]
     }
 }

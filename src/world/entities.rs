@@ -113,7 +113,7 @@ impl World {
 
     fn check_edit(&self, id: EntityId, edit: EntityEdit) -> Result<()> {
         let index = self.state.entities.index(id)?;
-        let (entity, body) = (|| self.entity_at(index), || self.state.entities.body(index));
+        let (entity, state) = (|| self.entity_at(index), || self.state.entities.entity(index));
         let pushed = |impulse: [f32; 2]| {
             let entity = entity();
             ensure(!entity.is_hosted(), "a hosted entity takes its impulses from the host")?;
@@ -131,10 +131,10 @@ impl World {
             EntityEdit::Turn { angle, spin } => turns().and(check_turning(angle, spin)),
             EntityEdit::AngularDrag(drag) => turns().and(check_angular_drag(drag)),
             EntityEdit::Drag(drag) => {
-                check_material(body().density, drag, body().coupling.buoyancy)
+                check_material(state().body.density, drag, state().coupling.buoyancy)
             }
             EntityEdit::Buoyancy(buoyancy) => {
-                check_material(body().density, body().coupling.drag, buoyancy)
+                check_material(state().body.density, state().coupling.drag, buoyancy)
             }
             EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
             EntityEdit::Steer(input) => swims().and(input.check()),
@@ -169,8 +169,8 @@ impl World {
             EntityEdit::AngularDrag(drag) => {
                 entity.hull.iter_mut().for_each(|hull| hull.angular_drag = drag)
             }
-            EntityEdit::Drag(drag) => entity.body.coupling.drag = drag,
-            EntityEdit::Buoyancy(buoyancy) => entity.body.coupling.buoyancy = buoyancy,
+            EntityEdit::Drag(drag) => entity.coupling.drag = drag,
+            EntityEdit::Buoyancy(buoyancy) => entity.coupling.buoyancy = buoyancy,
             EntityEdit::Layers(layers) => entity.tags.layers = layers,
             EntityEdit::Steer(input) => {
                 entity.swimmer.iter_mut().for_each(|swimmer| swimmer.steer(input))

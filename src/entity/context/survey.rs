@@ -32,18 +32,18 @@ const HULL_CLEARANCE: f32 = 2.0;
 
 record! {
     pub(crate) struct RoomSlot {
-        bounds: Rect<L>,
+        ceiling: L,
+        floor: L,
         /// The bits of its pool's place among the readings.
         reading: L,
     }
 }
 
 impl RoomSlot {
-    pub const EMPTY: Self =
-        Self { bounds: Rect { left: 1e9, top: 0.0, right: -1e9, bottom: -1e9 }, reading: 0.0 };
+    pub const EMPTY: Self = Self { ceiling: 0.0, floor: -1e9, reading: 0.0 };
 
-    fn new(bounds: Rect, pool: u32) -> Self {
-        Self { bounds, reading: f32::from_bits(pool + 1) }
+    pub fn new(room: Rect, pool: u32) -> Self {
+        Self { ceiling: room.top, floor: room.bottom, reading: f32::from_bits(pool + 1) }
     }
 
     pub fn pool(&self) -> Option<u32> {
@@ -101,8 +101,8 @@ pub(crate) struct Context {
     pub liveliness: Liveliness,
     /// Whether it has one room at most, whose sides and floor never cut an upright body.
     pub is_spanned: bool,
-    /// In the order of [`Nearby::pieces`].
-    pub rooms: Vec<RoomSlot>,
+    /// Each with its pool, in the order of [`Nearby::pieces`].
+    pub rooms: Vec<(Rect, u32)>,
     /// Each stir's room, and its place among the flow's fields, in the order in which they apply.
     pub stirs: Vec<(usize, u32)>,
 }
@@ -256,7 +256,7 @@ impl Survey {
         self.rooms.retain(|&(room, _)| outline(room).overlaps(*bounds));
         self.rooms.sort_unstable_by(|a, b| Nearby::order(*a, *b));
         rooms.clear();
-        rooms.extend(self.rooms.iter().map(|&(room, pool)| RoomSlot::new(room, pool)));
+        rooms.extend(&self.rooms);
         (rooms.len() <= MOST_ROOMS).then_some(())
     }
 

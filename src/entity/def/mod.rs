@@ -15,6 +15,7 @@ use ranges::{check_handling, check_material, check_radius, check_size, check_tur
 
 /// An upright body that enters more slowly than this many px/s makes no splash.
 pub(crate) const SPLASH_SPEED: f32 = 30.0;
+pub(crate) const USUAL_DRAG: f32 = 2.0;
 
 /// An entity's outline.
 #[derive(Debug, Clone, PartialEq)]
@@ -108,7 +109,7 @@ impl EntityDef {
             position,
             velocity: [0.0; 2],
             density: 0.5,
-            drag: 2.0,
+            drag: USUAL_DRAG,
             buoyancy: 1.0,
             layers: u32::MAX,
             takes_damage: true,

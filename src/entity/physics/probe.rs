@@ -102,7 +102,7 @@ pub(crate) fn part_forces(
         let Submersion { share, mut medium, .. } = with_nearby(|nearby| {
             let around =
                 Gathered::new(waters, nearby, body.origin, body.rect(), entity.tags.layers);
-            submersion(&outline, body.coupling, around)
+            submersion(&outline, entity.coupling, around)
         });
         medium.drag *= drag_growth(medium.velocity - body.motion.velocity, outline.per_size, 1.0);
         let centroid = Xy::new(0.0, body.half.y * (1.0 - share));
@@ -128,7 +128,8 @@ struct PartForces<'a> {
 impl PartForces<'_> {
     fn displace(&mut self, shape: &HullShape, waters: &Waters<'_>) -> Displacement {
         let Entity { body, tags, .. } = self.entity;
-        let hull = shape.placed(Travel::of(&body.motion, self.entity.turning()), body.coupling);
+        let hull =
+            shape.placed(Travel::of(&body.motion, self.entity.turning()), self.entity.coupling);
         with_nearby(|nearby| {
             let around = Gathered::new(waters, nearby, body.origin, body.rect(), tags.layers);
             let mut liquid = Displacement::default();

@@ -12,12 +12,12 @@ pub(crate) const STRIDE: f32 = 0.25;
 /// A hull that is already wet may go this share.
 const WET_STRIDE: f32 = 0.5;
 
-/// Whether a dry upright body may go this `way` into liquid of this `density` in one step: by less
+/// Whether a dry upright body may go this `way` into liquid of this `density` (times its buoyancy) in one step: by less
 /// than it would sink at rest, and by a small part of itself.
 #[inline(always)]
 pub(crate) fn is_soft_entry<L: Lanes>(body: &Body<L>, density: L, way: Xy<L>) -> L::Mask {
     let is_small = way.y.less(body.half.y * WET_STRIDE) & way.x.less(body.half.x);
-    is_small & (way.y * (density * body.coupling.buoyancy)).less(body.half.y * body.density)
+    is_small & (way.y * density).less(body.half.y * body.density)
 }
 
 /// How many strides the fastest point of a hull goes up or down in `dt`.

@@ -3,8 +3,7 @@
 use glam::Vec2;
 
 use crate::codec::require;
-use crate::entity::def::ranges::check_material;
-use crate::entity::def::{EntityDef, EntityShape};
+use crate::entity::def::{EntityDef, EntityShape, USUAL_DRAG};
 use crate::error::each_within;
 use crate::math::{Area, EDGE, Origin, Rect, UNITS, Xy};
 use crate::{PoolId, Result, limits};
@@ -35,6 +34,10 @@ record! {
 }
 codec!(Coupling { drag, buoyancy });
 
+impl Coupling {
+    pub const USUAL: Self = Self { drag: USUAL_DRAG, buoyancy: 1.0 };
+}
+
 record! {
     pub(crate) struct Body {
         motion: Motion<L>,
@@ -42,10 +45,9 @@ record! {
         half: Xy<L>,
         origin: Origin<L::Ints>,
         density: L,
-        coupling: Coupling<L>,
     }
 }
-codec!(Body { motion, half, origin, density, coupling });
+codec!(Body { motion, half, origin, density });
 
 impl Body {
     pub fn new(def: &EntityDef) -> Self {
@@ -57,8 +59,7 @@ impl Body {
         };
         let (position, velocity) = (position.into(), def.velocity.into());
         let motion = Motion { position, velocity, ..Motion::default() };
-        let coupling = Coupling { drag: def.drag, buoyancy: def.buoyancy };
-        Self { motion, half, origin, density: def.density, coupling }
+        Self { motion, half, origin, density: def.density }
     }
 
     pub fn rect(&self) -> Rect {
@@ -96,7 +97,6 @@ impl Body {
         let Motion { position, velocity, wet, still_ticks, clear_ticks } = self.motion;
         each_within("position", position.into(), 4.0 * limits::ENTITY_SIZE)?;
         each_within("velocity", velocity.into(), limits::SPEED)?;
-        check_material(self.density, self.coupling.drag, self.coupling.buoyancy)?;
         let is_origin = |units: i32| {
             units % UNITS as i32 == 0 && units.unsigned_abs() < (EDGE + EDGE / 8) as u32
         };

@@ -18,6 +18,7 @@ use crate::math::Xy;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entity {
     pub body: Body,
+    pub coupling: Coupling,
     pub tags: Tags,
     pub hull: Option<Hull>,
     /// Only a hull can be hosted.
@@ -34,6 +35,7 @@ impl Entity {
         }
         Self {
             body,
+            coupling: Coupling { drag: def.drag, buoyancy: def.buoyancy },
             tags: Tags::new(def, index),
             hull,
             hosting: def.hosted.then(Hosting::default),

@@ -14,9 +14,10 @@ use crate::entity::context::{Environment, searched, widest_box};
 use crate::entity::physics::report::Reports;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::Bucket;
+use crate::entity::store::layout::flag;
 use crate::entity::store::outdated::Outdated;
 use crate::entity::store::place::Moves;
-use crate::math::Area;
+use crate::math::{Area, Rect};
 use crate::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 
 /// With this many rows, a bucket reads a good share of its group of columns.
@@ -84,7 +85,12 @@ fn fetch_surroundings(
     let searches = rows.map(|row| {
         prefetch(&bucket.tags, row);
         let body = bucket.body(row);
-        searched(&body, widest_box(&body), environment)
+        let is_placed = bucket.pages.row(row).has(flag::HAS_CONTEXT);
+        searched(
+            &body,
+            if is_placed { Rect::at(body.motion.position) } else { widest_box(&body) },
+            environment,
+        )
     });
     let mut areas = [Area::default(); FETCHED_AT_ONCE];
     let count = fill(&mut areas, searches);

@@ -48,7 +48,7 @@ impl Entities {
 fn column_group(entity: &Entity, context: &Context, environment: &Environment<'_>) -> Option<u32> {
     let first =
         context.rooms.first().filter(|_| environment.is_large && entity.hosting.is_none())?;
-    let columns = environment.waters.pools.reading(first.pool()?).0.columns;
+    let columns = environment.waters.pools.reading(first.1).0.columns;
     let column = columns.locate(entity.body.origin.x, entity.body.motion.position.x).index;
     (column != 0).then_some(column as u32 >> COLUMN_GROUP_SHIFT)
 }
@@ -120,11 +120,11 @@ fn mark(
         if tags.inside == 0 { 0 } else { pools.get(tags.pool).map_or(0, liquid_of) & tags.inside };
     let (mut marks, mut liquids) = (0, own);
     for room in 0..layout.class.rooms.into() {
-        let slot: RoomSlot = row.get(Layout::room(room));
-        let Some(pool) = slot.pool() else { break };
+        let Some(pool) = row.get::<RoomSlot>(Layout::room(room)).pool() else { break };
+        let bounds = layout.bounds(&row.borrowed(), room, layout.class.is_spanned);
         let is_it = |piece: &Piece| {
-            (piece.pool, piece.rect.left, piece.rect.bottom)
-                == (pool, slot.bounds.left, slot.bounds.bottom)
+            (piece.pool, piece.rect.bottom) == (pool, bounds.bottom)
+                && (bounds.left..bounds.right).contains(&piece.rect.left)
         };
         let liquid = liquid_of(&pools[pool]);
         let mark = match liquid & own != 0 {

@@ -35,7 +35,7 @@ fn span_of<L: Lanes>(row: usize, fields: usize) -> Range<usize> {
     start..start + (fields * PAGE_ROWS - PAGE_ROWS + L::COUNT)
 }
 
-/// A bucket's pages, for a kernel that may know their size when it is compiled.
+/// A bucket's pages, borrowed for the length of a kernel.
 pub(crate) struct AllPages<'a> {
     values: &'a mut [f32],
     fields: usize,
@@ -69,9 +69,10 @@ impl AllPages<'_> {
 
 impl Pages {
     #[inline(always)]
-    pub fn all(&mut self, fields: usize) -> AllPages<'_> {
-        debug_assert_eq!(fields, self.fields);
-        AllPages { values: bytemuck::cast_slice_mut(&mut self.lines), fields }
+    pub fn all(&mut self) -> AllPages<'_> {
+        // Saying so here spares a kernel its bounds checks on these fields.
+        assert!(self.fields >= Layout::room(1) && self.fields < 1 << 16, "awake rows have a room");
+        AllPages { values: bytemuck::cast_slice_mut(&mut self.lines), fields: self.fields }
     }
 
     /// The vector of rows that begins at `row`.

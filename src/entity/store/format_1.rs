@@ -116,14 +116,20 @@ pub(super) fn entity(input: &mut Decoder<'_>, environment: &Environment<'_>) -> 
         half: shape.as_ref().map_or(old.half, |shape| Xy::both(shape.radius)),
         origin,
         density,
-        coupling: Coupling { drag, buoyancy },
     };
     let OldBody { index, layers, inside, pool, round, takes_damage, .. } = old;
     let tags = Tags { index, layers, inside, pool, round, takes_damage };
     // An entity that slept within 2 px of a liquid which it had not left is now due its Exit.
     let is_asleep = is_asleep && old.clear == 0;
     Ok(Saved {
-        entity: Entity { body, tags, hull, hosting, swimmer },
+        entity: Entity {
+            body,
+            coupling: Coupling { drag, buoyancy },
+            tags,
+            hull,
+            hosting,
+            swimmer,
+        },
         shape,
         is_asleep,
         damage,

@@ -5,7 +5,8 @@
 
 use crate::entity::context::{Context, Liveliness, MOST_ROOMS, Rivals, RoomSlot};
 use crate::entity::state::{
-    Body, Corners, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts, Swimmer, Tags,
+    Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts,
+    Swimmer, Tags,
 };
 use crate::math::{Rect, Xy};
 use crate::simd::{IntLanes, Lanes, Record, Strided};
@@ -69,7 +70,7 @@ pub(crate) const BOUNDS: usize = FLAGS + 1;
 const ROOMS: usize = BOUNDS + fields_of::<Rect>();
 const SLOT_FIELDS: usize = fields_of::<RoomSlot>();
 
-/// What an entity is, which never changes.
+/// What an entity is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Kind {
     /// Room for this many, each with this many corners. An upright body has no parts.
@@ -77,6 +78,8 @@ pub(crate) struct Kind {
     corners: u8,
     pub is_hosted: bool,
     pub is_swimmer: bool,
+    /// If not, it is the usual one.
+    has_coupling: bool,
 }
 
 impl Kind {
@@ -88,6 +91,7 @@ impl Kind {
             corners: corners.next_multiple_of(4) as u8,
             is_hosted: entity.hosting.is_some(),
             is_swimmer: entity.swimmer.is_some(),
+            has_coupling: entity.coupling != Coupling::USUAL,
         }
     }
 }
@@ -134,7 +138,12 @@ impl Class {
 
     /// Whether its rows are crates or balls with nothing near but one still room that spans them.
     pub fn is_plain(&self) -> bool {
-        *self == Self::awake(Kind::default(), None, self.column_group)
+        *self
+            == Self::awake(
+                Kind { has_coupling: self.kind.has_coupling, ..Kind::default() },
+                None,
+                self.column_group,
+            )
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -146,6 +155,8 @@ impl Class {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Layout {
     pub class: Class,
+    sides: usize,
+    coupling: usize,
     stirs: usize,
     pub rivals: usize,
     pub swimmer: usize,
@@ -167,6 +178,8 @@ impl Layout {
         place(rooms, SLOT_FIELDS);
         Self {
             class,
+            sides: place(if class.is_spanned { 0 } else { rooms }, 2),
+            coupling: place(kind.has_coupling.into(), fields_of::<Coupling>()),
             stirs: place(rooms, stirs.into()),
             rivals: place(class.has_rivals.into(), fields_of::<Rivals>()),
             swimmer: place(kind.is_swimmer.into(), fields_of::<Swimmer>()),
@@ -189,6 +202,26 @@ impl Layout {
         Self::room(slot + 1) - 1
     }
 
+    /// Of a room. That the class `is_spanned` may be known when this is compiled.
+    #[inline(always)]
+    pub fn bounds<L: Lanes>(&self, rows: &Fields<'_, L>, slot: usize, is_spanned: bool) -> Rect<L> {
+        let RoomSlot { ceiling, floor, .. } = rows.get(Self::room(slot));
+        let (left, right) = match is_spanned {
+            true => (ceiling.splat(-1e9), ceiling.splat(1e9)),
+            false => (rows.get(self.sides + 2 * slot), rows.get(self.sides + 2 * slot + 1)),
+        };
+        Rect { left, top: ceiling, right, bottom: floor }
+    }
+
+    #[inline(always)]
+    pub fn coupling<L: Lanes>(&self, rows: &Fields<'_, L>) -> Coupling<L> {
+        let Coupling { drag, buoyancy } = Coupling::USUAL;
+        match self.class.kind.has_coupling {
+            true => rows.get(self.coupling),
+            false => Coupling { drag: rows.zero.splat(drag), buoyancy: rows.zero.splat(buoyancy) },
+        }
+    }
+
     #[inline(always)]
     pub fn stir(&self, room: usize, slot: usize) -> usize {
         self.stirs + room * usize::from(self.class.stirs) + slot
@@ -204,6 +237,7 @@ impl Layout {
         let kind = self.class.kind;
         Entity {
             body: row.get(BODY),
+            coupling: self.coupling(&row),
             tags,
             hull: (kind.parts > 0).then(|| row.get(self.hull)),
             hosting: kind.is_hosted.then(|| row.get(self.hosting)),
@@ -214,6 +248,9 @@ impl Layout {
     #[inline]
     pub fn set_entity(&self, row: &mut FieldsMut<'_>, entity: &Entity) {
         row.set(BODY, entity.body);
+        if self.class.kind.has_coupling {
+            row.set(self.coupling, entity.coupling);
+        }
         entity.hull.iter().for_each(|&hull| row.set(self.hull, hull));
         entity.hosting.iter().for_each(|&hosting| row.set(self.hosting, hosting));
         entity.swimmer.iter().for_each(|&swimmer| row.set(self.swimmer, swimmer));
@@ -245,7 +282,19 @@ impl Layout {
         row.set(BOUNDS, context.bounds);
         context.rivals.iter().for_each(|&rivals| row.set(self.rivals, rivals));
         for room in 0..usize::from(self.class.rooms) {
-            row.set(Self::room(room), context.rooms.get(room).copied().unwrap_or(RoomSlot::EMPTY));
+            let found = context.rooms.get(room);
+            row.set(
+                Self::room(room),
+                found.map_or(RoomSlot::EMPTY, |&(bounds, pool)| RoomSlot::new(bounds, pool)),
+            );
+            if !self.class.is_spanned {
+                row.set(
+                    self.sides + 2 * room,
+                    found.map_or(Xy::new(1e9, -1e9), |(bounds, _)| {
+                        Xy::new(bounds.left, bounds.right)
+                    }),
+                );
+            }
             let mut stirs = context.stirs.iter().filter(|stir| stir.0 == room);
             for slot in 0..usize::from(self.class.stirs) {
                 row.set(

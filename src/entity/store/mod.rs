@@ -16,14 +16,14 @@ use crate::entity::def::EntityDef;
 use crate::entity::state::{Body, Entity, HullShape, Swimmer, Tags};
 use crate::error::at_most;
 use crate::grid::Grid;
-use crate::math::Area;
+use crate::math::{Area, Rect};
 use crate::names::Names;
 use crate::simd::prefetch;
 use crate::table::Table;
 use crate::tracked::Tracked;
 use crate::{EntityId, Result, limits};
 use bucket::Bucket;
-use layout::{BOUNDS, Class};
+use layout::{BOUNDS, Class, Kind};
 use outdated::Outdated;
 use place::Place;
 
@@ -138,12 +138,6 @@ impl Entities {
     }
 
     #[inline]
-    pub fn body(&self, index: u32) -> Body {
-        let (bucket, row) = self.row_of(index);
-        bucket.body(row)
-    }
-
-    #[inline]
     pub fn tags(&self, index: u32) -> Tags {
         let (bucket, row) = self.row_of(index);
         bucket.tags[row]
@@ -199,13 +193,20 @@ impl Entities {
         let (bucket, row) = self.places[index].get();
         let bucket = &mut self.buckets[bucket];
         let mut entity = bucket.entity(row);
-        let before = (entity.body.origin, entity.tags.layers);
+        let (before, coupling) = ((entity.body.origin, entity.tags.layers), entity.coupling);
         entity.body.motion.still_ticks = 0.0;
         edit(&mut entity, self.shapes.get(index));
+        if entity.coupling != coupling {
+            let kind = Kind::of(&entity, self.shapes.get(index));
+            if kind != bucket.class().kind {
+                self.evict(index);
+                return self.admit(&entity, Class::awake(kind, None, 0), None);
+            }
+        }
         bucket.set_entity(row, &entity);
         let mut row = bucket.pages.row_mut(row);
         if before != (entity.body.origin, entity.tags.layers)
-            || !row.get::<crate::math::Rect>(BOUNDS).holds(entity.body.motion.position)
+            || !row.get::<Rect>(BOUNDS).holds(entity.body.motion.position)
         {
             row.forget_context();
         }

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::{Entities, format_1};
 use crate::codec::{Codec, Decoder, require};
 use crate::entity::context::Environment;
-use crate::entity::def::ranges::check_size;
+use crate::entity::def::ranges::{check_material, check_size};
 use crate::entity::state::{Entity, HullShape, Swimmer};
 use crate::error::at_most;
 use crate::math::Xy;
@@ -26,19 +26,20 @@ pub(super) struct Saved {
 
 impl Saved {
     fn decode(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Self> {
-        let ((body, tags), (hull, hosting)) = Codec::decode(input)?;
+        let (((body, coupling), tags), (hull, hosting)) = Codec::decode(input)?;
         let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
         let (tick_rate, liquids) = (environment.tick_rate, environment.waters.liquids.len());
         let swimmer =
             bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
         let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
-        let entity = Entity { body, tags, hull, hosting, swimmer };
+        let entity = Entity { body, coupling, tags, hull, hosting, swimmer };
         Ok(Self { entity, shape, is_asleep, damage, user_data })
     }
 
     fn check(&self, index: u32, liquids: usize) -> Result<()> {
-        let Entity { body, tags, hull, hosting, swimmer } = &self.entity;
+        let Entity { body, coupling, tags, hull, hosting, swimmer } = &self.entity;
         body.check()?;
+        check_material(body.density, coupling.drag, coupling.buoyancy)?;
         hull.map_or_else(|| check_size((body.half * 2.0).into()), |hull| hull.check())?;
         hosting.map_or(Ok(()), |hosting| hosting.check())?;
         let is_sound = match hosting {
@@ -59,8 +60,8 @@ impl Saved {
 impl Entities {
     pub fn encode(&self, out: &mut Vec<u8>) {
         self.places.encode_with(out, |index, _, out| {
-            let Entity { body, tags, hull, hosting, swimmer } = self.entity(index);
-            ((body, tags), (hull, hosting)).encode(out);
+            let Entity { body, coupling, tags, hull, hosting, swimmer } = self.entity(index);
+            (((body, coupling), tags), (hull, hosting)).encode(out);
             self.shapes.get(index).iter().for_each(|shape| shape.encode(out));
             swimmer.is_some().encode(out);
             swimmer.iter().for_each(|swimmer| swimmer.encode(out));

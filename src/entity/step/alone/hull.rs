@@ -13,7 +13,7 @@ use crate::entity::physics::sweep::sweeps_through;
 use crate::entity::physics::triggers::Passage;
 use crate::entity::physics::wake::{is_wake_due, wake_speed};
 use crate::entity::physics::wet_area::Outline;
-use crate::entity::state::{Body, Corners, Entity, Hosting, Hull, HullShape, Motion};
+use crate::entity::state::{Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, Motion};
 use crate::entity::step::lanes::Tally;
 use crate::entity::step::workspace::Workspace;
 use crate::math::{Area, Rect, Xy};
@@ -27,7 +27,9 @@ pub(super) fn step(
     workspace: &mut Workspace,
     (reports, tally): (&mut Reports, &mut Tally),
 ) -> bool {
-    let Entity { body, tags, hull: Some(hull), hosting, swimmer } = entity else { return false };
+    let Entity { body, coupling, tags, hull: Some(hull), hosting, swimmer } = entity else {
+        return false;
+    };
     if hosting.is_none() {
         dig_out(body, (shape, hull.turning.angle), environment, &mut workspace.outlines);
     }
@@ -52,10 +54,18 @@ pub(super) fn step(
         reports,
     );
     if let Some(swimmer) = swimmer {
-        workspace.observe(swimmer, (body, &outline), environment, &mut passage);
+        workspace.observe(swimmer, (*coupling, &outline), environment, &mut passage);
     }
-    let mut voyage =
-        Voyage { body, hull, shape, extent, environment, workspace, passage: &mut passage };
+    let mut voyage = Voyage {
+        body,
+        coupling: *coupling,
+        hull,
+        shape,
+        extent,
+        environment,
+        workspace,
+        passage: &mut passage,
+    };
     let wetting = match hosting {
         Some(hosting) => voyage.weigh(hosting, from),
         None => voyage.sail(extent.shifted(from).union(extent.shifted(ahead.position))),
@@ -97,6 +107,7 @@ struct Wetting {
 
 struct Voyage<'a, 'b> {
     body: &'a mut Body,
+    coupling: Coupling,
     hull: &'a mut Hull,
     shape: &'a HullShape,
     /// The upright box around it, from its centre of mass.
@@ -115,7 +126,7 @@ impl Voyage<'_, '_> {
         let Workspace { nearby, layers, touching, .. } = self.workspace;
         let (around, placed) = (
             Gathered { waters: &self.environment.waters, nearby },
-            self.shape.placed(at, self.body.coupling),
+            self.shape.placed(at, self.coupling),
         );
         let mut wetting =
             Wetting { liquid: Displacement::default(), parts: WetParts::NONE, cut: None };

@@ -12,7 +12,7 @@ use crate::entity::physics::submersion::Submersion;
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::triggers::Passage;
 use crate::entity::physics::wet_area::Outline;
-use crate::entity::state::{Body, Entity, HullShape, Swimmer};
+use crate::entity::state::{Body, Coupling, Entity, HullShape, Swimmer};
 use crate::math::Rect;
 
 /// Moves an entity by one tick, reports its events, and asks for sleep when it has settled.
@@ -54,13 +54,13 @@ impl Workspace {
     fn observe(
         &self,
         swimmer: &mut Swimmer,
-        (body, outline): (&Body, &Outline),
+        (coupling, outline): (Coupling, &Outline),
         environment: &Environment<'_>,
         passage: &mut Passage<'_>,
     ) {
         let (around, mut depth) = (self.around(environment), Depth::default());
         self.layers.iter().for_each(|(_, layer)| depth.add(outline, layer.rect));
-        let flow = Submersion::of(outline, body.coupling, &around, &self.layers).flow();
+        let flow = Submersion::of(outline, coupling, &around, &self.layers).flow();
         let news = swimmer.observe(&depth, flow, 2.0 * outline.half.y);
         let touched = self.layers.iter().find(|(_, layer)| outline.touches(layer.rect));
         passage.tell(swimmer, news, touched.map(|(room, _)| around.piece(room)), outline.centre);

@@ -11,7 +11,7 @@ use crate::entity::physics::strides::{MOST_SUBSTEPS, STRIDE, is_soft_entry, subs
 use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::triggers::Passage;
 use crate::entity::physics::wet_area::Outline;
-use crate::entity::state::{Body, Entity, Motion, Swimmer};
+use crate::entity::state::{Body, Coupling, Entity, Motion, Swimmer};
 use crate::entity::step::workspace::Workspace;
 use crate::math::{Rect, Xy};
 use crate::simd::Lanes;
@@ -44,17 +44,24 @@ pub(super) fn step(
     let start = entity.outline(None);
     workspace.flatten(&start, environment);
 
-    let Entity { body, tags, swimmer, .. } = entity;
+    let Entity { body, coupling, tags, swimmer, .. } = entity;
     let mut pieces = workspace.nearby.pieces.iter().zip(&workspace.layers);
     let is_wet = pieces.any(|(piece, (_, layer))| !piece.triggers && start.touches(layer.rect));
     let mut passage = Passage::new((body, tags), (SPLASH_SPEED, is_wet), environment, reports);
     if let Some(swimmer) = swimmer {
-        workspace.observe(swimmer, (body, &start), environment, &mut passage);
+        workspace.observe(swimmer, (*coupling, &start), environment, &mut passage);
         swimmer.take_off(&mut body.motion.velocity);
     }
     let route = loop {
-        let route =
-            Planner { body, start, swimmer: swimmer.as_ref(), environment, workspace }.plan();
+        let route = Planner {
+            body,
+            coupling: *coupling,
+            start,
+            swimmer: swimmer.as_ref(),
+            environment,
+            workspace,
+        }
+        .plan();
         let farthest = route.farthest();
         if farthest.x < margin.x && farthest.y < margin.y {
             break route;
@@ -112,6 +119,7 @@ impl Route {
 
 struct Planner<'a> {
     body: &'a Body,
+    coupling: Coupling,
     start: Outline,
     swimmer: Option<&'a Swimmer>,
     environment: &'a Environment<'a>,
@@ -147,8 +155,7 @@ impl Planner<'_> {
     /// The layers that can lift the body, each with where its centre would touch them.
     fn lifting(&self) -> impl Iterator<Item = (&Room, &Layer, Rect)> {
         let layers = self.workspace.layers.iter();
-        let lifting =
-            layers.filter(|(room, _)| room.pool.density * self.body.coupling.buoyancy > 0.0);
+        let lifting = layers.filter(|(room, _)| room.pool.density * self.coupling.buoyancy > 0.0);
         lifting.map(|(room, layer)| (room, layer, layer.rect.grown(self.body.half)))
     }
 
@@ -158,7 +165,8 @@ impl Planner<'_> {
         let down = way.y / (STRIDE * half.y);
         if !self.lifting().any(|(.., reach)| reach.surrounds(from)) {
             let enters = self.lifting().any(|(room, _, reach)| {
-                reach.is_crossed(from, to) && !is_soft_entry(self.body, room.pool.density, way)
+                reach.is_crossed(from, to)
+                    && !is_soft_entry(self.body, room.pool.density * self.coupling.buoyancy, way)
             });
             return enters.then(|| down.at_least(way.x / half.x));
         }
@@ -170,7 +178,7 @@ impl Planner<'_> {
 
     fn submersion(&self, centre: Xy) -> Submersion {
         let (around, layers) = (self.workspace.around(self.environment), &self.workspace.layers);
-        Submersion::of(&Outline { centre, ..self.start }, self.body.coupling, &around, layers)
+        Submersion::of(&Outline { centre, ..self.start }, self.coupling, &around, layers)
     }
 
     /// The liquid that a dry body would drop into, so that it can slow in time to land on it.
@@ -180,7 +188,7 @@ impl Planner<'_> {
         let (room, layer, reach) = below.min_by(|a, b| a.2.top.total_cmp(&b.2.top))?;
         let (outline, around) =
             (Outline { centre: from, ..self.start }, self.workspace.around(self.environment));
-        let medium = Medium::under(&outline, self.body.coupling, &around, (room, layer));
+        let medium = Medium::under(&outline, self.coupling, &around, (room, layer));
         Some(Submersion {
             share: 0.0,
             reach: ((from.y - reach.top) * outline.per_size.y).at_most(-1e-9),

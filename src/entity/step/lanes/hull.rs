@@ -18,7 +18,7 @@ use crate::entity::physics::wake::{is_wake_due, wake_speed};
 use crate::entity::physics::wet_area::Outline;
 use crate::entity::state::{Body, Corners, Hosting, Hull, MassProperties, Motion, Parts, Swimmer};
 use crate::entity::store::bucket::Bucket;
-use crate::entity::store::layout::{BODY, BOUNDS, Layout, Mark, StoredParts, flag};
+use crate::entity::store::layout::{BODY, BOUNDS, Mark, StoredParts, flag};
 use crate::math::{Rect, Xy};
 use crate::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
 
@@ -124,6 +124,7 @@ impl Hulls<'_> {
     #[inline(always)]
     fn around<L: Lanes>(&self, zero: L, first: usize) -> Slots<'_, L, false> {
         Slots {
+            may_flow: self.inputs.may_flow(&self.bucket.layout.class),
             rows: self.bucket.pages.rows(zero, first),
             layout: &self.bucket.layout,
             inputs: self.inputs,
@@ -146,7 +147,7 @@ impl Hulls<'_> {
         let placed = Placed {
             parts: &parts,
             pose,
-            coupling: body.coupling,
+            coupling: layout.coupling(&rows),
             per_size: properties.size.inverse(),
         };
         let (mut liquid, mut wet_parts) = (zeroed::<L, Displacement<L>>(zero), WetParts::NONE);
@@ -263,7 +264,7 @@ impl Hulls<'_> {
                 throughout: touched & body.motion.wet.is_positive(),
             };
             done = done & !(touched & is_fast);
-            let is_near = rows.get::<Rect<L>>(Layout::room(slot)).overlaps(swept);
+            let is_near = around.bounds(slot).overlaps(swept);
             if !kind.is_swimmer
                 && !L::any(done & (lingers | is_near & (!touched | plunges | may_sleep)))
             {
@@ -286,7 +287,12 @@ impl Hulls<'_> {
             if kind.is_swimmer {
                 sum.add(
                     outline.share_in(layer.rect),
-                    Medium::under(&outline, body.coupling, &around, (&room, &layer)),
+                    Medium::under(
+                        &outline,
+                        around.layout.coupling(&rows),
+                        &around,
+                        (&room, &layer),
+                    ),
                 );
                 depth.add(&outline, layer.rect);
             }

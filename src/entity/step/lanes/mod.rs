@@ -13,11 +13,13 @@ use std::ops::AddAssign;
 
 use super::seas::Seas;
 use crate::buffer::set_bits;
-use crate::entity::context::{Environment, MOST_ROOMS, TimeStep};
+use crate::entity::context::{Environment, Liveliness, MOST_ROOMS, TimeStep};
 use crate::entity::physics::contact::Contacts;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::{BUCKET_ROWS, Bucket};
+use crate::entity::store::layout::Class;
 use crate::simd::{Lanes, Quads};
+use upright::Uprights;
 
 /// Counts of one tick's work.
 #[derive(Debug, Clone, Copy, Default)]
@@ -72,6 +74,11 @@ impl<'a> Inputs<'a> {
             farthest_step: environment.margin() - 1.0,
         }
     }
+
+    #[inline(always)]
+    fn may_flow(&self, class: &Class) -> bool {
+        self.levels_move || class.liveliness != Liveliness::Still
+    }
 }
 
 /// A set of a bucket's rows.
@@ -102,10 +109,12 @@ pub(super) fn step(
     let left = &mut rows;
     if class.kind.parts > 0 {
         engine.run(hull::Hulls { bucket, inputs, contacts, tally, left });
-    } else if class.is_plain() && !inputs.levels_move {
-        engine.run(upright::Uprights::<true, 1> { bucket, inputs, left });
+    } else if !class.is_plain() {
+        engine.run(Uprights::<false, true, MOST_ROOMS> { bucket, inputs, left });
+    } else if inputs.levels_move {
+        engine.run(Uprights::<true, true, 1> { bucket, inputs, left });
     } else {
-        engine.run(upright::Uprights::<false, MOST_ROOMS> { bucket, inputs, left });
+        engine.run(Uprights::<true, false, 1> { bucket, inputs, left });
     }
     rows
 }

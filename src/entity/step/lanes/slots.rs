@@ -1,27 +1,29 @@
 //! The surroundings of a vector of rows, from the slots of their contexts.
 
 use super::Inputs;
-use crate::entity::context::{Liveliness, Room, RoomSlot, Surroundings};
+use crate::entity::context::{Liveliness, Room, Surroundings};
 use crate::entity::state::Body;
 use crate::entity::store::layout::{BODY, Fields, Layout};
 use crate::flow::StirField;
-use crate::math::{Origin, Xy};
+use crate::math::{Origin, Rect, Xy};
 use crate::pool::PoolReading;
 use crate::ripple::Moment;
 use crate::simd::{Lanes, Record, gather, zeroed};
 use crate::swell::{Heave, heave};
 
-/// With `STILL`, the rows must be [`Liveliness::Still`] and no level moving, and the code for the rest is left out.
-pub(super) struct Slots<'a, L, const STILL: bool> {
+/// `PLAIN` is as for [`Uprights`](super::upright::Uprights).
+pub(super) struct Slots<'a, L, const PLAIN: bool> {
+    /// False only if no room has a flow, a stir or a level with a speed.
+    pub may_flow: bool,
     pub rows: Fields<'a, L>,
     pub layout: &'a Layout,
     pub inputs: &'a Inputs<'a>,
 }
 
-impl<L: Lanes, const STILL: bool> Slots<'_, L, STILL> {
+impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
     #[inline(always)]
     fn is(&self, liveliness: Liveliness) -> bool {
-        !STILL && self.layout.class.liveliness >= liveliness
+        !PLAIN && self.layout.class.liveliness >= liveliness
     }
 
     #[inline(always)]
@@ -35,6 +37,11 @@ impl<L: Lanes, const STILL: bool> Slots<'_, L, STILL> {
         Record::read(&gather::<L, _, 2>(self.rows.zero, self.inputs.pools, 0, readings), 0)
     }
 
+    #[inline(always)]
+    pub fn bounds(&self, slot: usize) -> Rect<L> {
+        self.layout.bounds(&self.rows, slot, PLAIN || self.layout.class.is_spanned)
+    }
+
     /// A room whose [`reading`](Self::reading) is in hand.
     #[inline(always)]
     pub fn room_with(&self, slot: usize, pool: PoolReading<L>) -> Room<L> {
@@ -43,7 +50,7 @@ impl<L: Lanes, const STILL: bool> Slots<'_, L, STILL> {
             true => Record::read(&gather::<L, _, 1>(zero, self.inputs.motions, 0, readings), 0),
             false => zeroed(zero),
         };
-        let bounds = self.rows.get::<RoomSlot<L>>(Layout::room(slot)).bounds;
+        let bounds = self.bounds(slot);
         Room { slot, bounds, level: pool.level.from(self.origin()), pool, motion }
     }
 
@@ -78,7 +85,7 @@ impl<L: Lanes, const STILL: bool> Slots<'_, L, STILL> {
     }
 }
 
-impl<L: Lanes, const STILL: bool> Surroundings<L> for Slots<'_, L, STILL> {
+impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
     #[inline(always)]
     fn origin(&self) -> Origin<L::Ints> {
         self.rows.get::<Body<L>>(BODY).origin
@@ -120,13 +127,13 @@ impl<L: Lanes, const STILL: bool> Surroundings<L> for Slots<'_, L, STILL> {
 
     #[inline(always)]
     fn may_flow(&self) -> bool {
-        !STILL && (self.is(Liveliness::Flowing) || self.inputs.levels_move)
+        self.may_flow
     }
 
     #[inline(always)]
     fn stirred(&self, room: &Room<L>, point: Xy<L>, mut flow: Xy<L>) -> Xy<L> {
         let fields = self.inputs.environment.waters.flow.fields();
-        for slot in 0..if !STILL { self.layout.class.stirs.into() } else { 0 } {
+        for slot in 0..if !PLAIN { self.layout.class.stirs.into() } else { 0 } {
             let stirs = self.numbers(self.layout.stir(room.slot, slot));
             flow = StirField::read(&gather::<L, _, 5>(self.rows.zero, fields, 0, stirs), 0)
                 .apply(point, flow);

@@ -27,8 +27,9 @@ use crate::simd::{Kernel, Lanes, zeroed};
 const VECTORS: usize = 8;
 
 /// With `PLAIN`, the rows are of a class that [`is_plain`](crate::entity::store::layout::Class::is_plain),
-/// and the code for all else is left out. `ROOMS` is the most that they can have.
-pub(super) struct Uprights<'a, const PLAIN: bool, const ROOMS: usize> {
+/// and the code for all else is left out. So is that for moving liquid, without `FLOWS`. `ROOMS` is
+/// the most that they can have.
+pub(super) struct Uprights<'a, const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> {
     pub bucket: &'a mut Bucket,
     pub inputs: &'a Inputs<'a>,
     pub left: &'a mut Rows,
@@ -44,7 +45,7 @@ struct Progress<L: Lanes, const ROOMS: usize> {
     reading: PoolReading<L>,
     wet: Submersion<L>,
     per_size: Xy<L>,
-    /// Of the densest liquid.
+    /// Of the densest liquid, times the body's buoyancy.
     density: L,
     is_disturbed: L::Mask,
     velocity: Xy<L>,
@@ -72,17 +73,17 @@ impl<L: Lanes, const ROOMS: usize> Progress<L, ROOMS> {
     }
 }
 
-impl<const PLAIN: bool, const ROOMS: usize> Kernel for Uprights<'_, PLAIN, ROOMS> {
+impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Kernel
+    for Uprights<'_, PLAIN, FLOWS, ROOMS>
+{
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, zero: L) {
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
-        let stages = Stages::<PLAIN, ROOMS> { layout: &layout, inputs: &inputs };
-        let fields = if PLAIN { Layout::room(1) } else { layout.fields };
-        let (mut pages, mut progress) =
-            (self.bucket.pages.all(fields), [Progress::new(zero); VECTORS]);
+        let stages = Stages::<PLAIN, FLOWS, ROOMS> { layout: &layout, inputs: &inputs };
+        let (mut pages, mut progress) = (self.bucket.pages.all(), [Progress::new(zero); VECTORS]);
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
             macro_rules! each_vector {
@@ -117,12 +118,12 @@ impl<const PLAIN: bool, const ROOMS: usize> Kernel for Uprights<'_, PLAIN, ROOMS
     }
 }
 
-struct Stages<'a, const PLAIN: bool, const ROOMS: usize> {
+struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> {
     layout: &'a Layout,
     inputs: &'a Inputs<'a>,
 }
 
-impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
+impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN, FLOWS, ROOMS> {
     #[inline(always)]
     fn has_swimmers(&self) -> bool {
         !PLAIN && self.layout.class.kind.is_swimmer
@@ -140,7 +141,12 @@ impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
 
     #[inline(always)]
     fn around<'a, L: Lanes>(&'a self, rows: Fields<'a, L>) -> Slots<'a, L, PLAIN> {
-        Slots { rows, layout: self.layout, inputs: self.inputs }
+        Slots {
+            rows,
+            may_flow: FLOWS && (PLAIN || self.inputs.may_flow(&self.layout.class)),
+            layout: self.layout,
+            inputs: self.inputs,
+        }
     }
 
     #[inline(always)]
@@ -194,7 +200,8 @@ impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
                 .room_with(slot, if is_last { progress.reading } else { around.reading(slot) });
             let layer =
                 around.layer_with(progress.tops[slot], &room, outline.centre.x, outline.half.x);
-            let medium = Medium::under(&outline, body.coupling, &around, (&room, &layer));
+            let medium =
+                Medium::under(&outline, self.layout.coupling(&rows), &around, (&room, &layer));
             if self.is_spanned() {
                 wet = Submersion::new(outline.share_under(layer.rect.top), medium);
             } else {
@@ -206,7 +213,7 @@ impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
             if self.inputs.may_sleep {
                 is_disturbed = is_disturbed | is_plainly_disturbed(outline.rect(), &room, &layer);
             }
-            (progress.tops[slot], density) = (layer.rect.top, density.at_least(room.pool.density));
+            (progress.tops[slot], density) = (layer.rect.top, density.at_least(medium.density));
         }
         (progress.wet, progress.per_size) = (wet, outline.per_size);
         (progress.is_disturbed, progress.density) = (is_disturbed, density);
@@ -312,7 +319,7 @@ impl<const PLAIN: bool, const ROOMS: usize> Stages<'_, PLAIN, ROOMS> {
             progress.wet.share.is_positive() | is_soft_entry(&body, progress.density, way);
         let (mut watch, mut is_one_step) = (Watch::new(&rows), rows.zero.mask(true));
         for (slot, &top) in tops.iter().enumerate() {
-            let liquid = Rect { top, ..rows.get(Layout::room(slot)) }.grown(body.half);
+            let liquid = Rect { top, ..self.around(rows).bounds(slot) }.grown(body.half);
             let (is_near, at_start, at_end) =
                 (liquid.overlaps(path), liquid.surrounds(from), liquid.surrounds(to));
             watch.add(
