@@ -6,12 +6,14 @@
 //! are flat: millpond also steps a million columns, sweeps its entities and reports events.
 //! Each of [`TUNINGS`] is tried, and the race is against the fastest that does comparable work.
 //!
-//! `cargo bench --bench rapier -- 1000` races on that many pools instead.
+//! `cargo bench --bench rapier -- 1000` races on that many pools instead, and a level's path in
+//! place of the number races on that level, with 10,000 entities.
 
 mod race;
 
 use std::time::Duration;
 
+use millpond::level::{Level, LoadOptions};
 use millpond::stress::{self, Rain};
 use millpond::{EntityRef, EntityShape, World, WorldDef};
 use rapier2d::prelude::{
@@ -22,9 +24,6 @@ use rapier2d::prelude::{
 const THREADS: usize = 2;
 const WARM_UP_TICKS: usize = 30;
 const TICKS: usize = 151;
-/// A basin's walls are this thick, and rise this far above its surface.
-const WALL: f32 = 16.0;
-const FREEBOARD: f32 = 32.0;
 /// Rapier's own tolerances at 32 px to the metre, kept at every tuning.
 const SINKS_IN_PX: f32 = 0.16;
 const CONTACT_PX: f32 = 0.64;
@@ -117,15 +116,17 @@ impl Rival {
         let mut liquids = Vec::new();
         for pool in world.pools() {
             let ([x, y], [width, depth]) = (pool.position(), pool.size());
-            let pieces = [
-                scenery([x, y], [width, depth]).sensor(true).user_data(liquids.len() as u128),
-                scenery([x - WALL, y + depth], [width + 2.0 * WALL, WALL]),
-                scenery([x - WALL, y - FREEBOARD], [WALL, depth + FREEBOARD]),
-                scenery([x + width, y - FREEBOARD], [WALL, depth + FREEBOARD]),
-            ];
-            pieces.into_iter().for_each(|piece| _ = physics.insert_collider(piece, None));
+            let sensor = scenery([x, y], [width, depth]).sensor(true);
+            physics.insert_collider(sensor.user_data(liquids.len() as u128), None);
+            for wall in pool.walls() {
+                physics.insert_collider(scenery(wall.position, wall.size), None);
+            }
             let liquid = world.liquid(pool.settings().liquid)?;
-            liquids.push(Liquid { level: y, density: liquid.density, drag: liquid.drag });
+            liquids.push(Liquid {
+                level: pool.level(),
+                density: liquid.density,
+                drag: liquid.drag,
+            });
         }
         for (_, solid) in world.solids() {
             physics.insert_collider(scenery(solid.position, solid.size), None);
@@ -152,7 +153,9 @@ impl Rival {
             _ => unreachable!("rain is boxes and circles"),
         };
         let (place, density) = (self.floaters.len() as u128, entity.density());
-        let body = RigidBodyBuilder::dynamic().translation(entity.position().into());
+        let body = RigidBodyBuilder::dynamic()
+            .translation(entity.position().into())
+            .linvel(entity.velocity().into());
         self.physics.insert(
             body.lock_rotations().can_sleep(false).user_data(place),
             collider.density(density).collision_groups(ENTITIES).user_data(place),
@@ -206,14 +209,28 @@ fn race(mut world: World, tuning: Tuning) -> millpond::Result<Option<Vec<Round>>
     Ok(alike.then(|| rounds.split_off(WARM_UP_TICKS)))
 }
 
-fn run() -> millpond::Result<()> {
-    let asked = std::env::args().find_map(|arg| arg.parse().ok());
-    let pools = asked.unwrap_or(if race::is_measuring() { 10_000 } else { 100 });
-    let mut world = World::new(WorldDef::default().sleep(false))?;
-    world.set_cosmetics(false);
-    stress::add_basins(&mut world, pools, 100, 1)?;
-    Rain::start(&mut world, 10 * pools, 1)?;
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
+fn level() -> Result<World, Failure> {
+    let asked = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
+    let pools = asked
+        .as_ref()
+        .map_or(Some(if race::is_measuring() { 10_000 } else { 100 }), |arg| arg.parse().ok());
+    let mut world = World::new(WorldDef::default())?;
+    match (pools, asked) {
+        (None, Some(path)) => world = Level::open(path, &LoadOptions::default())?.to_world()?,
+        _ => stress::add_basins(&mut world, pools.unwrap_or(0), 100, 1)?,
+    }
+    world.set_sleep(false);
+    world.set_cosmetics(false);
+    Rain::start(&mut world, pools.map_or(10_000, |pools| 10 * pools), 1)?;
+    // Some of the rain starts inside solids, which Rapier would be slow to push it out of.
+    world.step();
+    Ok(world)
+}
+
+fn run() -> Result<(), Failure> {
+    let world = level()?;
     let whole_ticks = |&[floating, stepping, ours]: &Round| [floating + stepping, ours];
     let mut races = Vec::new();
     for tuning in TUNINGS {
@@ -231,6 +248,6 @@ fn run() -> millpond::Result<()> {
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?.install(run)?)
+fn main() -> Result<(), Failure> {
+    rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?.install(run)
 }

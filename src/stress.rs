@@ -19,6 +19,11 @@ const CYCLE_SECONDS: usize = 7;
 /// Rain lands this far to each side of a surface, too.
 const SCATTER_PX: f32 = 16.0;
 
+/// The number at `index` in the series that `seed` picks, from 0 up to 1.
+pub fn draw(seed: u64, index: u64) -> f32 {
+    random(seed, index)
+}
+
 /// Adds rows of basins, each of `columns` columns, on stony ground. Seven in ten hold water, and
 /// the rest lava or acid.
 ///

@@ -3,7 +3,7 @@
 use super::spill::Drop;
 use crate::flow::{Flow, Stir, StirHandle};
 use crate::math::{Area, VOLUME_UNITS, random, to_units};
-use crate::pool::{Kick, Linked, Pools};
+use crate::pool::{Fill, Kick, Linked, Pools};
 use crate::ripple::{Ripples, SUBSTEP_RATE};
 use crate::simd::Lanes;
 use crate::terrain::Terrain;
@@ -38,6 +38,8 @@ pub(crate) struct Changes {
     pub new_areas: Vec<Area>,
     /// The indices of the pools that now read differently.
     pub new_pools: Vec<u32>,
+    /// Those of them that have risen past their high-water marks.
+    pub risen_pools: Vec<u32>,
     pub kicks: Vec<Kick>,
     /// Pools that lost this share of their liquid to a drain, which takes their foam with it.
     pub drained: Vec<(u32, f32)>,
@@ -81,7 +83,8 @@ impl Works<'_> {
     }
 
     pub(super) fn set_volume(&mut self, pool: u32, volume: i64) {
-        let (before, level) = (self.pools.reach(pool), self.pools.fill(pool).level);
+        let (before, &Fill { level, high_water, .. }) =
+            (self.pools.reach(pool), self.pools.fill(pool));
         if self.pools.set_volume(
             pool,
             volume,
@@ -90,6 +93,7 @@ impl Works<'_> {
             self.changes.new_areas.push(self.pools.indexed(pool));
         }
         self.changes.new_pools.push(pool);
+        self.changes.risen_pools.extend((self.pools.fill(pool).level < high_water).then_some(pool));
         let moved = self.pools.fill(pool).level - level;
         if moved != 0.0 {
             let top = before.top.min(self.pools.crest_line(pool));

@@ -41,6 +41,9 @@ use crate::{LiquidDef, PoolId, Result, limits};
 const FIRST_SLACK: i32 = 32 * UNITS as i32;
 const INDEX_SLACK: i32 = 512 * UNITS as i32;
 
+/// A high-water mark is set this many px above the level.
+const HIGH_WATER_SLACK: f64 = 16.0;
+
 /// A level that moves faster than this many px/s is as good as jumping, and drags nothing faster.
 const FASTEST_LEVEL: f32 = 1000.0;
 
@@ -105,13 +108,15 @@ impl Shape {
 pub(crate) struct Fill {
     /// The y of the rest surface in px, which follows from the volume.
     pub level: f64,
+    /// A y somewhat above that, which seldom moves. Only caches depend on it.
+    pub high_water: f64,
     pub run: Run,
     /// The span that holds the surface.
     pub span: u32,
     /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
     pub volume: i64,
     /// How far the level moved in the last step, in px with y down, times the tick rate.
-    speed: f32,
+    pub speed: f32,
 }
 
 impl Fill {
@@ -212,7 +217,8 @@ impl Pools {
         let run = pool.add_run(index, span, linked.ripples);
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
-        self.fills[index as usize] = Fill { level, run, span, volume, speed: 0.0 };
+        let high_water = level - HIGH_WATER_SLACK;
+        self.fills[index as usize] = Fill { level, high_water, run, span, volume, speed: 0.0 };
         self.index(index, FIRST_SLACK, linked.terrain);
     }
 
@@ -286,6 +292,9 @@ impl Pools {
         let (pool, fill) = (&self.table[index], &mut self.fills[index as usize]);
         let (span, level) = pool.shape.level_of(volume);
         (fill.volume, fill.level) = (volume, level);
+        if !(0.0..4.0 * HIGH_WATER_SLACK).contains(&(level - fill.high_water)) {
+            fill.high_water = level - HIGH_WATER_SLACK;
+        }
         if std::mem::replace(&mut fill.span, span) != span && fill.run.columns > 0 {
             linked.ripples.place(&mut fill.run, pool.extent(fill.span), &pool.settings.ripples);
         }

@@ -113,12 +113,36 @@ fn bench_gives_every_ratio() {
     for name in [
         "columns_vs_baseline",
         "columns_vs_autovectorised",
+        "step_vs_solid_baseline",
+        "level_vs_generated",
         "step_vs_gridded_baseline",
         "step_vs_baseline",
         "effects_vs_scalar",
     ] {
         assert!(report["ratios"][name].as_f64().is_some_and(|ratio| ratio > 0.0), "{name}");
     }
+}
+
+#[test]
+fn bench_races_every_kind_of_body() {
+    let report = json(&folder(), "bench --kinds --entities 60");
+    for kind in "lava filling current swimmer swell hosted rotating hosted_rotating".split(' ') {
+        let ratio = report["ratios"][format!("{kind}_vs_plain")].as_f64();
+        assert!(ratio.is_some_and(|ratio| ratio > 0.0), "{kind}");
+    }
+}
+
+#[test]
+fn bench_leaves_out_only_the_rivals_that_a_level_does_not_suit() {
+    let folder = folder();
+    // The rain lands on a lid, which a rival without solids falls through.
+    let lid = "[[solid]]\nx = -100\ny = 90\nwidth = 600\nheight = 4\n";
+    let pool = "version = 1\n[[pool]]\nx = 0\ny = 100\nwidth = 400\ndepth = 90\n";
+    std::fs::write(folder.path().join("lid.toml"), [pool, lid].concat()).unwrap();
+    let output = millpond(&folder, "bench lid.toml --entities 200 --json");
+    let ratios = serde_json::from_slice::<Value>(&output.stdout).unwrap()["ratios"].take();
+    assert!(ratios["step_vs_solid_baseline"].is_f64() && ratios["step_vs_baseline"].is_null());
+    assert!(text(&output.stderr).contains("step_vs_baseline is left out: the sides did not"));
 }
 
 #[test]

@@ -6,12 +6,12 @@
 
 mod environment;
 mod gathered;
+mod rivals;
 mod room;
 mod survey;
 
 pub(crate) use environment::{Environment, TimeStep};
 pub(crate) use gathered::{Gathered, with_nearby};
+pub(crate) use rivals::{Rivalry, Rivals};
 pub(crate) use room::{Layer, Room, Surroundings, sample_points};
-pub(crate) use survey::{
-    Context, Liveliness, MOST_ROOMS, Rivals, RoomSlot, Survey, searched, widest_box,
-};
+pub(crate) use survey::{Context, Liveliness, MOST_ROOMS, RoomSlot, Survey, searched, widest_box};

@@ -5,6 +5,7 @@
 //! lasts longer, and a smaller one has fewer slots to read on every tick.
 
 use super::environment::Environment;
+use super::rivals::{Rivalry, Rivals};
 use crate::entity::state::{Body, Entity, ROAM};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, Rect, Xy};
@@ -51,34 +52,6 @@ impl RoomSlot {
     }
 }
 
-record! {
-    /// Pools near a body that may overlap. Its context holds only until one of their levels moves.
-    pub(crate) struct Rivals { first: L, second: L, third: L, fourth: L }
-}
-
-impl Rivals {
-    /// Stands for any pool, where there are too many to name.
-    pub const ANY: u32 = u32::MAX;
-
-    fn new(pools: impl Iterator<Item = u32>) -> Option<Self> {
-        let mut pools = pools.peekable();
-        let (mut found, mut count) = ([*pools.peek()?; 4], 1);
-        for pool in pools {
-            if !found.contains(&pool) {
-                found[count.min(3)] = if count < 4 { pool } else { Self::ANY };
-                count += 1;
-            }
-        }
-        let [first, second, third, fourth] = found.map(f32::from_bits);
-        Some(Self { first, second, third, fourth })
-    }
-
-    /// Their indices, which may be repeated.
-    pub fn pools(&self) -> [u32; 4] {
-        [self.first, self.second, self.third, self.fourth].map(f32::to_bits)
-    }
-}
-
 /// The most that any of a body's rooms has to be read for, besides a level and a row of columns.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Liveliness {
@@ -97,7 +70,8 @@ pub(crate) struct Context {
     pub walls: [bool; 4],
     /// A hull's box has no walls, and may have solids in it.
     pub has_solids: bool,
-    pub rivals: Option<Rivals>,
+    pub rivalry: Rivalry,
+    pub rivals: Rivals,
     pub liveliness: Liveliness,
     /// Whether it has one room at most, whose sides and floor never cut an upright body.
     pub is_spanned: bool,
@@ -201,8 +175,29 @@ impl Survey {
             rooms.iter().any(|&(room, other)| other != pool && Nearby::may_clash(own, room))
         };
         let contested = self.rooms.iter().filter(|room| has_rival(&self.rooms, room));
-        self.context.rivals = Rivals::new(contested.clone().map(|&(_, pool)| pool));
-        if self.context.rivals.is_none() {
+        let Some(rivals) = Rivals::new(contested.clone().map(|&(_, pool)| pool)) else {
+            self.context.rivalry = Rivalry::None;
+            return Some(());
+        };
+        let high_water = |pool: u32| body.origin.level(waters.pools.fill(pool).high_water);
+        let under = |room: Rect, top: f32| Rect { top: room.top.at_least(top), ..room };
+        self.spare.clear();
+        self.spare
+            .extend(contested.clone().map(|&(room, pool)| (under(room, high_water(pool)), pool)));
+        self.spare.retain(|(liquid, _)| liquid.top < liquid.bottom);
+        let is_close = self.spare.iter().any(|liquid| has_rival(&self.spare, liquid));
+        self.context.rivals = rivals;
+        self.context.rivalry = if is_close { Rivalry::Close } else { Rivalry::Distant };
+        if !is_close {
+            self.spare.clear();
+            self.spare.extend(self.rooms.iter().filter_map(|own @ &(room, pool)| {
+                let (level, crest) = (high_water(pool), waters.pools.table[pool].crest());
+                match has_rival(&self.rooms, own) {
+                    true => (level < room.bottom).then(|| (under(room, level - crest - 1.0), pool)),
+                    false => Some(*own),
+                }
+            }));
+            std::mem::swap(&mut self.rooms, &mut self.spare);
             return Some(());
         }
 

@@ -3,7 +3,7 @@
 //! Rows with the same fields are of one [`Class`], and are kept together. So a plain crate carries
 //! nothing that only a ship needs, and a vector of rows all have the same work to do.
 
-use crate::entity::context::{Context, Liveliness, MOST_ROOMS, Rivals, RoomSlot};
+use crate::entity::context::{Context, Liveliness, MOST_ROOMS, Rivalry, Rivals, RoomSlot};
 use crate::entity::state::{
     Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts,
     Swimmer, Tags,
@@ -110,7 +110,7 @@ pub(crate) struct Class {
     pub rooms: u8,
     pub stirs: u8,
     pub liveliness: Liveliness,
-    pub has_rivals: bool,
+    pub rivalry: Rivalry,
     pub is_spanned: bool,
 }
 
@@ -120,7 +120,7 @@ impl Class {
     }
 
     pub fn awake(kind: Kind, context: Option<&Context>, column_group: u32) -> Self {
-        let Some(Context { rooms, stirs, liveliness, rivals, is_spanned, .. }) = context else {
+        let Some(Context { rooms, stirs, liveliness, rivalry, is_spanned, .. }) = context else {
             return Self { column_group, kind, rooms: 1, is_spanned: true, ..Self::default() };
         };
         let stirs = stirs.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
@@ -131,19 +131,15 @@ impl Class {
             rooms,
             stirs,
             liveliness: *liveliness,
-            has_rivals: rivals.is_some(),
+            rivalry: *rivalry,
             is_spanned: *is_spanned,
         }
     }
 
     /// Whether its rows are crates or balls with nothing near but one still room that spans them.
     pub fn is_plain(&self) -> bool {
-        *self
-            == Self::awake(
-                Kind { has_coupling: self.kind.has_coupling, ..Kind::default() },
-                None,
-                self.column_group,
-            )
+        let kind = Kind { has_coupling: self.kind.has_coupling, ..Kind::default() };
+        *self == Self { rivalry: self.rivalry, ..Self::awake(kind, None, self.column_group) }
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -181,7 +177,7 @@ impl Layout {
             sides: place(if class.is_spanned { 0 } else { rooms }, 2),
             coupling: place(kind.has_coupling.into(), fields_of::<Coupling>()),
             stirs: place(rooms, stirs.into()),
-            rivals: place(class.has_rivals.into(), fields_of::<Rivals>()),
+            rivals: place((class.rivalry != Rivalry::None).into(), fields_of::<Rivals>()),
             swimmer: place(kind.is_swimmer.into(), fields_of::<Swimmer>()),
             hull: place(is_hull, fields_of::<Hull>()),
             mass: place(is_hull, fields_of::<MassProperties>()),
@@ -280,7 +276,9 @@ impl Layout {
             switches.into_iter().chain(flag::WALLS.into_iter().zip(context.walls)),
         );
         row.set(BOUNDS, context.bounds);
-        context.rivals.iter().for_each(|&rivals| row.set(self.rivals, rivals));
+        if context.rivalry != Rivalry::None {
+            row.set(self.rivals, context.rivals);
+        }
         for room in 0..usize::from(self.class.rooms) {
             let found = context.rooms.get(room);
             row.set(

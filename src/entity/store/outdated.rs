@@ -3,7 +3,7 @@
 use super::bucket::Bucket;
 use super::layout::{BOUNDS, flag};
 use crate::buffer::IndexSet;
-use crate::entity::context::{Environment, Rivals, searched};
+use crate::entity::context::{Environment, Rivalry, Rivals, searched};
 use crate::math::Area;
 
 /// Every context is tested against every area, so they are kept few.
@@ -13,8 +13,9 @@ const MOST_AREAS: usize = 8;
 pub(crate) struct Outdated {
     areas: Vec<Area>,
     levels: IndexSet,
+    high_waters: IndexSet,
 }
-reusing_clone!(Outdated { areas, levels });
+reusing_clone!(Outdated { areas, levels, high_waters });
 
 impl Outdated {
     /// Notes that a pool, a solid or a stir has come, gone or changed in `area`.
@@ -30,14 +31,22 @@ impl Outdated {
         self.levels.insert(pool);
     }
 
+    /// Notes that a pool has risen past its high-water mark.
+    pub fn add_high_water(&mut self, pool: u32) {
+        self.high_waters.insert(pool);
+    }
+
     pub fn clear(&mut self) {
         self.areas.clear();
         self.levels.clear();
+        self.high_waters.clear();
     }
 
     pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment<'_>) {
-        let has_moved = |pool: u32| pool == Rivals::ANY || self.levels.contains(pool);
-        let may_have_moved = bucket.class().has_rivals && !self.levels.is_untouched();
+        let rivalry = bucket.class().rivalry;
+        let moved = if rivalry == Rivalry::Close { &self.levels } else { &self.high_waters };
+        let has_moved = |pool: u32| pool == Rivals::ANY || moved.contains(pool);
+        let may_have_moved = rivalry != Rivalry::None && !moved.is_untouched();
         for row in 0..if may_have_moved || !self.areas.is_empty() { bucket.len() } else { 0 } {
             let (body, mut fields) = (bucket.body(row), bucket.pages.row_mut(row));
             let is_changed = || {

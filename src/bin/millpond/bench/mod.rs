@@ -2,6 +2,7 @@
 
 mod baseline;
 mod effects;
+mod kinds;
 mod race;
 mod rivals;
 mod scaling;
@@ -23,12 +24,16 @@ use race::Race;
 /// The huge level. Each pool has 100 columns.
 const HUGE_POOLS: usize = 10_000;
 const HUGE_ENTITIES: usize = 100_000;
+/// On a real level, and for each kind of body.
+const ENTITIES: usize = 10_000;
 
 /// Race millpond against baselines, in turns, and print each ratio
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   millpond bench
   millpond bench --simd portable --json
+  millpond bench world.ldtk
+  millpond bench --kinds
   millpond bench --scaling")]
 pub struct Args {
     /// Race the whole step on this level [default: rows of basins of 100 columns]
@@ -37,12 +42,15 @@ pub struct Args {
     /// Pools in the generated level
     #[arg(long, value_name = "N", default_value_t = HUGE_POOLS, conflicts_with = "path")]
     pools: usize,
-    /// Entities to rain on it [default: 10 for each generated pool, or 10000 on a LEVEL]
+    /// Entities to rain on it [default: 10 for each generated pool, or 10000 with a LEVEL or --kinds]
     #[arg(long, value_name = "N")]
     entities: Option<usize>,
     /// Race millpond against itself instead: sizes, threads, crowds and sleep
     #[arg(long, conflicts_with_all = ["path", "pools", "entities"])]
     scaling: bool,
+    /// Race each kind of body against a plain crate instead: swimmers, boats, hosted bodies and more
+    #[arg(long, conflicts_with_all = ["path", "pools", "scaling"])]
+    kinds: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -87,18 +95,23 @@ pub fn run(args: &Args) -> Result<()> {
         all_threads: args.engine.start()?,
     };
     let level = args.path.as_ref().map(|path| input::open(path, &args.level)).transpose()?;
+    let entities = args.entities.unwrap_or(ENTITIES);
+    let on_level = |level: &World| bench.rain_on(level.clone(), entities);
     let step = || match &level {
         Some(level) => {
-            rivals::step(&bench, bench.rain_on(level.clone(), args.entities.unwrap_or(10_000))?)
+            let mut races = rivals::step(&bench, on_level(level)?)?;
+            races.extend(kinds::level(&bench, on_level(level)?)?);
+            Ok(races)
         }
         None => rivals::step(
             &bench,
             bench.basins(args.pools, args.entities.unwrap_or(args.pools.saturating_mul(10)))?,
         ),
     };
-    let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args.scaling {
-        true => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
-        false => &[&|| rivals::columns(&bench), &step, &|| effects::race(&bench)],
+    let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args {
+        Args { scaling: true, .. } => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
+        Args { kinds: true, .. } => &[&|| kinds::bodies(&bench, entities)],
+        _ => &[&|| rivals::columns(&bench), &step, &|| effects::race(&bench)],
     };
     let mut races = Vec::new();
     let bar = output::progress("racing", heats.len() as u64);

@@ -3,12 +3,12 @@
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
-use millpond::RippleDef;
-use rayon::ThreadPool;
+use millpond::{RippleDef, World};
 
 use super::baseline::{Autovectorised, Baseline};
 use super::race::{Race, Side};
 use super::{Bench, Workload};
+use crate::output;
 
 const WARM_UP_TICKS: u32 = 150;
 
@@ -41,72 +41,91 @@ pub fn columns(bench: &Bench) -> Result<Vec<Race>> {
     ])
 }
 
-pub fn step(bench: &Bench, mut ours: Workload) -> Result<Vec<Race>> {
-    let (mut baseline, mut baseline_tick) = (Baseline::copy_of(&ours.world), ours.world.tick());
-    let rain = ours.rain.clone();
-    let mut step_baseline = |baseline: &mut Baseline, step: fn(&mut Baseline)| {
-        baseline.drop_again(rain.drops(baseline_tick));
-        step(black_box(baseline));
-        baseline_tick += 1;
-    };
-    bench.all_threads.install(|| (0..WARM_UP_TICKS).for_each(|_| ours.tick()));
-    (0..WARM_UP_TICKS).for_each(|_| step_baseline(&mut baseline, Baseline::step_gridded));
-
-    let mut race = |name,
-                    rival: &str,
-                    step: fn(&mut Baseline),
-                    threads: &ThreadPool,
-                    [rounds, ticks]: [u32; 2]| {
-        let (mut theirs, mut side) = (
-            Side::new(rival),
-            Side::new(format!(
-                "millpond, {}, threads: {}",
-                bench.simd,
-                threads.current_num_threads()
-            )),
-        );
-        for _ in 0..rounds {
-            threads.install(|| side.round(20, || ours.tick()));
-            theirs.round(ticks, || step_baseline(&mut baseline, step));
-        }
-        let (counts, wet) = (
-            ours.world.counts(),
-            ours.world.entities().filter(|entity| entity.immersion() > 0.0).count(),
-        );
-        check_columns(counts.awake_columns, &baseline)?;
-        let their_wet = baseline.wet_entities();
-        ensure!(
-            wet.abs_diff(their_wet) <= counts.entities / 4,
-            "the sides did not do comparable work: {wet} entities are wet in millpond and {their_wet} in the baseline, \
-             which takes pools as rectangles and has no solids"
-        );
-        let what = format!(
-            "one tick of {} pools, {} columns and {} entities ({wet} wet, against {their_wet})",
-            counts.pools, counts.columns, counts.entities
-        );
-        Ok(Race::new(name, what, theirs, side))
-    };
-    Ok(vec![
-        race(
-            "step_vs_gridded_baseline",
-            "gridded baseline: a uniform grid, one thread",
-            Baseline::step_gridded,
-            &bench.one_thread,
-            [15, 10],
-        )?,
-        race(
-            "step_vs_baseline",
-            "baseline: all pools x all entities, one thread",
-            Baseline::step_all_pairs,
-            &bench.all_threads,
-            [3, 1],
-        )?,
-    ])
+/// One way to step the baseline, and how to race it.
+struct Rival {
+    race: &'static str,
+    what: &'static str,
+    step: fn(&mut Baseline),
+    has_solids: bool,
+    /// So slow that it gets few ticks, and millpond gets all threads.
+    is_quadratic: bool,
 }
 
+const RIVALS: [Rival; 3] = [
+    Rival {
+        race: "step_vs_solid_baseline",
+        what: "solid baseline: a grid and solids, one thread",
+        step: Baseline::step_with_solids,
+        has_solids: true,
+        is_quadratic: false,
+    },
+    Rival {
+        race: "step_vs_gridded_baseline",
+        what: "gridded baseline: a uniform grid, one thread",
+        step: Baseline::step_gridded,
+        has_solids: false,
+        is_quadratic: false,
+    },
+    Rival {
+        race: "step_vs_baseline",
+        what: "baseline: all pools x all entities, one thread",
+        step: Baseline::step_all_pairs,
+        has_solids: false,
+        is_quadratic: true,
+    },
+];
+
+/// A rival that did not do comparable work is left out, with a warning.
+pub fn step(bench: &Bench, mut ours: Workload) -> Result<Vec<Race>> {
+    let (start, first_tick) = (Baseline::copy_of(&ours.world), ours.world.tick());
+    let (rain, mut races) = (ours.rain.clone(), Vec::new());
+    bench.all_threads.install(|| (0..WARM_UP_TICKS).for_each(|_| ours.tick()));
+    for rival in &RIVALS {
+        let (mut baseline, mut ticks) = (start.clone(), first_tick..);
+        let mut tick = |step: fn(&mut Baseline)| {
+            baseline.drop_again(ticks.next().into_iter().flat_map(|tick| rain.drops(tick)));
+            step(black_box(&mut baseline));
+        };
+        let warm_up = if rival.has_solids { rival.step } else { Baseline::step_gridded };
+        (0..WARM_UP_TICKS).for_each(|_| tick(warm_up));
+        let (threads, rounds, their_ticks) = match rival.is_quadratic {
+            true => (&bench.all_threads, 3, 1),
+            false => (&bench.one_thread, 15, 10),
+        };
+        let engine =
+            format!("millpond, {}, threads: {}", bench.simd, threads.current_num_threads());
+        let (mut theirs, mut side) = (Side::new(rival.what), Side::new(engine));
+        for _ in 0..rounds {
+            threads.install(|| side.round(20, || ours.tick()));
+            theirs.round(their_ticks, || tick(rival.step));
+        }
+        match comparable_work(&ours.world, &baseline) {
+            Ok(what) => races.push(Race::new(rival.race, what, theirs, side)),
+            Err(cause) => output::note(&format!("warning: {} is left out: {cause}", rival.race)),
+        }
+    }
+    Ok(races)
+}
+
+/// What both sides did, if it was alike.
+fn comparable_work(world: &World, baseline: &Baseline) -> Result<String> {
+    let (counts, their_wet) = (world.counts(), baseline.wet_entities());
+    let wet = world.entities().filter(|entity| entity.immersion() > 0.0).count();
+    check_columns(counts.awake_columns, baseline)?;
+    ensure!(
+        wet.abs_diff(their_wet) <= counts.entities / 4,
+        "the sides did not do comparable work: {wet} entities are wet in millpond and {their_wet} in the baseline"
+    );
+    Ok(format!(
+        "one tick of {} pools, {} columns and {} entities ({wet} wet, against {their_wet})",
+        counts.pools, counts.awake_columns, counts.entities
+    ))
+}
+
+/// The two round each pool's columns in their own way, and a level that moves changes them.
 fn check_columns(ours: usize, baseline: &Baseline) -> Result<()> {
     ensure!(
-        ours == baseline.columns(),
+        ours.abs_diff(baseline.columns()) <= baseline.pools() + ours / 10,
         "the sides did not do comparable work: millpond stepped {ours} columns and the baseline {}",
         baseline.columns()
     );

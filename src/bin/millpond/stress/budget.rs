@@ -15,7 +15,7 @@ const MOST_POOLS: usize = 10;
 pub struct Budget {
     budget_ms: f64,
     over_budget: bool,
-    /// Extrapolated from this run, so unknown if it had no entity awake.
+    /// Unknown if this run had no entity awake.
     entities_that_fit: Option<u64>,
     costliest: Vec<PoolCost>,
 }
@@ -34,7 +34,12 @@ struct PoolCost {
 }
 
 impl Budget {
-    pub fn new(budget_ms: f64, report: &Report, world: &World) -> Self {
+    pub fn new(
+        budget_ms: f64,
+        entities_that_fit: Option<u64>,
+        report: &Report,
+        world: &World,
+    ) -> Self {
         let time_in = |names: &[&str]| {
             report
                 .stages
@@ -72,10 +77,6 @@ impl Budget {
             .collect();
         costliest.sort_by(|a, b| b.share.total_cmp(&a.share));
         costliest.truncate(MOST_POOLS);
-        let fit =
-            (budget_ms / report.p99_ms - (1.0 - entities)) / entities * report.entities as f64;
-        let entities_that_fit = (report.awake_entities > 0.0)
-            .then_some(fit.min(millpond::limits::ENTITIES as f64) as u64);
         Self { budget_ms, over_budget: report.p99_ms > budget_ms, entities_that_fit, costliest }
     }
 

@@ -1,6 +1,7 @@
 //! `millpond stress`: times a level under a rain of entities.
 
 mod budget;
+mod fit;
 mod report;
 mod rooms;
 
@@ -102,6 +103,7 @@ pub fn run(args: &Args) -> Result<()> {
         output::check_destination(path, args.path.as_deref())?;
     }
     let (level, entities) = args.level()?;
+    let spare = args.budget_ms.map(|budget_ms| (budget_ms, level.clone()));
     let before_mb = timing::resident_mb();
     let mut rooms = Rooms::new(level, entities, args)?;
     let ticks: Vec<Tick> = threads.install(|| {
@@ -113,7 +115,12 @@ pub fn run(args: &Args) -> Result<()> {
     });
     let grown_mb = timing::resident_mb().zip(before_mb).map(|(after, before)| after - before);
     let mut report = Report::new(&rooms, &ticks, threads.current_num_threads(), args, grown_mb);
-    report.budget = args.budget_ms.map(|budget_ms| Budget::new(budget_ms, &report, rooms.first()));
+    if let Some((budget_ms, level)) = spare {
+        let search =
+            || threads.install(|| fit::entities_that_fit(&level, entities, budget_ms, args));
+        let fit = (report.awake_entities > 0.0).then(search).transpose()?;
+        report.budget = Some(Budget::new(budget_ms, fit, &report, rooms.first()));
+    }
     if let Some(path) = &args.csv {
         output::write_file(path, report::csv(rooms.first(), &ticks).as_bytes())?;
     }
@@ -127,6 +134,11 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
+    /// Of the level, in all rooms and snapshots. Together they are held to one world's limits.
+    fn copies(&self) -> u32 {
+        self.worlds.unwrap_or(1) * (self.rollback + 1)
+    }
+
     /// The level, and how many entities to rain on each copy of it.
     fn level(&self) -> Result<(World, usize)> {
         let (mut world, entities) = match &self.path {
@@ -141,14 +153,12 @@ impl Args {
             }
         };
         let entities = self.entities.unwrap_or(entities);
-        // Each snapshot is another copy, so together they are held to a world's own limits.
-        let copies = u128::from(self.worlds.unwrap_or(1)) * u128::from(self.rollback + 1);
         let sizes = [
             ("entities", entities, millpond::limits::ENTITIES),
             ("columns", world.counts().columns, millpond::limits::COLUMNS),
         ];
         for (what, each, limit) in sizes {
-            let count = copies * each as u128;
+            let count = u128::from(self.copies()) * each as u128;
             ensure!(
                 count <= limit as u128,
                 "that makes {count} {what} in all worlds and snapshots, but the limit is {limit}"

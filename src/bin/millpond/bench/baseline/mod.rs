@@ -3,13 +3,22 @@
 //! Each pool has a vector of 16-byte columns, and entities are an array of structs. Two things are
 //! added so that the work is comparable: a pool has a floor, and splashes are in the columns' units.
 
+mod autovectorised;
+mod grid;
+mod solids;
+
 use millpond::{EntityId, EntityShape, RippleDef, World};
+
+pub use autovectorised::Autovectorised;
+use grid::Grid;
+use solids::Solids;
 
 const GRAVITY: f32 = 400.0;
 const DT: f32 = 1.0 / 60.0;
 const DRAG: f32 = 2.0;
 /// Entities this far above a pool's level may touch a wave.
 const HEADROOM: f32 = 64.0;
+const POOL_CELL_PX: f32 = 256.0;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Column {
@@ -96,7 +105,11 @@ impl Pool {
         entity.velocity[1] -= self.density / entity.density * GRAVITY * share * DT;
         entity.velocity[0] *= 1.0 - DRAG * share * DT;
         entity.velocity[1] *= 1.0 - 0.5 * DRAG * share * DT;
-        if bottom >= self.floor {
+    }
+
+    /// In place of solids.
+    fn hold_up(&self, entity: &mut Entity) {
+        if entity.top_left[1] + entity.size[1] >= self.floor {
             entity.top_left[1] = self.floor - entity.size[1];
             entity.velocity[1] = entity.velocity[1].min(0.0);
         }
@@ -115,68 +128,28 @@ impl Pool {
     }
 }
 
-/// The pools in each square of a uniform grid.
-#[derive(Debug, Clone)]
-struct Grid {
-    corner: [f32; 2],
-    cell: f32,
-    across: usize,
-    cells: Vec<Vec<u32>>,
-}
-
-impl Grid {
-    /// Pools are grown by the largest entity, so that an entity need look in one cell only.
-    fn new(pools: &[Pool], largest: f32) -> Self {
-        let bounds = |pool: &Pool| {
-            [pool.left - largest, pool.level - HEADROOM - largest, pool.right, pool.floor]
-        };
-        let [left, top, right, bottom] = pools
-            .iter()
-            .map(bounds)
-            .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
-            .unwrap_or_default();
-        let cell = ((right - left).max(bottom - top) / 2048.0).max(256.0);
-        let (across, down) =
-            (((right - left) / cell) as usize + 1, ((bottom - top) / cell) as usize + 1);
-        let mut cells = vec![Vec::new(); across * down];
-        for (pool, index) in pools.iter().map(bounds).zip(0..) {
-            let [x0, y0, x1, y1] = [pool[0] - left, pool[1] - top, pool[2] - left, pool[3] - top]
-                .map(|px| (px / cell) as usize);
-            (y0..=y1).for_each(|y| {
-                cells[y * across + x0..=y * across + x1]
-                    .iter_mut()
-                    .for_each(|cell| cell.push(index))
-            });
-        }
-        Self { corner: [left, top], cell, across, cells }
-    }
-
-    fn pools_at(&self, [x, y]: [f32; 2]) -> &[u32] {
-        let [x, y] = [x - self.corner[0], y - self.corner[1]].map(|px| (px / self.cell) as usize);
-        self.cells
-            .get(y.saturating_mul(self.across).saturating_add(x.min(self.across - 1)))
-            .map_or(&[], Vec::as_slice)
-    }
-}
-
 #[derive(Debug, Clone)]
 pub struct Baseline {
     pools: Vec<Pool>,
     /// By the index of the entity that each stands for.
     entities: Vec<Entity>,
-    grid: Grid,
+    grid: Grid<u32>,
+    solids: Solids,
 }
 
 impl Baseline {
-    /// The same pools, as rectangles, and the same entities, as boxes.
+    /// The same solids, the same pools as rectangles, and the same entities as boxes.
     pub fn copy_of(world: &World) -> Self {
         let pools = world.pools().map(|pool| {
             let ([left, top], [width, depth], settings) =
                 (pool.position(), pool.size(), pool.settings());
-            let columns = (0..pool.columns())
-                .map(|at| Column { height: first_height(at), ..Column::default() });
+            let [from, to] = pool.surface_span();
+            let share = if settings.ripples.cosmetic { 0.0 } else { (to - from) / width };
+            let count = ((pool.columns() as f32 * share).round() as usize).max(1);
+            let columns =
+                (0..count).map(|at| Column { height: first_height(at), ..Column::default() });
             let (column_width, density) = (
-                width / pool.columns() as f32,
+                width / count as f32,
                 world.liquid(settings.liquid).map_or(1.0, |liquid| liquid.density),
             );
             Pool {
@@ -209,7 +182,16 @@ impl Baseline {
         }
         let pools: Vec<_> = pools.collect();
         let largest = entities.iter().flat_map(|entity| entity.size).fold(0.0, f32::max);
-        Self { grid: Grid::new(&pools, largest), pools, entities }
+        // Grown by the largest entity, so that an entity need look in one cell only.
+        let reach = |pool: &Pool| {
+            [pool.left - largest, pool.level - HEADROOM - largest, pool.right, pool.floor]
+        };
+        let grid = Grid::new(pools.iter().map(reach).zip(0..), POOL_CELL_PX);
+        Self { grid, solids: Solids::copy_of(world, largest), pools, entities }
+    }
+
+    pub fn pools(&self) -> usize {
+        self.pools.len()
     }
 
     pub fn columns(&self) -> usize {
@@ -219,7 +201,7 @@ impl Baseline {
     pub fn wet_entities(&self) -> usize {
         let is_wet = |entity: &&Entity| {
             let mut near =
-                self.grid.pools_at(entity.top_left).iter().map(|&pool| &self.pools[pool as usize]);
+                self.grid.at(entity.top_left).iter().map(|&pool| &self.pools[pool as usize]);
             near.any(|pool| {
                 pool.is_near(entity) && entity.top_left[1] + entity.size[1] > pool.level
             })
@@ -248,10 +230,10 @@ impl Baseline {
     pub fn step_all_pairs(&mut self) {
         self.ripple();
         for pool in &self.pools {
-            self.entities
-                .iter_mut()
-                .filter(|entity| pool.is_near(entity))
-                .for_each(|entity| pool.float(entity));
+            self.entities.iter_mut().filter(|entity| pool.is_near(entity)).for_each(|entity| {
+                pool.float(entity);
+                pool.hold_up(entity);
+            });
         }
         for pool in &mut self.pools {
             for entity in &mut self.entities {
@@ -263,69 +245,43 @@ impl Baseline {
         self.entities.iter_mut().for_each(Entity::fall);
     }
 
-    /// One look in the grid for each entity serves both buoyancy and triggers.
     pub fn step_gridded(&mut self) {
+        self.step::<false>();
+    }
+
+    pub fn step_with_solids(&mut self) {
+        self.step::<true>();
+    }
+
+    /// One look in the grid for each entity serves both buoyancy and triggers.
+    fn step<const HAS_SOLIDS: bool>(&mut self) {
         self.ripple();
         for entity in &mut self.entities {
-            for &pool in self.grid.pools_at(entity.top_left) {
+            for &pool in self.grid.at(entity.top_left) {
                 let pool = &mut self.pools[pool as usize];
                 if pool.is_near(entity) {
                     pool.float(entity);
+                    if !HAS_SOLIDS {
+                        pool.hold_up(entity);
+                    }
                     if !entity.submerged {
                         pool.trigger(entity);
                     }
                 }
             }
-            entity.fall();
+            if HAS_SOLIDS { entity.fall_among(&self.solids) } else { entity.fall() }
         }
     }
 }
 
 impl Entity {
+    fn fall_among(&mut self, solids: &Solids) {
+        self.velocity[1] += GRAVITY * DT;
+        solids.sweep(self);
+    }
+
     fn fall(&mut self) {
         self.velocity[1] += GRAVITY * DT;
         self.top_left = [0, 1].map(|axis| self.top_left[axis] + self.velocity[axis] * DT);
-    }
-}
-
-/// The same columns as plain structure-of-arrays loops, which the compiler vectorises.
-#[derive(Debug, Clone)]
-pub struct Autovectorised {
-    heights: Vec<f32>,
-    velocities: Vec<f32>,
-    /// Between each column of a pool and the next, with a zero at each end.
-    pulls: Vec<f32>,
-}
-
-impl Autovectorised {
-    pub fn new(pools: usize, columns: usize) -> Self {
-        let heights = (0..pools * columns).map(|at| first_height(at % columns)).collect();
-        Self { heights, velocities: vec![0.0; pools * columns], pulls: vec![0.0; columns + 1] }
-    }
-
-    pub fn ripple(&mut self, RippleDef { tension, dampening, spread, passes, .. }: RippleDef) {
-        let columns = self.pulls.len() - 1;
-        for (heights, velocities) in
-            self.heights.chunks_mut(columns).zip(self.velocities.chunks_mut(columns))
-        {
-            for (height, velocity) in heights.iter_mut().zip(velocities.iter_mut()) {
-                *velocity = (*velocity - tension * *height) * (1.0 - dampening);
-                *height += *velocity;
-            }
-            for _ in 0..passes {
-                for (pull, (left, right)) in
-                    self.pulls[1..].iter_mut().zip(heights.iter().zip(&heights[1..]))
-                {
-                    *pull = spread * (right - left);
-                }
-                let pulls = self.pulls.iter().zip(&self.pulls[1..]);
-                for ((height, velocity), (left, right)) in
-                    heights.iter_mut().zip(velocities.iter_mut()).zip(pulls)
-                {
-                    *height += right - left;
-                    *velocity += right - left;
-                }
-            }
-        }
     }
 }
