@@ -38,8 +38,8 @@ pub(crate) struct Changes {
     pub new_areas: Vec<Area>,
     /// The indices of the pools that now read differently.
     pub new_pools: Vec<u32>,
-    /// Those of them that have risen past their high-water marks.
-    pub risen_pools: Vec<u32>,
+    /// Those of them whose high-water marks have moved.
+    pub new_marks: Vec<u32>,
     pub kicks: Vec<Kick>,
     /// Pools that lost this share of their liquid to a drain, which takes their foam with it.
     pub drained: Vec<(u32, f32)>,
@@ -83,7 +83,7 @@ impl Works<'_> {
     }
 
     pub(super) fn set_volume(&mut self, pool: u32, volume: i64) {
-        let (before, &Fill { level, high_water, .. }) =
+        let (before, &Fill { level, high_water, span, .. }) =
             (self.pools.reach(pool), self.pools.fill(pool));
         if self.pools.set_volume(
             pool,
@@ -92,9 +92,10 @@ impl Works<'_> {
         ) {
             self.changes.new_areas.push(self.pools.indexed(pool));
         }
-        self.changes.new_pools.push(pool);
-        self.changes.risen_pools.extend((self.pools.fill(pool).level < high_water).then_some(pool));
-        let moved = self.pools.fill(pool).level - level;
+        let fill = self.pools.fill(pool);
+        let moved = fill.level - level;
+        self.changes.new_pools.extend((moved != 0.0 || fill.span != span).then_some(pool));
+        self.changes.new_marks.extend((fill.high_water != high_water).then_some(pool));
         if moved != 0.0 {
             let top = before.top.min(self.pools.crest_line(pool));
             self.changes.disturbed.push(Area { top, ..before });

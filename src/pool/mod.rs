@@ -41,8 +41,10 @@ use crate::{LiquidDef, PoolId, Result, limits};
 const FIRST_SLACK: i32 = 32 * UNITS as i32;
 const INDEX_SLACK: i32 = 512 * UNITS as i32;
 
-/// A high-water mark is set this many px above the level.
+/// A high-water mark is set this many px above the level, and again once that is above it or too far
+/// below.
 const HIGH_WATER_SLACK: f64 = 16.0;
+pub(crate) const HIGH_WATER_RANGE: f64 = 48.0;
 
 /// A level that moves faster than this many px/s is as good as jumping, and drags nothing faster.
 const FASTEST_LEVEL: f32 = 1000.0;
@@ -292,7 +294,7 @@ impl Pools {
         let (pool, fill) = (&self.table[index], &mut self.fills[index as usize]);
         let (span, level) = pool.shape.level_of(volume);
         (fill.volume, fill.level) = (volume, level);
-        if !(0.0..4.0 * HIGH_WATER_SLACK).contains(&(level - fill.high_water)) {
+        if !(0.0..HIGH_WATER_RANGE).contains(&(level - fill.high_water)) {
             fill.high_water = level - HIGH_WATER_SLACK;
         }
         if std::mem::replace(&mut fill.span, span) != span && fill.run.columns > 0 {

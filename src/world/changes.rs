@@ -40,7 +40,7 @@ impl World {
             pools.refresh_reading(pool, liquids);
             entities.outdated.add_level(pool);
         }
-        changes.risen_pools.drain(..).for_each(|pool| entities.outdated.add_high_water(pool));
+        changes.new_marks.drain(..).for_each(|pool| entities.outdated.add_high_water(pool));
         changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
         changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
         self.wake_over_ripples();

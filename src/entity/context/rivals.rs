@@ -1,39 +1,166 @@
 //! Pools near a body whose rooms overlap. Which of them holds a place depends on their levels.
+//!
+//! A level that moves does so on every tick, and a context that it ends is costly. But most rooms
+//! overlap only in the air, so mostly it is enough that a level stays near its high-water mark.
 
-/// How soon a move of a rival's level ends a context.
+use crate::entity::state::Entity;
+use crate::math::Rect;
+use crate::pool::{HIGH_WATER_RANGE, Nearby, Piece, Waters};
+use crate::simd::Lanes;
+
+/// A rectangle, and its pool.
+type Owned = (Rect, u32);
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rivalry {
     #[default]
     None,
-    /// Their liquids cannot meet until one rises past its high-water mark.
+    /// Their liquids cannot meet until a high-water mark moves.
     Distant,
-    /// At once.
     Close,
 }
 
 record! {
+    /// The bits of the indices of the pools that a context depends on. They may be repeated.
     pub(crate) struct Rivals { first: L, second: L, third: L, fourth: L }
 }
 
 impl Rivals {
     /// Stands for any pool, where there are too many to name.
-    pub const ANY: u32 = u32::MAX;
+    const ANY: u32 = u32::MAX;
+    /// Marks a pool whose level matters, and not just its high-water mark.
+    const EXACT: u32 = 1 << 30;
 
-    pub(super) fn new(pools: impl Iterator<Item = u32>) -> Option<Self> {
-        let mut pools = pools.peekable();
-        let (mut found, mut count) = ([*pools.peek()?; 4], 1);
+    fn new(pools: impl Iterator<Item = u32>) -> Self {
+        let (mut found, mut count) = ([Self::ANY; 4], 0);
         for pool in pools {
-            if !found.contains(&pool) {
+            if count == 0 {
+                (found, count) = ([pool; 4], 1);
+            } else if !found.contains(&pool) {
                 found[count.min(3)] = if count < 4 { pool } else { Self::ANY };
                 count += 1;
             }
         }
         let [first, second, third, fourth] = found.map(f32::from_bits);
-        Some(Self { first, second, third, fourth })
+        Self { first, second, third, fourth }
     }
 
-    /// Their indices, which may be repeated.
-    pub fn pools(&self) -> [u32; 4] {
-        [self.first, self.second, self.third, self.fourth].map(f32::to_bits)
+    /// `has_moved` is asked of each pool, and told whether its level counts or only its mark.
+    pub fn has_any_moved(&self, has_moved: impl Fn(u32, bool) -> bool) -> bool {
+        [self.first, self.second, self.third, self.fourth].iter().any(|bits| {
+            let bits = bits.to_bits();
+            bits == Self::ANY || has_moved(bits & !Self::EXACT, bits & Self::EXACT != 0)
+        })
+    }
+}
+
+fn clashes(&(own, pool): &Owned, among: impl IntoIterator<Item = Owned>) -> bool {
+    among.into_iter().any(|(rect, other)| other != pool && Nearby::may_clash(own, rect))
+}
+
+/// A room that overlaps another pool's, cut down to what its pool can reach.
+#[derive(Debug, Clone, Copy)]
+struct Claim {
+    room: Rect,
+    pool: u32,
+    high_water: f32,
+}
+
+impl Claim {
+    fn room(&self) -> Owned {
+        (self.room, self.pool)
+    }
+
+    fn liquid(&self) -> Option<Owned> {
+        let top = self.room.top.at_least(self.high_water);
+        (top < self.room.bottom).then_some((Rect { top, ..self.room }, self.pool))
+    }
+
+    /// Whether its level can reach its floor, or its surface another's room.
+    fn is_exact(&self, all: &[Self]) -> bool {
+        let low_water = self.high_water + HIGH_WATER_RANGE as f32 + 1.0;
+        let surface = (Rect { bottom: low_water, ..self.room }, self.pool);
+        self.room.bottom <= low_water
+            || self.room.top <= low_water && clashes(&surface, all.iter().map(Self::room))
+    }
+}
+
+/// Scratch for settling which pool has each place.
+#[derive(Debug)]
+pub(super) struct Contest {
+    claims: Vec<Claim>,
+    liquids: Vec<Owned>,
+    nearby: Nearby,
+}
+
+impl Contest {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let (claims, liquids) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        Self { claims, liquids, nearby: Nearby::with_capacity(capacity) }
+    }
+
+    /// Trims the `rooms` that overlap. If that is not enough it takes them out, for [`divide`](Self::divide).
+    pub fn find(
+        &mut self,
+        rooms: &mut Vec<Owned>,
+        entity: &Entity,
+        waters: &Waters<'_>,
+    ) -> (Rivalry, Rivals) {
+        let (Self { claims, liquids, nearby }, origin) = (self, entity.body.origin);
+        claims.clear();
+        liquids.clear();
+        for own @ &(room, pool) in rooms.iter() {
+            if clashes(own, rooms.iter().copied()) {
+                let high_water = origin.level(waters.pools.fill(pool).high_water);
+                let top = room.top.at_least(high_water - waters.pools.table[pool].crest() - 1.0);
+                claims.push(Claim { room: Rect { top, ..room }, pool, high_water });
+            } else {
+                liquids.push(*own);
+            }
+        }
+        if claims.is_empty() {
+            return Default::default();
+        }
+        std::mem::swap(rooms, liquids);
+        liquids.clear();
+        liquids.extend(claims.iter().filter_map(Claim::liquid));
+        nearby.pieces.clear();
+        let mut rivalry = Rivalry::Distant;
+        let rivals = Rivals::new(claims.iter().map(|claim @ &Claim { room, pool, .. }| {
+            let Some(liquid) = claim.liquid() else { return pool };
+            if !clashes(&liquid, liquids.iter().copied()) {
+                rooms.push(claim.room());
+                return pool;
+            }
+            rivalry = Rivalry::Close;
+            let (piece, is_exact) = (
+                Piece::new(waters, pool, origin, room, entity.tags.layers),
+                claim.is_exact(claims),
+            );
+            let lasting =
+                |piece| if is_exact { piece } else { Piece { ceiling: room.top, ..piece } };
+            nearby.pieces.extend(piece.map(lasting));
+            pool | (Rivals::EXACT * u32::from(is_exact))
+        }));
+        (rivalry, rivals)
+    }
+
+    /// Adds to `rooms` what is left of those taken out, once each place has gone to one of them. A
+    /// room that has a rival counts only if it `is_seen`.
+    pub fn divide(
+        &mut self,
+        rooms: &mut Vec<Owned>,
+        waters: &Waters<'_>,
+        mut is_seen: impl FnMut(Rect) -> bool,
+    ) {
+        let Self { liquids, nearby, .. } = self;
+        liquids.clear();
+        liquids.extend(nearby.pieces.iter().map(|piece| (piece.rect, piece.pool)));
+        nearby.pieces.retain(|piece| {
+            !clashes(&(piece.rect, piece.pool), liquids.iter().copied())
+                || is_seen(Rect { top: piece.ceiling, ..piece.rect })
+        });
+        nearby.resolve(waters);
+        rooms.extend(nearby.pieces.iter().map(|piece| (piece.room(), piece.pool)));
     }
 }

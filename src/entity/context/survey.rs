@@ -5,11 +5,11 @@
 //! lasts longer, and a smaller one has fewer slots to read on every tick.
 
 use super::environment::Environment;
-use super::rivals::{Rivalry, Rivals};
+use super::rivals::{Contest, Rivalry, Rivals};
 use crate::entity::state::{Body, Entity, ROAM};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, Rect, Xy};
-use crate::pool::{Nearby, Piece, Waters};
+use crate::pool::{Nearby, Waters};
 use crate::simd::Lanes;
 use crate::terrain::Occupant;
 
@@ -88,8 +88,7 @@ pub(crate) struct Survey {
     /// Solids, grown by the body's half size.
     outlines: Vec<Rect>,
     rooms: Vec<(Rect, u32)>,
-    spare: Vec<(Rect, u32)>,
-    nearby: Nearby,
+    contest: Contest,
 }
 
 impl Survey {
@@ -99,8 +98,7 @@ impl Survey {
             context: Context { rooms, stirs, ..Context::default() },
             outlines: Vec::with_capacity(capacity),
             rooms: Vec::with_capacity(capacity),
-            spare: Vec::with_capacity(capacity),
-            nearby: Nearby::with_capacity(capacity),
+            contest: Contest::with_capacity(capacity),
         }
     }
 
@@ -161,62 +159,20 @@ impl Survey {
         Some(())
     }
 
-    /// Where rooms of different pools meet, replaces them with the pieces that the body sees.
-    /// Which rooms it sees decides how they are cut up, so the box must keep that the same.
     fn resolve_overlaps(&mut self, entity: &Entity, environment: &Environment<'_>) -> Option<()> {
-        let (body, waters, bounds) = (&entity.body, &environment.waters, &mut self.context.bounds);
-        let seen_from = |room: Rect| {
-            let reach = body.half + Xy::both(environment.margin());
-            Rect { bottom: room.bottom + RIPPLE_HEIGHT, ..room }.grown(reach)
-        };
-        self.rooms.retain(|&(room, _)| seen_from(room).gap(*bounds) < INSET);
+        let (reach, Context { bounds, rivalry, rivals, .. }) =
+            (entity.body.half + Xy::both(environment.margin()), &mut self.context);
+        self.rooms.retain(|&(room, _)| seen_from(room, reach).gap(*bounds) < INSET);
         (self.rooms.len() <= MOST_FOUND).then_some(())?;
-        let has_rival = |rooms: &[(Rect, u32)], &(own, pool): &(Rect, u32)| {
-            rooms.iter().any(|&(room, other)| other != pool && Nearby::may_clash(own, room))
-        };
-        let contested = self.rooms.iter().filter(|room| has_rival(&self.rooms, room));
-        let Some(rivals) = Rivals::new(contested.clone().map(|&(_, pool)| pool)) else {
-            self.context.rivalry = Rivalry::None;
-            return Some(());
-        };
-        let high_water = |pool: u32| body.origin.level(waters.pools.fill(pool).high_water);
-        let under = |room: Rect, top: f32| Rect { top: room.top.at_least(top), ..room };
-        self.spare.clear();
-        self.spare
-            .extend(contested.clone().map(|&(room, pool)| (under(room, high_water(pool)), pool)));
-        self.spare.retain(|(liquid, _)| liquid.top < liquid.bottom);
-        let is_close = self.spare.iter().any(|liquid| has_rival(&self.spare, liquid));
-        self.context.rivals = rivals;
-        self.context.rivalry = if is_close { Rivalry::Close } else { Rivalry::Distant };
-        if !is_close {
-            self.spare.clear();
-            self.spare.extend(self.rooms.iter().filter_map(|own @ &(room, pool)| {
-                let (level, crest) = (high_water(pool), waters.pools.table[pool].crest());
-                match has_rival(&self.rooms, own) {
-                    true => (level < room.bottom).then(|| (under(room, level - crest - 1.0), pool)),
-                    false => Some(*own),
-                }
-            }));
-            std::mem::swap(&mut self.rooms, &mut self.spare);
+        (*rivalry, *rivals) = self.contest.find(&mut self.rooms, entity, &environment.waters);
+        if *rivalry != Rivalry::Close {
             return Some(());
         }
-
-        let pieces = &mut self.nearby.pieces;
-        pieces.clear();
-        pieces.extend(contested.filter_map(|&(room, pool)| {
-            Piece::new(waters, pool, body.origin, room, entity.tags.layers)
-        }));
-        self.spare.clear();
-        self.spare.extend(self.rooms.iter().filter(|room| !has_rival(&self.rooms, room)));
-        self.rooms.clear();
-        self.rooms.extend(pieces.iter().map(|piece| (piece.rect, piece.pool)));
+        // Which pieces the body sees decides how they are cut up, so the box must keep that the same.
         let mut is_sound = true;
-        pieces.retain(|piece| {
-            if !has_rival(&self.rooms, &(piece.rect, piece.pool)) {
-                return true;
-            }
-            let zone = seen_from(Rect { top: piece.ceiling, ..piece.rect });
-            let (inner, centre) = (zone.grown(Xy::both(-INSET)), body.motion.position);
+        self.contest.divide(&mut self.rooms, &environment.waters, |room| {
+            let (zone, centre) = (seen_from(room, reach), entity.body.motion.position);
+            let inner = zone.grown(Xy::both(-INSET));
             if inner.holds(centre) {
                 *bounds = bounds.intersection(inner);
             } else if let Some(outside) = cut(*bounds, zone.grown(Xy::both(INSET)), centre) {
@@ -226,9 +182,6 @@ impl Survey {
             }
             inner.holds(centre)
         });
-        self.nearby.resolve(waters);
-        std::mem::swap(&mut self.rooms, &mut self.spare);
-        self.rooms.extend(self.nearby.pieces.iter().map(|piece| (piece.room(), piece.pool)));
         is_sound.then_some(())
     }
 
@@ -335,6 +288,11 @@ pub(crate) fn widest_box(body: &Body) -> Rect {
 pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment<'_>) -> Area {
     let reach = body.half + Xy::both(environment.margin() + HULL_CLEARANCE);
     Nearby::searched(body.origin.cover(bounds.grown(reach)))
+}
+
+/// Where a body's centre is when a search that extends `reach` from it finds `room`.
+fn seen_from(room: Rect, reach: Xy) -> Rect {
+    Rect { bottom: room.bottom + RIPPLE_HEIGHT, ..room }.grown(reach)
 }
 
 /// The largest part of `bounds` that holds `centre` and lies to one side of `obstacle`.

@@ -9,7 +9,7 @@ use crate::entity::store::Entities;
 use crate::entity::store::bucket::Bucket;
 use crate::entity::store::layout::{BOUNDS, Class, FieldsMut, Kind, Layout, Mark, flag};
 use crate::entity::store::place::Moves;
-use crate::math::{Origin, Rect};
+use crate::math::{Origin, Rect, Xy};
 use crate::pool::{Piece, Pool, Waters};
 use crate::{EntityId, Result};
 
@@ -17,6 +17,7 @@ use crate::{EntityId, Result};
 pub(super) const COLUMN_GROUP_SHIFT: u32 = 14;
 /// An entity that found no context looks again on one tick in this many.
 const RETRY_TICKS: u64 = 16;
+const NUDGE: f32 = 1.0 / 64.0;
 
 impl Entities {
     pub fn spawn(&mut self, def: EntityDef, environment: &Environment<'_>) -> Result<EntityId> {
@@ -102,6 +103,8 @@ impl Stepped<'_> {
             && body.origin == self.origin
             && bounds.holds(body.motion.position)
             && row.keeps_within(soon)
+            // One that a solid has stopped may be pressed against it.
+            && [-NUDGE, NUDGE].iter().all(|&px| row.keeps_within(body.motion.position + Xy::both(px)))
     }
 }
 

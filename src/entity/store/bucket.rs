@@ -3,7 +3,7 @@
 //! Sixteen rows make a page, with a cache line for each field. Which bucket or row an entity is in
 //! never shows in a result.
 
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -114,6 +114,38 @@ pub(crate) struct Bucket {
     pub(super) entries: Vec<Entries>,
 }
 reusing_clone!(Bucket { layout, pages, tags, entries });
+
+/// A copy into these keeps any that are spare, emptied, so that a rollback allocates nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Buckets(Vec<Bucket>);
+
+impl Clone for Buckets {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.resize_with(self.0.len().max(source.0.len()), Bucket::default);
+        let empty = Bucket::default();
+        for (at, bucket) in self.0.iter_mut().enumerate() {
+            bucket.clone_from(source.0.get(at).unwrap_or(&empty));
+        }
+    }
+}
+
+impl Deref for Buckets {
+    type Target = Vec<Bucket>;
+
+    fn deref(&self) -> &Vec<Bucket> {
+        &self.0
+    }
+}
+
+impl DerefMut for Buckets {
+    fn deref_mut(&mut self) -> &mut Vec<Bucket> {
+        &mut self.0
+    }
+}
 
 impl Bucket {
     pub fn len(&self) -> usize {

@@ -63,7 +63,7 @@ impl Shapes {
 #[derive(Debug, Default)]
 pub(crate) struct Entities {
     places: Table<EntityId, Place>,
-    pub(in crate::entity) buckets: Vec<Bucket>,
+    pub(in crate::entity) buckets: bucket::Buckets,
     /// For each class in order, a bucket that last had room.
     open_buckets: Vec<(Class, usize)>,
     /// All that sleeps, by entity index.

@@ -1,7 +1,7 @@
 //! What has changed since the last step in ways that contexts may have relied on.
 
 use super::bucket::Bucket;
-use super::layout::{BOUNDS, flag};
+use super::layout::BOUNDS;
 use crate::buffer::IndexSet;
 use crate::entity::context::{Environment, Rivalry, Rivals, searched};
 use crate::math::Area;
@@ -31,7 +31,7 @@ impl Outdated {
         self.levels.insert(pool);
     }
 
-    /// Notes that a pool has risen past its high-water mark.
+    /// Notes that a pool's high-water mark has moved.
     pub fn add_high_water(&mut self, pool: u32) {
         self.high_waters.insert(pool);
     }
@@ -43,25 +43,21 @@ impl Outdated {
     }
 
     pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment<'_>) {
+        let moved = |is_exact: bool| if is_exact { &self.levels } else { &self.high_waters };
         let rivalry = bucket.class().rivalry;
-        let moved = if rivalry == Rivalry::Close { &self.levels } else { &self.high_waters };
-        let has_moved = |pool: u32| pool == Rivals::ANY || moved.contains(pool);
-        let may_have_moved = rivalry != Rivalry::None && !moved.is_untouched();
-        for row in 0..if may_have_moved || !self.areas.is_empty() { bucket.len() } else { 0 } {
+        if rivalry != Rivalry::None && !moved(rivalry == Rivalry::Close).is_untouched() {
+            for row in 0..bucket.len() {
+                let mut fields = bucket.pages.row_mut(row);
+                let rivals: Rivals = fields.get(bucket.layout.rivals);
+                if rivals.has_any_moved(|pool, is_exact| moved(is_exact).contains(pool)) {
+                    fields.forget_context();
+                }
+            }
+        }
+        for row in 0..if self.areas.is_empty() { 0 } else { bucket.len() } {
             let (body, mut fields) = (bucket.body(row), bucket.pages.row_mut(row));
-            let is_changed = || {
-                let searched = searched(&body, fields.get(BOUNDS), environment);
-                self.areas.iter().any(|area| area.overlaps(searched))
-            };
-            if fields.has(flag::HAS_CONTEXT)
-                && (may_have_moved
-                    && fields
-                        .get::<Rivals>(bucket.layout.rivals)
-                        .pools()
-                        .into_iter()
-                        .any(has_moved)
-                    || !self.areas.is_empty() && is_changed())
-            {
+            let searched = searched(&body, fields.get(BOUNDS), environment);
+            if self.areas.iter().any(|area| area.overlaps(searched)) {
                 fields.forget_context();
             }
         }

@@ -96,10 +96,12 @@ impl Entities {
         if let Some(open) = open.ok().filter(|&open| fits(&self.buckets[open])) {
             return open;
         }
-        let found = self.buckets.iter().position(fits);
+        let found = self.buckets.iter().position(|bucket| bucket.len() > 0 && fits(bucket));
         let found = found.or_else(|| self.buckets.iter().position(|bucket| bucket.len() == 0));
         let open = found.unwrap_or(self.buckets.len());
-        self.buckets.resize_with(self.buckets.len().max(open + 1), Bucket::default);
+        if open == self.buckets.len() {
+            self.buckets.push(Bucket::default());
+        }
         self.buckets[open].set_class(class);
         match known {
             Ok(at) => self.open_buckets[at].1 = open,
