@@ -70,18 +70,26 @@ pub(crate) fn polygon_under<L: Lanes>(corners: &[Xy<L>], line: Line<L>) -> Segme
     const GAUSS: f32 = 0.288_675_13;
     let zero = line.slope.splat(0.0);
     let (mut sum, mut is_cut) = (zeroed::<L, Segment<L>>(zero), zero.mask(false));
-    let mut from = corners[corners.len() - 1];
+    let mut last = corners[corners.len() - 1];
     for &to in corners {
-        let run = to.x - from.x;
-        let slope = ((to.y - from.y) / run).only(zero.splat(1e-6).less(run.abs()));
+        let from = std::mem::replace(&mut last, to);
         let (start, end) =
             (from.x.between(line.left, line.right), to.x.between(line.left, line.right));
+        let has_width = (end - start).abs().is_positive();
+        if !L::any(has_width) {
+            continue;
+        }
+        let run = to.x - from.x;
+        let slope = ((to.y - from.y) / run).only(zero.splat(1e-6).less(run.abs()));
         let before = from.y + slope * (start - from.x) - line.y(start);
         let after = from.y + slope * (end - from.x) - line.y(end);
+        is_cut = is_cut | has_width & before.at_most(after).less(zero);
+        if !L::any(has_width & zero.less_eq(before.at_least(after))) {
+            continue;
+        }
         let crossing = start + (end - start) * (before / (before - after)).within(0.0, 1.0);
         let start = L::select(before.less(zero), crossing, start);
         let end = L::select(after.less(zero), crossing, end);
-        is_cut = is_cut | before.at_most(after).less(zero);
 
         let (before, after) = (before.at_least(zero), after.at_least(zero));
         let (middle, width) = ((start + end) * 0.5, start - end);
@@ -93,7 +101,6 @@ pub(crate) fn polygon_under<L: Lanes>(corners: &[Xy<L>], line: Line<L>) -> Segme
             sum.moments = sum.moments + column;
         }
         sum.chord = sum.chord + Chord::around(middle, width);
-        from = to;
     }
     // Under the line the upper and lower edges cancel, but only to within rounding.
     Segment { chord: sum.chord * zero.flag(is_cut), ..sum }

@@ -8,7 +8,7 @@ use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, Origin, UNITS, Xy};
 use crate::ripple::{Moment, Ripples, Run};
 use crate::simd::{FETCHED_AT_ONCE, Lanes};
-use crate::swell::{Heave, Orbit, Waves};
+use crate::swell::{Heave, Orbit, Sea, Waves};
 use crate::terrain::Terrain;
 use crate::{LiquidDef, LiquidId};
 
@@ -46,12 +46,12 @@ impl<'a> Waters<'a> {
 
     /// A pool's waves, unless it is flat now and from now on.
     pub fn waves(&self, pool: u32) -> Option<Waves> {
-        let sea = self.pools.table[pool].sea.as_ref().filter(|sea| !sea.is_over(self.tick))?;
-        Some(sea.at(self.tick, 0.0))
+        self.sea(pool).map(|sea| sea.at(self.tick, 0.0))
     }
 
-    pub fn has_waves(&self, pool: u32) -> bool {
-        self.pools.table[pool].sea.as_ref().is_some_and(|sea| !sea.is_over(self.tick))
+    /// Unless the pool is flat from now on.
+    pub fn sea(&self, pool: u32) -> Option<&Sea> {
+        self.pools.table[pool].sea.as_deref().filter(|sea| !sea.is_over(self.tick))
     }
 
     /// A pool's surface, measured from `origin`.

@@ -13,7 +13,7 @@ use std::f32::consts::TAU;
 
 use crate::math::{UNITS, Xy, rough_sin_cos, sin_cos};
 use crate::simd::{
-    Engine, IntLanes, Kernel, Lanes, MAX_LANES, Quads, Record, Strided, gather, zeroed,
+    Engine, IntLanes, Kernel, Lanes, MAX_LANES, Quads, Record, Strided, to_quads, zeroed,
 };
 
 pub(super) const TURN: f32 = 4_294_967_296.0;
@@ -74,26 +74,22 @@ record! {
 }
 
 /// A pool's swell at one moment: its [`SeaState`], then its [`Wave`]s. All zeros is a flat sea.
-pub(crate) type WaveTable = Quads<{ 1 + 2 * MOST_WAVES }>;
-
-/// The swell at one moment.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Waves(pub WaveTable);
+pub(crate) struct Waves(Quads<{ 1 + 2 * MOST_WAVES }>);
 
 impl Waves {
     pub const FLAT: Self = Self([[0.0; 4]; _]);
 
-    pub(super) fn new(state: SeaState) -> Self {
-        let mut waves = Self::FLAT;
-        state.write(&mut waves.0, 0);
-        waves
-    }
-
-    pub(super) fn push(&mut self, wave: Wave) {
-        let mut state = SeaState::read(&self.0, 0);
-        wave.write(&mut self.0, Self::place(state.count as usize));
-        state.count += 1.0;
-        state.drift += 0.5 * wave.orbit.x * wave.swing * wave.per_px * TAU;
+    /// Makes these the `waves`, under a `state` that does not yet count them.
+    #[inline]
+    pub(super) fn set(&mut self, mut state: SeaState, waves: impl Iterator<Item = Wave>) {
+        let mut places = self.0[1..].chunks_exact_mut(2);
+        waves.for_each(|wave| {
+            let quads: Quads<2> = to_quads(wave);
+            places.next().into_iter().for_each(|place| place.copy_from_slice(&quads));
+            state.count += 1.0;
+            state.drift += 0.5 * wave.orbit.x * wave.swing * wave.per_px * TAU;
+        });
         state.write(&mut self.0, 0);
     }
 
@@ -103,14 +99,14 @@ impl Waves {
 
     /// The swell over `x`, in shape units.
     pub fn over(&self, x: i32) -> Heave {
-        heave(0.0, std::slice::from_ref(&self.0), |_| 0, [x])[0]
+        heave(0.0, &[self; _], [x])[0]
     }
 
     /// The same for up to four points, which take no longer than one.
     pub fn over_few<const N: usize>(&self, xs: [i32; N]) -> [Heave; N] {
         let (zero, mut padded, mut fields) = (wide::f32x4::ZERO, [0; 4], [0.0; 4 * HEAVE_FIELDS]);
         padded[..N].copy_from_slice(&xs);
-        let [found] = heave(zero, std::slice::from_ref(&self.0), |_| 0, [zero.load_ints(&padded)]);
+        let [found] = heave(zero, &[self; _], [zero.load_ints(&padded)]);
         Strided { zero, values: &mut fields[..], stride: 4 }.set(0, found);
         std::array::from_fn(|lane| Strided { zero: 0.0, values: &fields[lane..], stride: 4 }.get(0))
     }
@@ -134,22 +130,21 @@ impl Waves {
 
 const HEAVE_FIELDS: usize = <Heave as Record<f32>>::FIELDS;
 
-/// The swell over `xs`, in shape units, where each lane's is the table that `sea_of` it names.
+/// The swell over `xs`, in shape units, where each lane has one of the `seas`.
 ///
 /// Each Newton step waits on the last, so one vector alone leaves the CPU idle for much of the time.
 #[inline(always)]
 pub(crate) fn heave<L: Lanes, const N: usize>(
     zero: L,
-    seas: &[WaveTable],
-    sea_of: impl Fn(usize) -> usize + Copy,
+    seas: &[&Waves; MAX_LANES],
     xs: [L::Ints; N],
 ) -> [Heave<L>; N] {
-    let state = SeaState::read(&gather::<L, _, 1>(zero, seas, 0, sea_of), 0);
+    let state = SeaState::read(&[quad_of(zero, seas, 0)], 0);
     let count = if L::any(zero.splat(4.0).less(state.count)) { MOST_WAVES } else { 4 };
     // For each wave: its turns in a px, its swing, and its turns at each x.
     let (mut waves, mut reach) = ([(zero, zero, [zero; N]); MOST_WAVES], zero);
     for (index, found) in waves[..count].iter_mut().enumerate() {
-        let [[per_unit, phase, per_px, swing]] = gather(zero, seas, 1 + 2 * index, sea_of);
+        let [per_unit, phase, per_px, swing] = quad_of(zero, seas, 1 + 2 * index);
         (found.0, found.1, reach) = (per_px, swing, reach + swing.abs());
         for (turns, x) in found.2.iter_mut().zip(xs) {
             let phase = x.times(per_unit.bit_pattern()).plus(phase.bit_pattern());
@@ -165,16 +160,10 @@ pub(crate) fn heave<L: Lanes, const N: usize>(
         if !L::any(goes_on) {
             break;
         }
-        let (mut miss, mut stretch) = (shift, [zero.splat(1.0); N]);
-        for &(per_px, swing, turns) in waves {
-            for at in 0..N {
-                let turns = turns[at] + shift[at] * per_px;
-                let (sin, cos) =
-                    if step < ROUGH_STEPS { rough_sin_cos(turns) } else { sin_cos(turns) };
-                miss[at] = miss[at] - sin * swing;
-                stretch[at] = stretch[at] - cos * (swing * per_px * TAU);
-            }
-        }
+        let [miss, stretch] = match step < ROUGH_STEPS {
+            true => misses::<L, N, true>(waves, shift),
+            false => misses::<L, N, false>(waves, shift),
+        };
         for at in 0..N {
             shift[at] = shift[at] - newton_step(miss[at], stretch[at], reach).only(goes_on);
         }
@@ -184,7 +173,7 @@ pub(crate) fn heave<L: Lanes, const N: usize>(
     let flat = Heave { orbit: Orbit { per_depth: state.per_depth, ..orbit }, ..zeroed(zero) };
     let (mut heaves, mut miss, mut stretch) = ([flat; N], shift, [zero.splat(1.0); N]);
     for (index, &(per_px, swing, turns)) in waves.iter().enumerate() {
-        let [[amplitude, across, down, frequency]] = gather(zero, seas, 2 + 2 * index, sea_of);
+        let [amplitude, across, down, frequency] = quad_of(zero, seas, 2 + 2 * index);
         for (at, Heave { offset, slope, orbit }) in heaves.iter_mut().enumerate() {
             let (sin, cos) = sin_cos(turns[at] + shift[at] * per_px);
             miss[at] = miss[at] - sin * swing;
@@ -203,6 +192,32 @@ pub(crate) fn heave<L: Lanes, const N: usize>(
         *slope = *slope / stretch[at].at_least(zero.splat(LEAST_STRETCH));
     }
     heaves
+}
+
+/// How far from each x the liquid that rests `shift` px from it now is, and how fast that changes.
+#[inline(always)]
+fn misses<L: Lanes, const N: usize, const IS_ROUGH: bool>(
+    waves: &[(L, L, [L; N])],
+    shift: [L; N],
+) -> [[L; N]; 2] {
+    let (mut miss, mut stretch) = (shift, [shift[0].splat(1.0); N]);
+    for (per_px, swing, turns) in waves {
+        let steepness = *swing * *per_px * TAU;
+        for at in 0..N {
+            let turns = turns[at] + shift[at] * *per_px;
+            let (sin, cos) = if IS_ROUGH { rough_sin_cos(turns) } else { sin_cos(turns) };
+            (miss[at], stretch[at]) = (miss[at] - sin * *swing, stretch[at] - cos * steepness);
+        }
+    }
+    [miss, stretch]
+}
+
+#[inline(always)]
+fn quad_of<L: Lanes>(zero: L, seas: &[&Waves; MAX_LANES], at: usize) -> [L; 4] {
+    zero.transposed(
+        #[inline(always)]
+        |lane| seas[lane].0[at],
+    )
 }
 
 /// Beside a pointed crest the surface is hardly stretched, and a whole step would overshoot.
@@ -234,7 +249,7 @@ impl Kernel for OverEach<'_> {
                 ([0; 2 * MAX_LANES], [0.0; 2 * MAX_LANES * HEAVE_FIELDS]);
             padded[..xs.len()].copy_from_slice(xs);
             let xs = [zero.load_ints(&padded), zero.load_ints(&padded[L::COUNT..])];
-            let found = heave(zero, std::slice::from_ref(&self.waves.0), |_| 0, xs);
+            let found = heave(zero, &[self.waves; _], xs);
             for (at, found) in found.into_iter().enumerate() {
                 Strided { zero, values: &mut fields[at * L::COUNT..], stride }.set(0, found);
             }

@@ -8,7 +8,7 @@ mod gerstner;
 
 use std::f32::consts::TAU;
 
-pub(crate) use gerstner::{Heave, Orbit, WaveTable, Waves, heave};
+pub(crate) use gerstner::{Heave, Orbit, Waves, heave};
 
 use crate::codec::{Codec, Decoder};
 use crate::error::in_range;
@@ -113,6 +113,22 @@ struct Train {
     per_tick: u64,
 }
 
+impl Train {
+    #[inline]
+    fn at(&self, tick: u64, lag: f32, weight: f32) -> Wave {
+        let Self { at_first: wave, per_tick } = *self;
+        let elapsed = (per_tick.wrapping_mul(tick) >> 32) as u32;
+        let behind = ((per_tick >> 32) as f32 * lag) as u32;
+        Wave {
+            phase: f32::from_bits(wave.phase.to_bits().wrapping_sub(elapsed).wrapping_add(behind)),
+            amplitude: wave.amplitude * weight,
+            swing: wave.swing * weight,
+            orbit: wave.orbit * weight,
+            ..wave
+        }
+    }
+}
+
 /// A pool's swell through time: what it was, what it is fading to, and what is to follow that.
 #[derive(Debug, Clone)]
 pub(crate) struct Sea {
@@ -165,6 +181,13 @@ impl Sea {
 
     /// The waves as they stand `lag` (0 to 1) of a tick before `tick`.
     pub fn at(&self, tick: u64, lag: f32) -> Waves {
+        let mut now = Waves::FLAT;
+        self.write_at(tick, lag, &mut now);
+        now
+    }
+
+    /// The same, into waves that are flat.
+    pub fn write_at(&self, tick: u64, lag: f32, now: &mut Waves) {
         let (stage, progress) = self.stage_at(tick);
         let steady = self.stages[stage] == self.stages[stage + 1];
         let blend = if steady { 1.0 } else { progress * progress * (3.0 - 2.0 * progress) };
@@ -173,22 +196,11 @@ impl Sea {
         let swells = stages.clone().filter_map(|(stage, _)| self.stages[stage]);
         let newton_steps = swells.fold(0.0, |steps, swell| swell.newton_steps().at_least(steps));
         let per_depth = self.per_depth();
-        let mut now = Waves::new(SeaState { newton_steps, per_depth, ..SeaState::default() });
-        for (stage, weight) in stages.filter(|&(stage, _)| self.stages[stage].is_some()) {
-            for &Train { at_first: wave, per_tick } in &self.waves[stage] {
-                let elapsed = (per_tick.wrapping_mul(tick) >> 32) as u32;
-                let behind = ((per_tick >> 32) as f32 * lag) as u32;
-                let phase = wave.phase.to_bits().wrapping_sub(elapsed).wrapping_add(behind);
-                now.push(Wave {
-                    phase: f32::from_bits(phase),
-                    amplitude: wave.amplitude * weight,
-                    swing: wave.swing * weight,
-                    orbit: wave.orbit * weight,
-                    ..wave
-                });
-            }
-        }
-        now
+        let stages = stages.filter(|&(stage, _)| self.stages[stage].is_some());
+        let waves = stages.flat_map(|(stage, weight)| {
+            self.waves[stage].iter().map(move |train| train.at(tick, lag, weight))
+        });
+        now.set(SeaState { newton_steps, per_depth, ..SeaState::default() }, waves);
     }
 
     /// Waves stir the liquid down to about half their length.

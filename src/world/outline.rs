@@ -215,7 +215,9 @@ impl Outline {
 
     fn add_swell(&mut self, world: &World, piece: &Piece, pen: Pen) {
         let (waters, pool) = (world.waters(), &world.state.pools.table[piece.pool]);
-        let Some(sea) = pool.sea.as_ref().filter(|_| waters.has_waves(piece.pool)) else { return };
+        let Some(sea) = pool.sea.as_ref().filter(|_| waters.sea(piece.pool).is_some()) else {
+            return;
+        };
         let surface = waters.surface(piece.pool, self.nearby.origin);
         self.units.clear();
         self.units.extend(self.samples.iter().map(|sample| surface.units(sample.point.x)));

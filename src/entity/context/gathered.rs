@@ -75,7 +75,8 @@ impl Surroundings<f32> for Gathered<'_> {
     fn swell<const N: usize>(&self, room: &Room, xs: [i32; N]) -> Option<[Heave; N]> {
         let pool = self.piece(room).pool;
         self.waters
-            .has_waves(pool)
+            .sea(pool)
+            .is_some()
             .then(|| self.waters.waves(pool))?
             .map(|waves| waves.over_few(xs))
     }

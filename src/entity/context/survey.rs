@@ -75,6 +75,8 @@ pub(crate) struct Context {
     pub liveliness: Liveliness,
     /// Whether it has one room at most, whose sides and floor never cut an upright body.
     pub is_spanned: bool,
+    /// Whether they would cut it, but it is over the liquid, and the context is good only until they meet.
+    pub overhangs: bool,
     /// Each with its pool, in the order of [`Nearby::pieces`].
     pub rooms: Vec<(Rect, u32)>,
     /// Each stir's room, and its place among the flow's fields, in the order in which they apply.
@@ -116,7 +118,9 @@ impl Survey {
         self.resolve_overlaps(entity, environment)?;
         self.choose_rooms(body)?;
         self.context.walls = [false; 4];
-        self.context.is_spanned = entity.hull.is_none() && self.keep_spanned(body);
+        let is_spanned = entity.hull.is_none() && self.keep_spanned(body);
+        self.context.overhangs = !is_spanned && self.keep_overhanging(entity, waters);
+        self.context.is_spanned = is_spanned || self.context.overhangs;
         if entity.hull.is_none() {
             self.find_walls(body, world);
         }
@@ -222,6 +226,23 @@ impl Survey {
         is_spanned
     }
 
+    /// Narrows the box to where a dry body is over its one room, if it is. A crate on the rim of a
+    /// basin can then be stepped with those that float in it.
+    fn keep_overhanging(&mut self, entity: &Entity, waters: &Waters<'_>) -> bool {
+        let (&[(room, pool)], body) = (&self.rooms[..], &entity.body) else { return false };
+        let level = body.origin.level(waters.pools.fill(pool).level);
+        let Rect { left, right, .. } = room.grown(body.half - Xy::both(INSET));
+        let over = Rect { left, right, top: f32::MIN, bottom: room.bottom - body.half.y };
+        let is_clear = body.rect().bottom + SOON.y < level;
+        let is_dry = entity.tags.inside == 0 && body.motion.wet == 0.0;
+        let overhangs =
+            entity.hull.is_none() && is_dry && is_clear && over.holds(body.motion.position);
+        if overhangs {
+            self.context.bounds = self.context.bounds.intersection(over);
+        }
+        overhangs
+    }
+
     /// Narrows the box to the solids that the body will rest against, so that they are walls.
     fn find_walls(&mut self, body: &Body, world: Rect) {
         let (Context { bounds, walls, .. }, centre) = (&mut self.context, body.motion.position);
@@ -230,7 +251,8 @@ impl Survey {
             sides(solid)[(side + 2) % 4] == sides(bounds)[side]
         };
         let alongside = |solid: Rect, side: usize| {
-            let Rect { left, top, right, bottom } = solid.grown(Xy::both(-INSET));
+            let (top, bottom) = (solid.top.next_up(), solid.bottom.next_down());
+            let (left, right) = (solid.left.next_up(), solid.right.next_down());
             [Rect { top, bottom, ..world }, Rect { left, right, ..world }][side % 2]
         };
         for side in [3, 0, 2, 1] {
@@ -257,7 +279,7 @@ impl Survey {
         stirs.clear();
         for (slot, &(_, pool)) in self.rooms.iter().enumerate() {
             let record = &waters.pools.table[pool];
-            swells |= waters.has_waves(pool);
+            swells |= waters.sea(pool).is_some();
             flows |= record.shape.endless || record.settings.flow != [0.0; 2];
             if !waters.flow.is_empty() {
                 let area = body.origin.cover(bounds.grown(body.half + Xy::both(1.0)));

@@ -26,8 +26,8 @@ pub(crate) fn is_undisturbed(
     let (waters, area) = (&environment.waters, around.nearby.origin.cover(body));
     layers.iter().all(|(room, _)| {
         let pool = around.piece(room).pool;
-        let swell_reaches =
-            waters.has_waves(pool) && room.is_within_reach(body, waters.pools.table[pool].crest());
+        let swell_reaches = waters.sea(pool).is_some()
+            && room.is_within_reach(body, waters.pools.table[pool].crest());
         let ripples_reach = room.is_within_reach(body, RIPPLE_HEIGHT)
             && !waters.ripples.is_calm(&waters.pools.fill(pool).run, area.left, area.right);
         !swell_reaches && !ripples_reach

@@ -81,7 +81,9 @@ impl Stepped<'_> {
         let looks = !fields.has(flag::IS_CROWDED) || turn.is_multiple_of(RETRY_TICKS);
         let Some(context) = looks.then(|| workspace.survey.find(entity, environment)).flatten()
         else {
-            return fields.set_flags(flag::OF_SHAPE, [(flag::IS_CROWDED, true)]);
+            // One that has just left its box may only be on an edge, and past it by the next tick.
+            let is_crowded = !fields.has(flag::HAS_CONTEXT);
+            return fields.set_flags(flag::OF_SHAPE, [(flag::IS_CROWDED, is_crowded)]);
         };
         let group = column_group(entity, context, environment).unwrap_or(class.column_group);
         let wanted = Class::awake(class.kind, Some(context), group);
@@ -100,6 +102,7 @@ impl Stepped<'_> {
         let (body, bounds) = (&self.entity.body, row.get::<Rect>(BOUNDS));
         let soon = body.motion.position + body.motion.velocity * (2.0 * environment.step.dt);
         row.has(flag::HAS_CONTEXT)
+            && !row.has(flag::OVERHANGS)
             && body.origin == self.origin
             && bounds.holds(body.motion.position)
             && row.keeps_within(soon)
@@ -141,7 +144,7 @@ fn mark(
     }
     let switches = [
         (marks, true),
-        (flag::IS_QUIET, liquids == tags.inside),
+        (flag::IS_QUIET, liquids == tags.inside && (marks == 0 || !row.has(flag::OVERHANGS))),
         (flag::IS_INSIDE, tags.inside != 0),
     ];
     row.set_flags(!flag::MARKS, switches);

@@ -98,6 +98,12 @@ impl Pages {
         self.rows_mut(0.0, row)
     }
 
+    /// One field of all the rows in the page of `row`.
+    #[inline]
+    pub fn line(&self, row: usize, field: usize) -> &[f32; PAGE_ROWS] {
+        &self.lines[row / PAGE_ROWS * self.fields + field].0
+    }
+
     /// Asks for some of a row's fields to be brought into cache. It need not exist.
     #[inline(always)]
     pub fn fetch(&self, row: usize, fields: Range<usize>) {

@@ -28,6 +28,7 @@ pub(crate) mod flag {
     pub const WALLS: [i32; 4] = [1 << 6, 1 << 7, 1 << 8, 1 << 9];
     /// Its rooms' marks say all that its triggers depend on.
     pub const IS_QUIET: i32 = 1 << 10;
+    pub const OVERHANGS: i32 = 1 << 11;
     /// It has entered some liquid and not left.
     pub const IS_INSIDE: i32 = 1 << 5;
     pub const MARKS: i32 = IS_QUIET | IS_INSIDE | -1 << super::FIRST_MARK;
@@ -270,7 +271,11 @@ impl Layout {
 
     /// The row must be of the class that [`Class::awake`] gives.
     pub fn set_context(&self, row: &mut FieldsMut<'_>, context: &Context) {
-        let switches = [(flag::HAS_CONTEXT, true), (flag::HAS_SOLIDS, context.has_solids)];
+        let switches = [
+            (flag::HAS_CONTEXT, true),
+            (flag::OVERHANGS, context.overhangs),
+            (flag::HAS_SOLIDS, context.has_solids),
+        ];
         row.set_flags(
             flag::OF_SHAPE,
             switches.into_iter().chain(flag::WALLS.into_iter().zip(context.walls)),

@@ -8,8 +8,8 @@ use crate::flow::StirField;
 use crate::math::{Origin, Rect, Xy};
 use crate::pool::PoolReading;
 use crate::ripple::Moment;
-use crate::simd::{Lanes, Record, gather, zeroed};
-use crate::swell::{Heave, heave};
+use crate::simd::{Lanes, MAX_LANES, Record, gather, zeroed};
+use crate::swell::{Heave, Waves, heave};
 
 /// `PLAIN` is as for [`Uprights`](super::upright::Uprights).
 pub(super) struct Slots<'a, L, const PLAIN: bool> {
@@ -112,17 +112,11 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
             return None;
         }
         let (seas, readings) = (self.inputs.seas, self.numbers(Layout::reading(room.slot)));
-        let mut places = [0; crate::simd::MAX_LANES];
-        for (lane, place) in places[..L::COUNT].iter_mut().enumerate() {
-            *place = seas.places.value(readings(lane) as u32) as usize;
+        let mut waves = [&Waves::FLAT; MAX_LANES];
+        for (lane, waves) in waves[..L::COUNT].iter_mut().enumerate() {
+            *waves = &seas.tables[seas.places.value(readings(lane) as u32) as usize];
         }
-        Some(heave(
-            self.rows.zero,
-            &seas.tables,
-            #[inline(always)]
-            |lane| places[lane],
-            xs,
-        ))
+        Some(heave(self.rows.zero, &waves, xs))
     }
 
     #[inline(always)]
