@@ -168,7 +168,10 @@ impl Rival {
         for (a, b, _) in physics.narrow_phase.intersection_pairs().filter(|pair| pair.2) {
             let (a, b) = (&physics.colliders[a], &physics.colliders[b]);
             let (pool, entity) = if a.is_sensor() { (a, b) } else { (b, a) };
-            floaters[entity.user_data as usize].liquid = Some(liquids[pool.user_data as usize]);
+            let (found, liquid) =
+                (&mut floaters[entity.user_data as usize].liquid, liquids[pool.user_data as usize]);
+            // Of pools that lie one on another, the highest has the surface.
+            *found = found.filter(|found| found.level < liquid.level).or(Some(liquid));
         }
         let (gravity, dt) = (physics.gravity.y, physics.integration_parameters.dt);
         for (_, body) in physics.bodies.iter_mut() {

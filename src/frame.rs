@@ -1,7 +1,10 @@
 //! Conversion between millpond's units and a host's.
 
+use wide::f32x4;
+
 use crate::Result;
 use crate::error::{in_range, invalid};
+use crate::math::Xy;
 
 /// Gravities within this share of each other are the same, so that 9.8 passes for 9.81.
 const GRAVITY_TOLERANCE: f32 = 2e-3;
@@ -98,12 +101,20 @@ impl Frame {
         mass * self.water_density / (self.scale * self.scale)
     }
 
-    pub(crate) fn force_to_host(&self, force: impl Into<[f32; 2]>) -> [f32; 2] {
-        self.to_host(force).map(|part| self.mass_to_host(part))
-    }
-
-    pub(crate) fn torque_to_host(&self, torque: f32) -> f32 {
-        self.mass_to_host(self.flip(torque)) / (self.scale * self.scale)
+    /// A force, a torque and a velocity in the host's units. Divisions are slow, so they are shared.
+    #[inline]
+    pub(crate) fn load_to_host(
+        &self,
+        force: Xy,
+        torque: f32,
+        velocity: Xy,
+    ) -> ([f32; 2], f32, [f32; 2]) {
+        let (area, signs) = (self.scale * self.scale, self.flip(1.0));
+        let vectors = f32x4::from([force.x, force.y * signs, velocity.x, velocity.y * signs]);
+        let [force_x, force_y, across, down] = (vectors / f32x4::splat(self.scale)).to_array();
+        let loads = f32x4::from([force_x, force_y, torque * signs, 0.0]) * self.water_density;
+        let [force_x, force_y, torque, _] = (loads / f32x4::splat(area)).to_array();
+        ([force_x, force_y], torque / area, [across, down])
     }
 
     fn flip(&self, value: f32) -> f32 {

@@ -19,8 +19,6 @@ use crate::simd::{
 pub(super) const TURN: f32 = 4_294_967_296.0;
 /// Four waves, and four more that are fading out.
 const MOST_WAVES: usize = 8;
-/// The first Newton steps only get near, so a rough sine serves them.
-const ROUGH_STEPS: usize = 2;
 
 record! {
     /// One wave at one moment.
@@ -80,17 +78,25 @@ pub(crate) struct Waves(Quads<{ 1 + 2 * MOST_WAVES }>);
 impl Waves {
     pub const FLAT: Self = Self([[0.0; 4]; _]);
 
-    /// Makes these the `waves`, under a `state` that does not yet count them.
+    /// Makes this a sea with no waves.
     #[inline]
-    pub(super) fn set(&mut self, mut state: SeaState, waves: impl Iterator<Item = Wave>) {
-        let mut places = self.0[1..].chunks_exact_mut(2);
-        waves.for_each(|wave| {
-            let quads: Quads<2> = to_quads(wave);
-            places.next().into_iter().for_each(|place| place.copy_from_slice(&quads));
-            state.count += 1.0;
-            state.drift += 0.5 * wave.orbit.x * wave.swing * wave.per_px * TAU;
-        });
+    pub(super) fn begin(&mut self, state: SeaState) {
+        self.0[1..9].fill([0.0; 4]);
+        if SeaState::read(&self.0, 0).count > 4.0 {
+            self.0[9..].fill([0.0; 4]);
+        }
         state.write(&mut self.0, 0);
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, waves: [Wave; 4]) {
+        let mut state = SeaState::read(&self.0, 0);
+        let places = &mut self.0[if state.count == 0.0 { 1 } else { 9 }..][..8];
+        for (wave, place) in waves.into_iter().zip(places.chunks_exact_mut(2)) {
+            place.copy_from_slice(&to_quads::<2>(wave));
+            state.drift += 0.5 * wave.orbit.x * wave.swing * wave.per_px * TAU;
+        }
+        SeaState { count: state.count + 4.0, ..state }.write(&mut self.0, 0);
     }
 
     fn place(wave: usize) -> usize {
@@ -154,13 +160,20 @@ pub(crate) fn heave<L: Lanes, const N: usize>(
     let waves = &waves[..count];
 
     // How far from x the liquid that is now over it lies at rest.
+    // The first guess takes it to have moved as far as the liquid that rests at x.
     let mut shift = [zero; N];
+    for (_, swing, turns) in if L::any(reach.is_positive()) { waves } else { &[] } {
+        for at in 0..N {
+            shift[at] = shift[at] + rough_sin_cos(turns[at]).0 * *swing;
+        }
+    }
     for step in 0.. {
         let goes_on = zero.splat(step as f32).less(state.newton_steps);
         if !L::any(goes_on) {
             break;
         }
-        let [miss, stretch] = match step < ROUGH_STEPS {
+        // The first step only gets near, so a rough sine serves it.
+        let [miss, stretch] = match step == 0 {
             true => misses::<L, N, true>(waves, shift),
             false => misses::<L, N, false>(waves, shift),
         };

@@ -65,9 +65,9 @@ impl Swell {
     fn newton_steps(&self) -> f32 {
         match self.choppiness {
             ..=0.0 => 0.0,
-            ..=0.5 if self.height <= 32.0 => 2.0,
-            ..=0.8 => 4.0,
-            _ => 10.0,
+            ..=0.5 if self.height <= 32.0 => 1.0,
+            ..=0.8 => 2.0,
+            _ => 7.0,
         }
     }
 
@@ -186,7 +186,7 @@ impl Sea {
         now
     }
 
-    /// The same, into waves that are flat.
+    /// The same, in place of other waves.
     pub fn write_at(&self, tick: u64, lag: f32, now: &mut Waves) {
         let (stage, progress) = self.stage_at(tick);
         let steady = self.stages[stage] == self.stages[stage + 1];
@@ -196,11 +196,12 @@ impl Sea {
         let swells = stages.clone().filter_map(|(stage, _)| self.stages[stage]);
         let newton_steps = swells.fold(0.0, |steps, swell| swell.newton_steps().at_least(steps));
         let per_depth = self.per_depth();
-        let stages = stages.filter(|&(stage, _)| self.stages[stage].is_some());
-        let waves = stages.flat_map(|(stage, weight)| {
-            self.waves[stage].iter().map(move |train| train.at(tick, lag, weight))
-        });
-        now.set(SeaState { newton_steps, per_depth, ..SeaState::default() }, waves);
+        now.begin(SeaState { newton_steps, per_depth, ..SeaState::default() });
+        for (stage, weight) in stages.filter(|&(stage, _)| self.stages[stage].is_some()) {
+            let [a, b, c, d] = &self.waves[stage];
+            let at = |train: &Train| train.at(tick, lag, weight);
+            now.add([at(a), at(b), at(c), at(d)]);
+        }
     }
 
     /// Waves stir the liquid down to about half their length.

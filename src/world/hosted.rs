@@ -131,13 +131,15 @@ impl World {
         out.clear();
         let (entities, tick_rate) = (&self.state.entities, self.state.def.tick_rate);
         entities.lifts().for_each(|(index, lift, swimmer)| {
+            let (force, torque, liquid_velocity) =
+                frame.load_to_host(lift.force, lift.torque, lift.flow);
             out.push(HostedForce {
                 entity: entities.id_at(index),
                 user_data: entities.user_data.value(index),
-                force: frame.force_to_host(lift.force),
-                torque: frame.torque_to_host(lift.torque),
+                force,
+                torque,
                 immersion: lift.immersion,
-                liquid_velocity: frame.to_host(lift.flow),
+                liquid_velocity,
                 swim_state: swimmer.map_or(SwimState::Dry, |swimmer| swimmer.state()),
                 swim_velocity: swimmer
                     .map_or([0.0; 2], |swimmer| frame.to_host(swimmer.gait.stroke)),

@@ -128,6 +128,7 @@ impl World {
 
     #[inline(never)]
     fn step_ripples(&mut self, shows: bool) {
+        self.state.entities.fetch_if_few();
         let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
         let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
         for _ in substeps_by(self.state.tick - 1)..substeps_by(self.state.tick) {

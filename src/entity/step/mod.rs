@@ -11,9 +11,9 @@ mod placing;
 mod seas;
 mod workspace;
 
-use crate::buffer::reserve_gently;
+use crate::buffer::push_gently;
 use crate::entity::context::Environment;
-use crate::entity::physics::report::{Outcome, Report};
+use crate::entity::physics::report::{Outcome, Report, Reports};
 use crate::entity::store::Entities;
 use crate::parallel::Workers;
 use crate::pool::Kick;
@@ -28,13 +28,15 @@ pub(crate) struct Tasks {
     /// One for each bucket.
     outboxes: Vec<Outbox>,
     seas: Seas,
-    /// For each report, packed: its entity, its place in its outbox, and that outbox.
-    order: Vec<u64>,
+    /// Each with its place in the order of all reports.
+    kicks: Vec<(u64, Kick)>,
+    /// Whether any entity was awake, and so may have left a report.
+    has_stepped: bool,
     pub tally: Tally,
 }
 
-const FIELD_BITS: u32 = 21;
-const FIELD_MASK: u64 = (1 << FIELD_BITS) - 1;
+/// The rows of this many entities fit in the nearest cache.
+const FEW: usize = 256;
 
 impl Tasks {
     pub fn shrink_to_fit(&mut self) {
@@ -43,11 +45,20 @@ impl Tasks {
 }
 
 impl Entities {
+    /// A small world may be one of many that take turns, and so be out of cache. Its rows can then
+    /// be on their way while its ripples are stepped.
+    pub fn fetch_if_few(&self) {
+        if (1..=FEW).contains(&self.awake()) {
+            let awake = self.buckets.iter().filter(|bucket| !bucket.class().is_asleep());
+            awake.for_each(|bucket| bucket.pages.fetch_all());
+        }
+    }
+
     /// Immersion, forces, motion and triggers.
     pub fn advance(&mut self, environment: &Environment<'_>, workers: &Workers, tasks: &mut Tasks) {
-        let Tasks { outboxes, seas, order, tally } = tasks;
-        *tally = Tally::default();
-        if self.awake() == 0 {
+        let Tasks { outboxes, seas, tally, has_stepped, .. } = tasks;
+        (*tally, *has_stepped) = (Tally::default(), self.awake() > 0);
+        if !*has_stepped {
             return self.outdated.clear();
         }
         seas.prepare(&self.buckets, &environment.waters);
@@ -60,13 +71,8 @@ impl Entities {
         for (bucket, outbox) in outboxes.iter_mut().enumerate() {
             self.note_shifts(bucket, &mut outbox.moves);
         }
-        reserve_gently(order, outboxes.iter().map(|outbox| outbox.reports.0.len()).sum());
-        for (outbox, task) in outboxes.iter_mut().zip(0..) {
+        for outbox in outboxes {
             self.take_in(&mut outbox.moves);
-            let key = |(report, at): (&Report, u64)| {
-                (u64::from(report.entity) << FIELD_BITS | at) << FIELD_BITS | task
-            };
-            order.extend(outbox.reports.0.iter().zip(0..).map(key));
             *tally += std::mem::take(&mut outbox.tally);
         }
     }
@@ -75,36 +81,45 @@ impl Entities {
     pub fn commit(
         &mut self,
         environment: &Environment<'_>,
-        Tasks { outboxes, order, .. }: &mut Tasks,
+        tasks: &mut Tasks,
         events: &mut Vec<Event>,
         kicks: &mut Vec<Kick>,
     ) {
-        let (waters, has_reports) = (&environment.waters, !order.is_empty());
-        order.sort_unstable();
-        reserve_gently(events, order.len());
-        if environment.is_large {
-            order.iter().for_each(|key| self.fetch_id((key >> (2 * FIELD_BITS)) as u32));
-        }
-        for key in order.drain(..) {
-            let reports = &outboxes[(key & FIELD_MASK) as usize].reports;
-            let Report { entity: index, outcome } =
-                reports.0[(key >> FIELD_BITS & FIELD_MASK) as usize];
-            match outcome {
-                Outcome::Event { kind, pool, liquid, position } => {
-                    let entity = Some(self.id_at(index));
-                    events.push(Event { tick: waters.tick, kind, entity, pool, liquid, position });
-                    if let EventKind::Damage { amount, .. } = kind {
-                        *self.damage.entry(index) += f64::from(amount);
+        let (waters, first, room) = (&environment.waters, events.len(), events.capacity());
+        let outboxes = if tasks.has_stepped { &mut tasks.outboxes[..] } else { &mut [] };
+        for Outbox { reports: Reports(reports), .. } in outboxes {
+            if environment.is_large {
+                reports.iter().for_each(|report| self.fetch_id(report.entity));
+            }
+            for (Report { entity: index, outcome }, at) in reports.drain(..).zip(0..) {
+                // An entity's reports are all in one outbox.
+                let rank = u64::from(index) << 32 | at;
+                match outcome {
+                    Outcome::Event { kind, pool, liquid, position } => {
+                        let entity = Some(self.id_at(index));
+                        push_gently(
+                            events,
+                            Event { tick: rank, kind, entity, pool, liquid, position },
+                        );
+                        if let EventKind::Damage { amount, .. } = kind {
+                            *self.damage.entry(index) += f64::from(amount);
+                        }
                     }
+                    Outcome::Burn => self.note_burning(&self.tags(index), waters),
+                    Outcome::Kick(kick) => push_gently(&mut tasks.kicks, (rank, kick)),
+                    Outcome::Sleep => self.put_to_sleep(index),
                 }
-                Outcome::Burn => self.note_burning(&self.tags(index), waters),
-                Outcome::Kick(kick) => kicks.push(kick),
-                Outcome::Sleep => self.put_to_sleep(index),
+            }
+            // In a burst such as that of a crowd's first tick, the events take over the memory.
+            if events.capacity() > room {
+                reports.shrink_to_fit();
             }
         }
-        if has_reports {
-            outboxes.iter_mut().for_each(|outbox| outbox.reports.0.clear());
-        }
+        // Until here an event's tick has held its rank, so that sorting takes no more memory.
+        events[first..].sort_unstable_by_key(|event| event.tick);
+        events[first..].iter_mut().for_each(|event| event.tick = waters.tick);
+        tasks.kicks.sort_unstable_by_key(|&(rank, _)| rank);
+        kicks.extend(tasks.kicks.drain(..).map(|(_, kick)| kick));
         self.burn(environment, events);
     }
 }

@@ -9,7 +9,7 @@ use crate::swell::Waves;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Seas {
-    /// The first is flat.
+    /// The first is flat, and those past the pools that are `listed` are spare.
     pub tables: Vec<Waves>,
     /// By a pool's place among the readings, the place of its table.
     pub places: Sparse<u32>,
@@ -19,7 +19,6 @@ pub(super) struct Seas {
 impl Seas {
     pub fn prepare(&mut self, buckets: &[Bucket], waters: &Waters<'_>) {
         self.listed.drain(..).for_each(|reading| self.places.set(reading, 0));
-        self.tables.clear();
         for bucket in
             buckets.iter().filter(|bucket| bucket.class().liveliness == Liveliness::Swelling)
         {
@@ -39,12 +38,14 @@ impl Seas {
     fn add(&mut self, pool: u32, waters: &Waters<'_>) {
         // A context can outlive its pool until its bucket is stepped.
         if waters.pools.table.has(pool) {
-            *self.places.entry(pool + 1) = self.tables.len() as u32;
-            self.tables.push(Waves::FLAT);
-            if let Some((sea, table)) = waters.sea(pool).zip(self.tables.last_mut()) {
-                sea.write_at(waters.tick, 0.0, table);
-            }
             self.listed.push(pool + 1);
+            let place = self.listed.len();
+            *self.places.entry(pool + 1) = place as u32;
+            self.tables.extend((place == self.tables.len()).then_some(Waves::FLAT));
+            match waters.sea(pool) {
+                Some(sea) => sea.write_at(waters.tick, 0.0, &mut self.tables[place]),
+                None => self.tables[place] = Waves::FLAT,
+            }
         }
     }
 }

@@ -104,6 +104,10 @@ impl Pages {
         &self.lines[row / PAGE_ROWS * self.fields + field].0
     }
 
+    pub fn fetch_all(&self) {
+        (0..self.lines.len()).for_each(|line| prefetch(&self.lines, line));
+    }
+
     /// Asks for some of a row's fields to be brought into cache. It need not exist.
     #[inline(always)]
     pub fn fetch(&self, row: usize, fields: Range<usize>) {

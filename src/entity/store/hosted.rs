@@ -2,8 +2,9 @@
 //! fields that they must.
 
 use super::Entities;
-use super::layout::{BODY, POSITION, VELOCITY, flag};
-use crate::entity::state::{Body, Hosting, Lift, Motion, ROAM, Swimmer, Turning};
+use super::bucket::Bucket;
+use super::layout::{BODY, FieldsMut, POSITION, VELOCITY, flag};
+use crate::entity::state::{Body, Hosting, Lift, ROAM, Swimmer, Tags, Turning};
 use crate::math::Xy;
 use crate::{EntityId, Result};
 
@@ -16,7 +17,7 @@ impl Entities {
     }
 
     /// `position` is in the world. With `half_second` it is a teleport, and else it is swept.
-    #[inline]
+    #[inline(always)]
     pub fn set_pose(
         &mut self,
         index: u32,
@@ -25,26 +26,20 @@ impl Entities {
         half_second: Option<u16>,
     ) {
         let (bucket, at) = self.places[index].get();
-        let bucket = &mut self.buckets[bucket];
-        let (layout, mut row) = (&bucket.layout, bucket.pages.row_mut(at));
-        let mut body: Body = row.get(BODY);
+        let Bucket { layout, pages, tags, .. } = &mut self.buckets[bucket];
+        let mut row = pages.row_mut(at);
+        let Body { motion, origin, .. } = row.get(BODY);
         let shape = row.has(flag::OFF_CENTRE).then(|| self.shapes.get(index)).flatten();
         let offset = shape.map_or(Xy::default(), |shape| shape.centre_at(turning.angle));
-        let near = position - body.origin.px() + offset;
-        let swept = row.get::<Xy>(layout.hosting) + (near - body.motion.position);
-        if half_second.is_some() || near.extent() > ROAM {
-            body.place_at(position);
-            body.motion =
-                Motion { position: body.motion.position + offset, velocity, ..body.motion };
-            half_second.iter().for_each(|&wait| body.note_teleport(&bucket.tags[at], wait));
-            row.set(BODY, body);
-            row.forget_context();
-        } else {
-            row.set(POSITION, near);
-            row.set(VELOCITY, velocity);
-        }
+        let near = position - origin.px() + offset;
+        let swept = row.get::<Xy>(layout.hosting) + (near - motion.position);
+        row.set(POSITION, near);
+        row.set(VELOCITY, velocity);
         row.set(layout.hosting, if half_second.is_some() { Xy::default() } else { swept });
         row.set(layout.hull, turning);
+        if half_second.is_some() || near.extent() > ROAM {
+            relocate(row, &tags[at], [position, offset], half_second);
+        }
     }
 
     /// Each hosted entity's index, with what the last tick found, in id order.
@@ -57,4 +52,20 @@ impl Entities {
             (index, row.get::<Hosting>(layout.hosting).lift, swimmer)
         })
     }
+}
+
+/// Gives a row a new origin at `position`, with its centre of mass `offset` from that.
+#[cold]
+fn relocate(
+    mut row: FieldsMut<'_>,
+    tags: &Tags,
+    [position, offset]: [Xy; 2],
+    half_second: Option<u16>,
+) {
+    let mut body: Body = row.get(BODY);
+    body.place_at(position);
+    body.motion.position = body.motion.position + offset;
+    half_second.iter().for_each(|&wait| body.note_teleport(tags, wait));
+    row.set(BODY, body);
+    row.forget_context();
 }

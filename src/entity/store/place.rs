@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::Entities;
 use super::bucket::{BUCKET_ROWS, Bucket, PAGE_ROWS};
 use super::layout::{Class, FieldsMut, Kind, Layout};
-use crate::buffer::push_gently;
+use crate::buffer::{push_gently, reserve_gently};
 use crate::entity::context::Context;
 use crate::entity::state::{Entity, Tags};
 use crate::grid::Entries;
@@ -49,7 +49,8 @@ impl Moves {
     pub fn send(&mut self, row: usize, layout: &Layout, tags: Tags) -> FieldsMut<'_> {
         let start = self.fields.len();
         self.leaving.push(row);
-        self.migrants.push((layout.class, tags));
+        push_gently(&mut self.migrants, (layout.class, tags));
+        reserve_gently(&mut self.fields, layout.fields);
         self.fields.resize(start + layout.fields, 0.0);
         Strided { zero: 0.0, values: &mut self.fields[start..], stride: 1 }
     }

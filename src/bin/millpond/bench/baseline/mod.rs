@@ -16,6 +16,8 @@ use solids::Solids;
 const GRAVITY: f32 = 400.0;
 const DT: f32 = 1.0 / 60.0;
 const DRAG: f32 = 2.0;
+/// With no floor to stop them, this would let bodies sink out of a pool twice as soon as ours.
+const CLASSIC_VERTICAL_DRAG: f32 = 0.5 * DRAG;
 /// Entities this far above a pool's level may touch a wave.
 const HEADROOM: f32 = 64.0;
 const POOL_CELL_PX: f32 = 256.0;
@@ -95,7 +97,7 @@ impl Pool {
         (((x - self.left) / self.column_width) as usize).min(self.columns.len() - 1)
     }
 
-    fn float(&self, entity: &mut Entity) {
+    fn float(&self, entity: &mut Entity, vertical_drag: f32) {
         let surface = self.level + self.columns[self.column_at(entity.top_left[0])].height;
         let bottom = entity.top_left[1] + entity.size[1];
         if bottom <= surface {
@@ -104,7 +106,7 @@ impl Pool {
         let share = (bottom - surface).min(entity.size[1]) / entity.size[1];
         entity.velocity[1] -= self.density / entity.density * GRAVITY * share * DT;
         entity.velocity[0] *= 1.0 - DRAG * share * DT;
-        entity.velocity[1] *= 1.0 - 0.5 * DRAG * share * DT;
+        entity.velocity[1] *= 1.0 - vertical_drag * share * DT;
     }
 
     /// In place of solids.
@@ -231,7 +233,7 @@ impl Baseline {
         self.ripple();
         for pool in &self.pools {
             self.entities.iter_mut().filter(|entity| pool.is_near(entity)).for_each(|entity| {
-                pool.float(entity);
+                pool.float(entity, CLASSIC_VERTICAL_DRAG);
                 pool.hold_up(entity);
             });
         }
@@ -260,7 +262,7 @@ impl Baseline {
             for &pool in self.grid.at(entity.top_left) {
                 let pool = &mut self.pools[pool as usize];
                 if pool.is_near(entity) {
-                    pool.float(entity);
+                    pool.float(entity, if HAS_SOLIDS { DRAG } else { CLASSIC_VERTICAL_DRAG });
                     if !HAS_SOLIDS {
                         pool.hold_up(entity);
                     }
