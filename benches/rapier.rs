@@ -194,8 +194,8 @@ fn wetness(immersions: impl Iterator<Item = f32>) -> (f64, f64) {
 /// Rapier's buoyancy pass, the rest of its tick, and millpond's tick.
 type Round = [Duration; 3];
 
-/// `None` unless both sides end with about the same entities wet, about as deep.
-fn race(mut world: World, tuning: Tuning) -> millpond::Result<Option<Vec<Round>>> {
+/// `None` unless both sides end with as many entities wet, and as deep, to within `slack`.
+fn race(mut world: World, tuning: Tuning, slack: f64) -> millpond::Result<Option<Vec<Round>>> {
     let mut rival = Rival::mirror(&world, tuning)?;
     let mut rounds = Vec::new();
     for _ in 0..WARM_UP_TICKS + TICKS {
@@ -208,13 +208,15 @@ fn race(mut world: World, tuning: Tuning) -> millpond::Result<Option<Vec<Round>>
     println!(
         "{tuning:?}\n  wet entities and mean immersion: millpond {ours:.3?}, rapier2d {theirs:.3?}"
     );
-    let alike = (theirs.0 / ours.0 - 1.0).abs() < 0.03 && (theirs.1 - ours.1).abs() < 0.03;
+    let alike = (theirs.0 / ours.0 - 1.0).abs() < slack && (theirs.1 - ours.1).abs() < slack;
     Ok(alike.then(|| rounds.split_off(WARM_UP_TICKS)))
 }
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-fn level() -> Result<World, Failure> {
+/// With the slack that it needs. A real level's pools are small enough for so many entities to raise
+/// waves of many px, which Rapier's do not have, and Rapier takes each as one rectangle.
+fn level() -> Result<(World, f64), Failure> {
     let asked = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
     let pools = asked
         .as_ref()
@@ -229,15 +231,15 @@ fn level() -> Result<World, Failure> {
     Rain::start(&mut world, pools.map_or(10_000, |pools| 10 * pools), 1)?;
     // Some of the rain starts inside solids, which Rapier would be slow to push it out of.
     world.step();
-    Ok(world)
+    Ok((world, if pools.is_some() { 0.03 } else { 0.2 }))
 }
 
 fn run() -> Result<(), Failure> {
-    let world = level()?;
+    let (world, slack) = level()?;
     let whole_ticks = |&[floating, stepping, ours]: &Round| [floating + stepping, ours];
     let mut races = Vec::new();
     for tuning in TUNINGS {
-        if let Some(rounds) = race(world.clone(), tuning)? {
+        if let Some(rounds) = race(world.clone(), tuning, slack)? {
             race::print_ratio("  rapier2d against millpond", rounds.iter().map(whole_ticks));
             races.push(rounds);
         }

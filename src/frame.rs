@@ -1,7 +1,5 @@
 //! Conversion between millpond's units and a host's.
 
-use wide::f32x4;
-
 use crate::Result;
 use crate::error::{in_range, invalid};
 use crate::math::Xy;
@@ -101,20 +99,10 @@ impl Frame {
         mass * self.water_density / (self.scale * self.scale)
     }
 
-    /// A force, a torque and a velocity in the host's units. Divisions are slow, so they are shared.
-    #[inline]
-    pub(crate) fn load_to_host(
-        &self,
-        force: Xy,
-        torque: f32,
-        velocity: Xy,
-    ) -> ([f32; 2], f32, [f32; 2]) {
-        let (area, signs) = (self.scale * self.scale, self.flip(1.0));
-        let vectors = f32x4::from([force.x, force.y * signs, velocity.x, velocity.y * signs]);
-        let [force_x, force_y, across, down] = (vectors / f32x4::splat(self.scale)).to_array();
-        let loads = f32x4::from([force_x, force_y, torque * signs, 0.0]) * self.water_density;
-        let [force_x, force_y, torque, _] = (loads / f32x4::splat(area)).to_array();
-        ([force_x, force_y], torque / area, [across, down])
+    /// What to multiply a velocity, a force and a torque by to have them in the host's units.
+    pub(crate) fn factors_to_host(&self) -> (Xy, Xy, f32) {
+        let (velocity, mass) = (Xy::from(self.to_host([1.0; 2])), self.mass_to_host(1.0));
+        (velocity, velocity * mass, velocity.x * velocity.y * mass)
     }
 
     fn flip(&self, value: f32) -> f32 {

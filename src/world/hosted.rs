@@ -130,16 +130,15 @@ impl World {
         self.check_frame(frame)?;
         out.clear();
         let (entities, tick_rate) = (&self.state.entities, self.state.def.tick_rate);
+        let (velocity, force, torque) = frame.factors_to_host();
         entities.lifts().for_each(|(index, lift, swimmer)| {
-            let (force, torque, liquid_velocity) =
-                frame.load_to_host(lift.force, lift.torque, lift.flow);
             out.push(HostedForce {
                 entity: entities.id_at(index),
                 user_data: entities.user_data.value(index),
-                force,
-                torque,
+                force: lift.force.times(force).into(),
+                torque: lift.torque * torque,
                 immersion: lift.immersion,
-                liquid_velocity,
+                liquid_velocity: lift.flow.times(velocity).into(),
                 swim_state: swimmer.map_or(SwimState::Dry, |swimmer| swimmer.state()),
                 swim_velocity: swimmer
                     .map_or([0.0; 2], |swimmer| frame.to_host(swimmer.gait.stroke)),

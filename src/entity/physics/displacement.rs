@@ -6,7 +6,7 @@ use super::submersion::Medium;
 use super::wet_area::{Patch, Soundings};
 use crate::entity::context::{Room, Surroundings};
 use crate::entity::state::{Corners, Coupling, Parts};
-use crate::math::{Chord, Moments, Xy};
+use crate::math::{Chord, Moments, Rect, Xy};
 use crate::simd::{Lanes, Record, zeroed};
 
 record! {
@@ -30,6 +30,8 @@ record! {
 pub(crate) struct Wetting<L: Lanes = f32> {
     pub is_wet: L::Mask,
     pub cuts_surface: L::Mask,
+    /// The hull's [`bounds`](Parts::bounds), which are found on the way.
+    pub extent: Rect<L>,
 }
 
 /// A hull at one pose.
@@ -79,11 +81,16 @@ impl<L: Lanes> Displacement<L> {
     ) -> Wetting<L> {
         let Pose { position, axis, rates } = hull.pose;
         let (soundings, zero) = (Soundings { around, room, position }, axis.x.splat(0.0));
-        let mut wetting = Wetting { is_wet: zero.mask(false), cuts_surface: zero.mask(false) };
+        let mut wetting = Wetting {
+            is_wet: zero.mask(false),
+            cuts_surface: zero.mask(false),
+            extent: zeroed(zero),
+        };
         for part in 0..hull.parts.count() {
             let (head, count) = (hull.parts.head(part), hull.parts.corners(part, axis, corners));
             let (extent, is_disc) =
                 (head.bounds(axis, &corners[..count]), head.radius.is_positive());
+            wetting.extent = head.widen(wetting.extent, extent);
             let is_near = head.samples.is_positive()
                 & room.has_liquid()
                 & soundings.bounds().overlaps(extent);

@@ -52,8 +52,7 @@ pub(crate) trait Parts<L: Lanes> {
         let mut bounds = Rect::at(Xy::both(axis.x.splat(0.0)));
         for part in 0..self.count() {
             let (head, count) = (self.head(part), self.corners(part, axis, corners));
-            let wider = bounds.union(head.bounds(axis, &corners[..count]));
-            bounds = Rect::choose(head.samples.is_positive(), wider, bounds);
+            bounds = head.widen(bounds, head.bounds(axis, &corners[..count]));
         }
         bounds
     }
@@ -62,6 +61,12 @@ pub(crate) trait Parts<L: Lanes> {
 pub(crate) type Corners<L = f32> = [Xy<L>; limits::POLYGON_CORNERS];
 
 impl<L: Lanes> PartHead<L> {
+    /// Takes its `own` bounds into those of a `hull`, unless it only pads out the row.
+    #[inline(always)]
+    pub fn widen(&self, hull: Rect<L>, own: Rect<L>) -> Rect<L> {
+        Rect::choose(self.samples.is_positive(), hull.union(own), hull)
+    }
+
     /// From the centre of mass, given its `corners` turned to `axis`.
     #[inline(always)]
     pub fn bounds(&self, axis: Xy<L>, corners: &[Xy<L>]) -> Rect<L> {

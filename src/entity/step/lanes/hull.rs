@@ -152,18 +152,17 @@ impl Hulls<'_> {
         };
         let (mut liquid, mut wet_parts) = (zeroed::<L, Displacement<L>>(zero), WetParts::NONE);
         let (mut done, mut cuts_surface) = (rows.has(flag::IS_QUIET), zero.mask(false));
-        let mut is_wet = [zero.mask(false); _];
+        let (mut is_wet, mut extent) = ([zero.mask(false); _], Rect::at(Xy::both(zero)));
         for (slot, is_wet) in is_wet[..around.rooms()].iter_mut().enumerate() {
             let wetting =
                 liquid.add_room(&placed, (&around, &around.room(slot)), corners, &mut wet_parts);
-            *is_wet = wetting.is_wet;
+            (*is_wet, extent) = (wetting.is_wet, wetting.extent);
             cuts_surface = cuts_surface | wetting.cuts_surface;
         }
         if is_wake_due(environment) {
             done = done
                 & !(cuts_surface & wake_speed(&hull, start.rates, &liquid).abs().is_positive());
         }
-        let extent = parts.bounds(pose.axis, corners);
         Afloat {
             body,
             hull,
