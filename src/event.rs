@@ -46,7 +46,7 @@ codec!(Event { tick, kind, entity, pool, liquid, position });
 pub enum EventKind {
     /// An entity touched a liquid that it was not in. Exactly one `Exit` follows.
     Enter,
-    /// An entity left a liquid: it is 32 px clear, or has been 2 px clear for half a second.
+    /// An entity left a liquid: it is 32 px clear, or has not touched it for half a second.
     Exit,
     /// Something struck the surface.
     #[non_exhaustive]

@@ -49,7 +49,7 @@ fn a_stone_does_not_fall_asleep_where_a_trough_has_bared_the_floor() {
     world.add_wave_maker(trough.frequency(0.0).direction(0.0).phase(PI).response(500.0)).unwrap();
     let stone = world.spawn(cube([300.0, 80.0], 8.0, 3.0)).unwrap();
     let mut events = watch(&mut world, 2.5, |world| {
-        // With no cell to go by, a loaded world takes the scalar path.
+        // A world that has just been loaded steps its entities one at a time.
         *world = World::from_bytes(&world.to_bytes()).unwrap();
     });
     assert_eq!((position(&world, stone), count(&events, "enter")), ([300.0, 98.0], 0));

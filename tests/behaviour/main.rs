@@ -2,6 +2,7 @@
 //! water systems, and each covers that fault's whole kind.
 
 mod bad_input;
+mod carried;
 mod floating;
 mod forces;
 mod hulls;
@@ -10,6 +11,7 @@ mod manual;
 mod pools;
 #[cfg(feature = "level")]
 mod recipes;
+mod solids;
 mod sources;
 mod support;
 mod swimmers;
