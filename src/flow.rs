@@ -14,6 +14,9 @@ use crate::simd::{Lanes, Quads, Record, to_quads};
 use crate::table::Table;
 use crate::{ForceId, PoolId, Result, limits};
 
+/// A stir's priority, then the kind and index of its owner.
+type Order = (i32, (u8, u32));
+
 /// Where more stirs than this overlap, those first in order are left out.
 pub(crate) const MOST_AT_A_POINT: usize = 16;
 
@@ -38,7 +41,7 @@ pub(crate) struct Stir {
     /// It moves the pools of this body alone.
     pub body: PoolId,
     /// Stirs apply in this order: priority, kind, index.
-    pub order: (i32, (u8, u32)),
+    pub order: Order,
     pub pattern: Pattern,
 }
 codec!(Stir { footprint, bounds, body, order, pattern });
@@ -221,7 +224,7 @@ impl Flow {
 /// The stirs in an area, up to [`MOST_AT_A_POINT`].
 pub(crate) struct Stirs {
     /// Each one's order and index, the last to apply first.
-    found: [((i32, (u8, u32)), u32); MOST_AT_A_POINT + 1],
+    found: [(Order, u32); MOST_AT_A_POINT + 1],
     count: usize,
     /// Whether none was left out.
     pub is_whole: bool,

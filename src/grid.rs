@@ -83,6 +83,15 @@ impl Cells {
         node.cell == self.key(first.left, first.top)
     }
 
+    /// The same for the cell at `x` and `y`: the least left and top that such a rectangle has.
+    #[inline]
+    fn first_seen(self, x: i32, y: i32) -> [i32; 2] {
+        let shift = FINEST_SHIFT + LAYER_SHIFT * self.layer as u32;
+        let edge =
+            |cell: i32, first: i32| if cell == first { i32::MIN } else { (cell << shift) - BIAS };
+        [edge(x, self.range.left), edge(y, self.range.top)]
+    }
+
     #[inline(always)]
     fn for_each(self, mut visit: impl FnMut(u32)) {
         for y in self.range.top..self.range.bottom + 1 {
@@ -156,18 +165,20 @@ impl Grid {
                 found.for_each(|node| visit(node.area, node.item));
                 continue;
             }
-            cells.for_each(|cell| {
-                let mut index = self.heads[self.head_of(cell)];
-                while let Some(node) = self.nodes.get(index as usize) {
-                    if node.cell == cell
-                        && node.area.overlaps(area)
-                        && (count == 1 || cells.begin_at(node, area))
-                    {
-                        visit(node.area, node.item);
+            for y in cells.range.top..cells.range.bottom + 1 {
+                for x in cells.range.left..cells.range.right + 1 {
+                    let (cell, [least_left, least_top]) = (cells.key(x, y), cells.first_seen(x, y));
+                    let mut index = self.heads[self.head_of(cell)];
+                    while let Some(node) = self.nodes.get(index as usize) {
+                        // One branch, since none of these can be guessed.
+                        let is_new = (least_left <= node.area.left) & (least_top <= node.area.top);
+                        if (node.cell == cell) & is_new & node.area.overlaps(area) {
+                            visit(node.area, node.item);
+                        }
+                        index = node.next;
                     }
-                    index = node.next;
                 }
-            });
+            }
         }
     }
 

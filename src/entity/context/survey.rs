@@ -6,7 +6,7 @@
 
 use super::environment::Environment;
 use super::rivals::{Contest, Rivalry, Rivals};
-use crate::entity::state::{Body, Entity, ROAM};
+use crate::entity::state::{Body, Entity, Motion, ROAM};
 use crate::limits::RIPPLE_HEIGHT;
 use crate::math::{Area, Rect, Xy};
 use crate::pool::{Nearby, Waters};
@@ -18,12 +18,14 @@ pub(crate) const MOST_ROOMS: usize = 10;
 /// The same for all that a survey finds, before the box is cut back.
 const MOST_FOUND: usize = 64;
 
-/// A box extends this many px all round, farther down, and on to where the body will be in a second
-/// or two.
+/// A box extends this many px up and half as far sideways. Unless the body is at rest, it goes
+/// farther down, and on to where the body will be in a second or two.
 const MARGIN: f32 = 48.0;
+const RESTING_MARGIN: f32 = 16.0;
 const DROP: f32 = 256.0;
 const LOOK_AHEAD_SECONDS: f32 = 2.0;
 const FARTHEST_AHEAD: f32 = 512.0;
+const USEFUL_WIDTH: f32 = 8.0;
 /// What is within this many px to the side, or above or below, will soon be met.
 const SOON: Xy = Xy { x: 2.0, y: 8.0 };
 /// Keeps a box clear of an edge by more than rounding.
@@ -157,9 +159,10 @@ impl Survey {
                 || rect.top < centre.y && centre.y < rect.bottom
         };
         for &outline in self.outlines.iter().filter(in_line).chain(&self.outlines) {
-            bounds = cut(bounds, outline, centre)?;
+            bounds = cut(bounds, outline, &body.motion)?;
         }
         self.context.bounds = bounds;
+        self.outlines.retain(|outline| outline.gap(bounds) <= 0.0);
         Some(())
     }
 
@@ -179,7 +182,9 @@ impl Survey {
             let inner = zone.grown(Xy::both(-INSET));
             if inner.holds(centre) {
                 *bounds = bounds.intersection(inner);
-            } else if let Some(outside) = cut(*bounds, zone.grown(Xy::both(INSET)), centre) {
+            } else if let Some(outside) =
+                cut(*bounds, zone.grown(Xy::both(INSET)), &entity.body.motion)
+            {
                 *bounds = outside;
             } else {
                 is_sound = false;
@@ -202,7 +207,7 @@ impl Survey {
         for &(room, _) in self.rooms.iter().filter(|&&(room, _)| !is_near(room) && !is_ahead(room))
         {
             if outline(room).overlaps(*bounds) {
-                *bounds = cut(*bounds, outline(room).grown(Xy::both(INSET)), centre)?;
+                *bounds = cut(*bounds, outline(room).grown(Xy::both(INSET)), &body.motion)?;
             }
         }
         self.rooms.retain(|&(room, _)| outline(room).overlaps(*bounds));
@@ -264,13 +269,14 @@ impl Survey {
                 *bounds = bounds.intersection(strip);
             }
         }
-        *walls = [0, 1, 2, 3].map(|side| {
+        for (side, is_wall) in walls.iter_mut().enumerate() {
             let spans = |&solid: &Rect| {
                 lies_on(*bounds, solid, side)
                     && bounds.intersection(alongside(solid, side)) == *bounds
             };
-            sides(*bounds)[side] == sides(world)[side] || self.outlines.iter().any(spans)
-        });
+            *is_wall =
+                sides(*bounds)[side] == sides(world)[side] || self.outlines.iter().any(spans);
+        }
     }
 
     fn find_stirs(&mut self, body: &Body, waters: &Waters<'_>) -> Option<()> {
@@ -301,8 +307,10 @@ impl Survey {
 pub(crate) fn widest_box(body: &Body) -> Rect {
     let Xy { x, y } = body.motion.velocity * LOOK_AHEAD_SECONDS;
     let ahead = Xy::from([x, y].map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD)));
-    let path = Rect::spanning(Xy::new(0.0, DROP - MARGIN), ahead).union(Rect::default());
-    path.shifted(body.motion.position).grown(Xy::both(MARGIN))
+    let (margin, drop) =
+        if body.motion.still_ticks > 0.0 { (RESTING_MARGIN, 0.0) } else { (MARGIN, DROP - MARGIN) };
+    let path = Rect::spanning(Xy::new(0.0, drop), ahead).union(Rect::default());
+    path.shifted(body.motion.position).grown(Xy::new(0.5 * margin, margin))
 }
 
 /// Where the things lie that can matter to a body whose centre stays in `bounds`.
@@ -317,18 +325,26 @@ fn seen_from(room: Rect, reach: Xy) -> Rect {
     Rect { bottom: room.bottom + RIPPLE_HEIGHT, ..room }.grown(reach)
 }
 
-/// The largest part of `bounds` that holds `centre` and lies to one side of `obstacle`.
+/// The part of `bounds` to one side of `obstacle` in which a body will stay longest, if it is in any.
 #[inline]
-fn cut(bounds: Rect, obstacle: Rect, centre: Xy) -> Option<Rect> {
+fn cut(bounds: Rect, obstacle: Rect, motion: &Motion) -> Option<Rect> {
     if !obstacle.overlaps(bounds) {
         return Some(bounds);
     }
-    let parts = [
-        Rect { bottom: obstacle.top, ..bounds },
-        Rect { top: obstacle.bottom, ..bounds },
-        Rect { right: obstacle.left, ..bounds },
-        Rect { left: obstacle.right, ..bounds },
-    ];
-    let size = |part: &Rect| (part.size().x + 1.0) * (part.size().y + 1.0);
-    parts.into_iter().filter(|part| part.holds(centre)).max_by(|a, b| size(a).total_cmp(&size(b)))
+    let Xy { x, y } = motion.position;
+    let upright = match (y <= obstacle.top, obstacle.bottom <= y) {
+        (true, _) => Some(Rect { bottom: obstacle.top, ..bounds }),
+        (_, is_below) => is_below.then_some(Rect { top: obstacle.bottom, ..bounds }),
+    };
+    let sideways = match (x <= obstacle.left, obstacle.right <= x) {
+        (true, _) => Some(Rect { right: obstacle.left, ..bounds }),
+        (_, is_right) => is_right.then_some(Rect { left: obstacle.right, ..bounds }),
+    };
+    // Most bodies go up and down, so width soon stops helping.
+    let useful = USEFUL_WIDTH + motion.velocity.x.abs() * LOOK_AHEAD_SECONDS;
+    let worth = |part: Rect| (part.size().x.at_most(useful) + 1.0) * (part.size().y + 1.0);
+    match (upright, sideways) {
+        (Some(upright), Some(sideways)) if worth(upright) <= worth(sideways) => Some(sideways),
+        _ => upright.or(sideways),
+    }
 }
