@@ -26,9 +26,11 @@ pub fn columns(bench: &Bench) -> Result<Vec<Race>> {
         // Every round starts afresh, long before the baselines turn subnormal.
         let (mut world, mut baseline, mut loops) =
             (start.clone(), Baseline::copy_of(&start), Autovectorised::new(POOLS, COLUMNS));
-        bench.one_thread.install(|| ours.round(200, || world.step()));
-        classic.round(40, || black_box(&mut baseline).ripple());
-        plain.round(100, || black_box(&mut loops).ripple(black_box(RippleDef::default())));
+        bench.one_thread.install(|| {
+            ours.round(200, || world.step());
+            classic.round(40, || black_box(&mut baseline).ripple());
+            plain.round(100, || black_box(&mut loops).ripple(black_box(RippleDef::default())));
+        });
         check_columns(world.counts().awake_columns, &baseline)?;
     }
     let what = format!(
@@ -95,10 +97,13 @@ pub fn step(bench: &Bench, mut ours: Workload) -> Result<Vec<Race>> {
         let engine =
             format!("millpond, {}, threads: {}", bench.simd, threads.current_num_threads());
         let (mut theirs, mut side) = (Side::new(rival.what), Side::new(engine));
-        for _ in 0..rounds {
-            threads.install(|| side.round(20, || ours.tick()));
-            theirs.round(their_ticks, || tick(rival.step));
-        }
+        // Both on one thread, since a machine's cores need not be equally busy.
+        threads.install(|| {
+            for _ in 0..rounds {
+                side.round(20, || ours.tick());
+                theirs.round(their_ticks, || tick(rival.step));
+            }
+        });
         match comparable_work(&ours.world, &baseline) {
             Ok(what) => races.push(Race::new(rival.race, what, theirs, side)),
             Err(cause) => output::note(&format!("warning: {} is left out: {cause}", rival.race)),
