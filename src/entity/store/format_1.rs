@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::save::Saved;
+use super::saved::Saved;
 use crate::codec::{Codec, Decoder};
 use crate::entity::context::Environment;
 use crate::entity::def::Part;

@@ -8,6 +8,7 @@ pub(crate) mod layout;
 pub(crate) mod outdated;
 pub(crate) mod place;
 mod save;
+mod saved;
 
 use std::sync::Arc;
 

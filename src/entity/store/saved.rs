@@ -1,0 +1,51 @@
+//! One entity as it is read from bytes, in whatever format.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::codec::{Codec, Decoder, require};
+use crate::entity::context::Environment;
+use crate::entity::def::ranges::{check_material, check_size};
+use crate::entity::state::{Entity, HullShape, Swimmer};
+use crate::math::Xy;
+
+pub(super) struct Saved {
+    pub entity: Entity,
+    pub shape: Option<Arc<HullShape>>,
+    pub is_asleep: bool,
+    pub damage: f64,
+    pub user_data: u64,
+}
+
+impl Saved {
+    pub fn decode(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Self> {
+        let (((body, coupling), tags), (hull, hosting)) = Codec::decode(input)?;
+        let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
+        let (tick_rate, liquids) = (environment.tick_rate, environment.waters.liquids.len());
+        let swimmer =
+            bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
+        let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
+        let entity = Entity { body, coupling, tags, hull, hosting, swimmer };
+        Ok(Self { entity, shape, is_asleep, damage, user_data })
+    }
+
+    pub fn check(&self, index: u32, liquids: usize) -> Result<()> {
+        let Entity { body, coupling, tags, hull, hosting, swimmer } = &self.entity;
+        body.check()?;
+        check_material(body.density, coupling.drag, coupling.buoyancy)?;
+        hull.map_or_else(|| check_size((body.half * 2.0).into()), |hull| hull.check())?;
+        hosting.map_or(Ok(()), |hosting| hosting.check())?;
+        let is_sound = match hosting {
+            Some(_) => hull.is_some() && !self.is_asleep,
+            None => hull.is_none() || swimmer.is_none(),
+        };
+        require(
+            is_sound
+                && tags.index == index
+                && u64::from(tags.inside) >> liquids == 0
+                && self.shape.as_ref().is_none_or(|shape| body.half == Xy::both(shape.radius))
+                && (0.0..1e300).contains(&self.damage),
+            "an entity in an impossible state",
+        )
+    }
+}
