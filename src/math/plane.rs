@@ -228,6 +228,7 @@ impl<L: Lanes> Rect<L> {
 }
 
 impl Rect {
+    #[cfg(feature = "render")]
     pub fn centre(self) -> Vec2 {
         self.middle().into()
     }
