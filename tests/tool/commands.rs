@@ -125,7 +125,7 @@ fn bench_gives_every_ratio() {
 
 #[test]
 fn bench_races_every_kind_of_body() {
-    let report = json(folder(), "bench --kinds --entities 60");
+    let report = json(".", "bench --kinds --entities 60");
     for kind in "lava filling current swimmer swell hosted rotating hosted_rotating".split(' ') {
         let ratio = report["ratios"][format!("{kind}_vs_plain")].as_f64();
         assert!(ratio.is_some_and(|ratio| ratio > 0.0), "{kind}");

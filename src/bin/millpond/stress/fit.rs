@@ -15,7 +15,11 @@ const NEAR_TRIALS: usize = 5;
 const MOST_TRIALS: u64 = 16;
 /// A whole cycle of the rain.
 const MOST_TICKS: u32 = 420;
+/// Fewer entities than this take too little time to judge by.
+const LEAST_FIRST: usize = 1000;
 const MOST_GROWTH: f64 = 8.0;
+/// With time for this many times the most entities that a world holds, there is no need to try them.
+const AMPLE: f64 = 16.0;
 
 /// For each room, as `--entities` takes it. The search starts from `first`.
 pub fn entities_that_fit(level: &World, first: usize, budget_ms: f64, args: &Args) -> Result<u64> {
@@ -40,9 +44,13 @@ fn search(
     if aim_ms <= bare_ms || most == 0 {
         return Ok(0);
     }
-    let (mut count, mut near, mut largest_within) = (first.clamp(1, most), Vec::new(), 0);
+    let (mut count, mut near, mut largest_within) =
+        (first.max(LEAST_FIRST).min(most), Vec::new(), 0);
     for _ in 1..MOST_TRIALS {
         let ms = trial(count)?;
+        if count as f64 * aim_ms / ms >= AMPLE * most as f64 {
+            return Ok(most as u64);
+        }
         let growth = ((aim_ms - bare_ms) / (ms - bare_ms).max(0.0)).min(MOST_GROWTH);
         let estimate = (count as f64 * growth).min(most as f64);
         near.extend(((ms / aim_ms - 1.0).abs() < 0.2).then_some(estimate));
@@ -77,5 +85,7 @@ mod tests {
         let ms = |count: usize| Ok(1.0 + 1e-3 * count as f64);
         assert_eq!(search(10, 5000, 0.5, ms).unwrap(), 0);
         assert_eq!(search(10, 5000, 100.0, ms).unwrap(), 5000);
+        let small_only = |count| if count <= 1000 { ms(count) } else { anyhow::bail!("{count}") };
+        assert_eq!(search(10, 5000, 1e6, small_only).unwrap(), 5000);
     }
 }
