@@ -218,20 +218,22 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// waves of many px, which Rapier's do not have, and Rapier takes each as one rectangle.
 fn level() -> Result<(World, f64), Failure> {
     let asked = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let pools = asked
-        .as_ref()
-        .map_or(Some(if race::is_measuring() { 10_000 } else { 100 }), |arg| arg.parse().ok());
-    let mut world = World::new(WorldDef::default())?;
-    match (pools, asked) {
-        (None, Some(path)) => world = Level::open(path, &LoadOptions::default())?.to_world()?,
-        _ => stress::add_basins(&mut world, pools.unwrap_or(0), 100, 1)?,
-    }
+    let usual = if race::is_measuring() { 10_000 } else { 100 };
+    let (mut world, entities, slack) = match asked.map_or(Ok(usual), |arg| arg.parse().or(Err(arg)))
+    {
+        Ok(pools) => {
+            let mut world = World::new(WorldDef::default())?;
+            stress::add_basins(&mut world, pools, 100, 1)?;
+            (world, 10 * pools, 0.03)
+        }
+        Err(path) => (Level::open(path, &LoadOptions::default())?.to_world()?, 10_000, 0.2),
+    };
     world.set_sleep(false);
     world.set_cosmetics(false);
-    Rain::start(&mut world, pools.map_or(10_000, |pools| 10 * pools), 1)?;
+    Rain::start(&mut world, entities, 1)?;
     // Some of the rain starts inside solids, which Rapier would be slow to push it out of.
     world.step();
-    Ok((world, if pools.is_some() { 0.03 } else { 0.2 }))
+    Ok((world, slack))
 }
 
 fn run() -> Result<(), Failure> {

@@ -118,7 +118,7 @@ pub(crate) struct Fill {
     /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
     pub volume: i64,
     /// How far the level moved in the last step, in px with y down, times the tick rate.
-    pub speed: f32,
+    speed: f32,
 }
 
 impl Fill {
@@ -379,7 +379,9 @@ impl Pools {
                 volume,
                 Linked { terrain: linked.terrain, ripples: linked.ripples },
             );
-            pools.add_level_speed(index, speed);
+            if speed.to_bits() != 0 {
+                pools.add_level_speed(index, speed);
+            }
             pools.refresh_reading(index, liquids);
         }
         Ok(pools)

@@ -73,12 +73,7 @@ impl Surroundings<f32> for Gathered<'_> {
 
     #[inline]
     fn swell<const N: usize>(&self, room: &Room, xs: [i32; N]) -> Option<[Heave; N]> {
-        let pool = self.piece(room).pool;
-        self.waters
-            .sea(pool)
-            .is_some()
-            .then(|| self.waters.waves(pool))?
-            .map(|waves| waves.over_few(xs))
+        self.waters.waves(self.piece(room).pool).map(|waves| waves.over_few(xs))
     }
 
     fn may_flow(&self) -> bool {

@@ -31,7 +31,7 @@ pub fn columns(bench: &Bench) -> Result<Vec<Race>> {
             classic.round(40, || black_box(&mut baseline).ripple());
             plain.round(100, || black_box(&mut loops).ripple(black_box(RippleDef::default())));
         });
-        check_columns(world.counts().awake_columns, &baseline)?;
+        check_columns(world.counts().awake_columns, &baseline, 0)?;
     }
     let what = format!(
         "one substep of {} awake columns in {POOLS} pools, one thread each",
@@ -116,7 +116,8 @@ pub fn step(bench: &Bench, mut ours: Workload) -> Result<Vec<Race>> {
 fn comparable_work(world: &World, baseline: &Baseline) -> Result<String> {
     let (counts, their_wet) = (world.counts(), baseline.wet_entities());
     let wet = world.entities().filter(|entity| entity.immersion() > 0.0).count();
-    check_columns(counts.awake_columns, baseline)?;
+    // The two round each pool's columns in their own way, and a level that moves changes them.
+    check_columns(counts.awake_columns, baseline, counts.pools + counts.awake_columns / 10)?;
     ensure!(
         wet.abs_diff(their_wet) <= counts.entities / 4,
         "the sides did not do comparable work: {wet} entities are wet in millpond and {their_wet} in the baseline"
@@ -127,10 +128,9 @@ fn comparable_work(world: &World, baseline: &Baseline) -> Result<String> {
     ))
 }
 
-/// The two round each pool's columns in their own way, and a level that moves changes them.
-fn check_columns(ours: usize, baseline: &Baseline) -> Result<()> {
+fn check_columns(ours: usize, baseline: &Baseline, slack: usize) -> Result<()> {
     ensure!(
-        ours.abs_diff(baseline.columns()) <= baseline.pools() + ours / 10,
+        ours.abs_diff(baseline.columns()) <= slack,
         "the sides did not do comparable work: millpond stepped {ours} columns and the baseline {}",
         baseline.columns()
     );

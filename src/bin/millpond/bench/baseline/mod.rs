@@ -192,10 +192,6 @@ impl Baseline {
         Self { grid, solids: Solids::copy_of(world, largest), pools, entities }
     }
 
-    pub fn pools(&self) -> usize {
-        self.pools.len()
-    }
-
     pub fn columns(&self) -> usize {
         self.pools.iter().map(|pool| pool.columns.len()).sum()
     }
