@@ -43,71 +43,47 @@
 #![forbid(unsafe_code)]
 #![warn(clippy::disallowed_methods)]
 
+// ARCHITECTURE.md is the map of these.
 #[macro_use]
-mod macros;
-
-mod batch;
-mod buffer;
-mod codec;
+mod base;
+mod cosmetic;
 mod entity;
-mod error;
-mod event;
-mod flow;
-mod footprint;
-mod frame;
-mod grid;
+mod fluid;
 mod hydraulics;
-mod id;
 #[cfg(feature = "level")]
 pub mod level;
-pub mod limits;
-mod liquid;
-mod math;
-mod names;
-mod parallel;
-mod particle;
-mod pool;
+#[cfg(doctest)]
+mod manual;
 #[cfg(feature = "render")]
 pub mod render;
-mod ripple;
-mod save;
-mod simd;
 #[cfg(feature = "level")]
 #[doc(hidden)]
 pub mod stress;
-mod swell;
-mod table;
 mod terrain;
-mod tracked;
+mod view;
 mod world;
 
-pub use batch::Batch;
-pub use entity::def::{
-    EntityDef, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
+pub use base::simd::Simd;
+pub use base::{
+    DamageCause, EntityId, Error, Event, EventKind, ForceId, Frame, LinkId, LiquidId, PoolId,
+    RegionId, Result, RoomId, SIM_VERSION, SolidId, SourceId, SwimState, WaveMakerId, limits,
 };
-pub use error::{Error, Result};
-pub use event::{DamageCause, Event, EventKind, SwimState};
-pub use footprint::{Footprint, FootprintShape};
-pub use frame::Frame;
+pub use cosmetic::{ParticleKind, Particles};
+pub use entity::def::{
+    EntityDef, EntityEdit, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
+};
+pub use fluid::footprint::{Footprint, FootprintShape};
+pub use fluid::liquid::LiquidDef;
+pub use fluid::pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};
+pub use fluid::query::{LiquidPoint, SurfacePoint};
+pub use fluid::ripple::{Columns, RippleDef};
+pub use fluid::swell::Swell;
 pub use hydraulics::{
     ForceDef, ForceMode, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
 };
-pub use id::{EntityId, ForceId, LinkId, PoolId, RegionId, RoomId, SolidId, SourceId, WaveMakerId};
-pub use liquid::{LiquidDef, LiquidId};
-pub use particle::{ParticleKind, Particles};
-pub use pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};
-pub use ripple::{Columns, RippleDef};
-pub use simd::Simd;
-pub use swell::Swell;
 pub use terrain::SolidDef;
+pub use view::{MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};
 pub use world::{
-    Advance, Counts, EntityEdit, EntityRef, EntityState, Hashes, HostedForce, LiquidPoint, MeshDef,
-    PoolRef, Pose, Snapshot, SurfacePoint, Tile, TileFlow, TileGrid, TileKind, Vertex, World,
-    WorldDef,
+    Advance, Batch, Counts, EntityRef, EntityState, Hashes, HostedForce, PoolRef, Pose, Snapshot,
+    World, WorldDef,
 };
-
-/// Changes whenever a release changes any result. Peers that share a world must agree on it.
-pub const SIM_VERSION: u32 = 2;
-
-#[cfg(doctest)]
-mod manual;

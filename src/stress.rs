@@ -2,13 +2,16 @@
 //!
 //! They serve the tool and the benchmarks. They are not part of the API, and may change.
 
-use crate::buffer::fill;
-use crate::error::{at_most, ensure};
-use crate::math::random;
-use crate::simd::Lanes;
-use crate::{
-    EntityDef, EntityEdit, EntityId, LiquidId, PoolDef, Result, RippleDef, SolidDef, World, limits,
-};
+use crate::base::buffer::fill;
+use crate::base::error::{check_count, ensure};
+use crate::base::math::random;
+use crate::base::simd::Lanes;
+use crate::base::{EntityId, LiquidId, Result, limits};
+use crate::entity::def::{EntityDef, EntityEdit};
+use crate::fluid::pool::PoolDef;
+use crate::fluid::ripple::RippleDef;
+use crate::terrain::SolidDef;
+use crate::world::World;
 
 const COLUMN_PX: f32 = 6.0;
 /// Between one basin's liquid and the next's: two walls and a gap.
@@ -30,8 +33,8 @@ pub fn draw(seed: u64, index: u64) -> f32 {
 /// # Errors
 /// If that passes one of the [`limits`]. The world is then as it was.
 pub fn add_basins(world: &mut World, pools: usize, columns: u32, seed: u64) -> Result<()> {
-    at_most("pools", pools, limits::POOLS)?;
-    at_most("columns", pools as u64 * u64::from(columns), limits::COLUMNS)?;
+    check_count("pools", pools, limits::POOLS)?;
+    check_count("columns", pools as u64 * u64::from(columns), limits::COLUMNS)?;
     // Very long pools get narrower columns, to fit in the world.
     let width = (columns as f32 * COLUMN_PX).within(48.0, limits::EXTENT / 2.0);
     let across = ((pools as f32 * ROW_PX / (width + GAP_PX)).sqrt() as usize).max(1);
@@ -75,8 +78,8 @@ impl Rain {
     /// # Errors
     /// If there are too many, or no pool to drop them on.
     pub fn start(world: &mut World, count: usize, seed: u64) -> Result<Self> {
-        at_most("entities", world.counts().entities.saturating_add(count), limits::ENTITIES)?;
-        let surface = |pool: crate::PoolRef<'_>| {
+        check_count("entities", world.counts().entities.saturating_add(count), limits::ENTITIES)?;
+        let surface = |pool: crate::world::PoolRef<'_>| {
             let [left, right] = pool.surface_span();
             // On an endless ocean, stay where a camera will look.
             let (left, right) =

@@ -5,7 +5,7 @@
 //! | `def` | How a game describes an entity |
 //! | `state` | What an entity is at one tick |
 //! | `context` | Finding and reading the liquid and solids around it |
-//! | `physics` | The laws, each written once over [`Lanes`](crate::simd::Lanes) |
+//! | `physics` | The laws, each written once over [`Lanes`](crate::base::simd::Lanes) |
 //! | `store` | Where entities are kept |
 //! | `step` | One tick of them all |
 

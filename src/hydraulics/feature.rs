@@ -1,14 +1,17 @@
 //! What sources, forces and wave makers share: a place, an order and a lifetime.
 
-use super::Works;
-use crate::codec::{Codec, Decoder, require};
-use crate::error::{at_most, in_range};
-use crate::flow::{Flow, Pattern, Stir, StirHandle};
-use crate::id::Id;
-use crate::pool::Pools;
-use crate::table::Table;
-use crate::tracked::Tracked;
-use crate::{Footprint, PoolId, Result, limits};
+use super::FluidEditor;
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::{check_count, in_range, invalid};
+use crate::base::id::Id;
+use crate::base::math::{EDGE, IRect, UNITS, to_units};
+use crate::base::table::Table;
+use crate::base::tracked::Tracked;
+use crate::base::{PoolId, Result, limits};
+use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
+use crate::fluid::footprint::Footprint;
+use crate::fluid::pool::Pools;
+use crate::terrain::{Occupant, Terrain};
 
 /// Where, when and in which order a source, force or wave maker acts.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,11 +60,37 @@ impl Placement {
         self.footprint.check()?;
         self.duration.map_or(Ok(()), |seconds| in_range("duration", seconds, 0.0, 1e9))
     }
+
+    /// The named pool; else one whose room holds the footprint's centre, or is the first below it.
+    pub(crate) fn find_pool(&self, pools: &Pools, terrain: &Terrain) -> Result<PoolId> {
+        if let Some(pool) = self.pool {
+            return pools.table.get(pool).map(|_| pool);
+        }
+        let ([x, y], mut best) = (self.footprint.center.map(to_units), None);
+        terrain.query(
+            IRect { left: x, top: y, right: x + 1, bottom: EDGE + 1 },
+            |area, occupant| {
+                // How much of a pool's headroom the grid holds is a cache, so go by floors alone.
+                if let Occupant::Pool(pool) = occupant {
+                    let key =
+                        (area.bottom, (pools.fill(pool).level * f64::from(UNITS)) as i32, pool);
+                    best = Some(best.map_or(key, |best| key.min(best)));
+                }
+            },
+        );
+        let [x, y] = self.footprint.center;
+        let missing = || {
+            invalid(format!(
+                "there is no pool at or below ({x}, {y}): move the footprint, or name a pool"
+            ))
+        };
+        best.map(|(_, _, pool)| pools.table.id_at(pool)).ok_or_else(missing)
+    }
 }
 
 pub(crate) trait FeatureDef: Copy + Codec {
     type Id: Id;
-    /// Orders stirs of equal priority.
+    /// Orders flow fields of equal priority.
     const RANK: u8;
     fn placement(&self) -> &Placement;
     fn check_own(&self) -> Result<()>;
@@ -85,27 +114,27 @@ pub(crate) struct Feature<D> {
     pub gain: f32,
     /// Whether a source gives way on this tick to another that holds its pool's level.
     pub overruled: bool,
-    pub stir: StirHandle,
+    pub flow_field: FlowHandle,
 }
 
 impl<D: FeatureDef> Feature<D> {
+    fn new(def: D, pool: PoolId) -> Self {
+        let (tap, flow_field) = (pool.index(), FlowHandle::default());
+        Self { def, pool, tap, acted: 0, moved: 0, gain: 0.0, overruled: false, flow_field }
+    }
+
     /// `rate` is how many times a second it counts `acted`.
     pub fn has_time_left(&self, rate: u32) -> bool {
         let limit = |seconds: f32| (f64::from(seconds) * f64::from(rate)).round() as u64;
         self.def.placement().duration.is_none_or(|seconds| self.acted < limit(seconds))
     }
 
-    pub fn stir(&self, index: u32, pools: &Pools, pattern: Pattern) -> Option<Stir> {
+    pub fn flow_field(&self, index: u32, pools: &Pools, pattern: Pattern) -> Option<FlowField> {
         let (Placement { footprint, priority, .. }, pool) =
             (*self.def.placement(), &pools.table[self.pool.index()]);
         let bounds = if footprint.is_whole_pool() { pool.shape.bounds } else { footprint.bounds() };
-        bounds.is_sound().then_some(Stir {
-            footprint,
-            bounds,
-            body: pool.body,
-            order: (priority, (D::RANK, index)),
-            pattern,
-        })
+        let (body, order) = (pool.body, (priority, (D::RANK, index)));
+        bounds.is_sound().then_some(FlowField { footprint, bounds, body, order, pattern })
     }
 }
 
@@ -122,30 +151,12 @@ impl<D: FeatureDef> Default for Features<D> {
     }
 }
 
-impl<D: FeatureDef> Clone for Features<D> {
-    fn clone(&self) -> Self {
-        Self { table: self.table.clone(), busy: self.busy.clone() }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.table.clone_from(&source.table);
-        self.busy.clone_from(&source.busy);
-    }
-}
+reusing_clone!(Features<D: FeatureDef> { table, busy });
 
 impl<D: FeatureDef> Features<D> {
     pub fn add(&mut self, def: D, pool: PoolId) -> Result<D::Id> {
-        at_most("of one kind of feature", self.table.len() + 1, limits::FEATURES)?;
-        let id = self.table.insert(Feature {
-            def,
-            pool,
-            tap: pool.index(),
-            acted: 0,
-            moved: 0,
-            gain: 0.0,
-            overruled: false,
-            stir: StirHandle::default(),
-        });
+        check_count("of one kind of feature", self.table.len() + 1, limits::FEATURES)?;
+        let id = self.table.insert(Feature::new(def, pool));
         self.busy.push(id.parts().0);
         Ok(id)
     }
@@ -159,19 +170,19 @@ impl<D: FeatureDef> Features<D> {
         Ok(feature)
     }
 
-    pub fn remove(&mut self, id: D::Id, works: &mut Works<'_>) -> Result<()> {
-        works.stir(&mut self.table.remove(id)?.stir, None);
+    pub fn remove(&mut self, id: D::Id, editor: &mut FluidEditor) -> Result<()> {
+        editor.set_flow_field(&mut self.table.remove(id)?.flow_field, None);
         self.busy.retain(|&index| index != id.parts().0);
         Ok(())
     }
 
-    pub(super) fn remove_orphans(features: &mut Tracked<Self>, works: &mut Works<'_>) {
+    pub(super) fn remove_orphans(features: &mut Tracked<Self>, editor: &mut FluidEditor) {
         let orphans = features
             .table
             .iter()
-            .filter(|(_, feature)| works.pools.table.get(feature.pool).is_err());
+            .filter(|(_, feature)| editor.pools.table.get(feature.pool).is_err());
         for id in orphans.map(|(id, _)| id).collect::<Vec<_>>() {
-            features.remove(id, works).ok();
+            features.remove(id, editor).ok();
         }
     }
 
@@ -179,11 +190,11 @@ impl<D: FeatureDef> Features<D> {
         self.table.encode_with(out, |_, feature, out| {
             ((feature.def, feature.pool), (feature.acted, (feature.moved, feature.gain)))
                 .encode(out);
-            flow.encode(feature.stir, out);
+            flow.encode(feature.flow_field, out);
         });
     }
 
-    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
         let table = Table::decode_with(input, |id: D::Id, input| {
             let ((def, pool), (acted, (moved, gain))) =
                 <((D, PoolId), (u64, (i64, f32)))>::decode(input)?;
@@ -193,16 +204,8 @@ impl<D: FeatureDef> Features<D> {
                 acted < 1 << 60 && moved >= 0 && (0.0..=1.0).contains(&gain),
                 "a feature in an impossible state",
             )?;
-            Ok(Feature {
-                def,
-                pool,
-                tap: pool.index(),
-                acted,
-                moved,
-                gain,
-                overruled: false,
-                stir: flow.decode((D::RANK, id.parts().0), input)?,
-            })
+            let flow_field = flow.decode((D::RANK, id.parts().0), input)?;
+            Ok(Feature { acted, moved, gain, flow_field, ..Feature::new(def, pool) })
         })?;
         Ok(Self { busy: table.iter().map(|(id, _)| id.parts().0).collect(), table })
     }

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::Works;
+use super::FluidEditor;
 use super::feature::{Feature, FeatureDef, Features, Placement};
-use crate::error::{each_within, in_range};
-use crate::flow::Pattern;
-use crate::math::to_units;
-use crate::pool::Disturber;
-use crate::simd::Lanes;
-use crate::{ForceId, Result, limits};
+use crate::base::error::{each_within, in_range};
+use crate::base::math::to_units;
+use crate::base::simd::Lanes;
+use crate::base::{ForceId, Result, limits};
+use crate::fluid::flow::Pattern;
+use crate::fluid::pool::RippleWriter;
 
 /// The deepest that a vortex draws the surface down, in px.
 const DEEPEST_DIP: f32 = 40.0;
@@ -150,44 +150,45 @@ impl Feature<ForceDef> {
 }
 
 impl Features<ForceDef> {
-    pub(super) fn act(&mut self, works: &mut Works<'_>) {
+    pub(super) fn act(&mut self, editor: &mut FluidEditor) {
         self.busy.sort_unstable_by_key(|&index| (self.table[index].def.placement.priority, index));
         for &index in &self.busy {
             let force = &mut self.table[index];
-            let acts = force.is_on(works.tick_rate) && !works.pools.is_dry(force.pool.index());
+            let acts = force.is_on(editor.tick_rate) && !editor.pools.is_dry(force.pool.index());
             let (target, response) = (f32::from(acts), force.def.response);
-            let gain =
-                force.gain + (target - force.gain) * response / (works.tick_rate as f32 + response);
+            // One implicit step of d gain / dt = response (target − gain).
+            let gain = force.gain
+                + (target - force.gain) * response / (editor.tick_rate as f32 + response);
             // Near enough is there, so that the flow stops changing and entities can sleep.
             let arrived = (gain - target).abs() < 1e-3 || gain == force.gain;
             force.gain = if arrived { target } else { gain };
             force.acted += u64::from(acts);
-            let stir = force
-                .stir(index, works.pools, force.def.pattern(force.gain))
+            let flow_field = force
+                .flow_field(index, editor.pools, force.def.pattern(force.gain))
                 .filter(|_| force.gain > 0.0);
-            works.stir(&mut force.stir, stir);
+            editor.set_flow_field(&mut force.flow_field, flow_field);
         }
         self.busy.retain(|&index| {
-            self.table[index].is_on(works.tick_rate) || self.table[index].gain > 0.0
+            self.table[index].is_on(editor.tick_rate) || self.table[index].gain > 0.0
         });
     }
 
-    /// Draws the surface down over each vortex, by the head of its speed.
-    pub(super) fn dip(&self, disturber: &mut Disturber<'_>, gravity: f32) {
+    /// Draws the surface down over each vortex, by the head of its speed: v² / 2g.
+    pub(super) fn dip(&self, ripples: &mut RippleWriter, gravity: f32) {
         for force in
             self.busy.iter().map(|&index| &self.table[index]).filter(|force| force.gain > 0.0)
         {
             let Pattern::Swirl { speed } = force.def.pattern(force.gain) else { continue };
             let (footprint, pool) = (&force.def.placement.footprint, force.pool.index());
             let reach = match footprint.is_whole_pool() {
-                true => Vec2::from(disturber.pools.table[pool].shape.bounds.size()) * 0.5,
+                true => Vec2::from(ripples.pools.table[pool].shape.bounds.size()) * 0.5,
                 false => footprint.reach(),
             };
-            let cover = footprint.center[1] - reach.y - disturber.pools.fill(pool).level as f32;
+            let cover = footprint.center[1] - reach.y - ripples.pools.fill(pool).level as f32;
             let felt = (1.0 - cover / reach.y).within(0.0, 1.0);
             let depth = felt * (speed * speed / (2.0 * gravity.at_least(1.0))).at_most(DEEPEST_DIP);
             if depth > 0.0 {
-                disturber.disturb(pool, to_units(footprint.center[0]), reach.x, |x, heights| {
+                ripples.disturb(pool, to_units(footprint.center[0]), reach.x, |x, heights| {
                     let near = 1.0 - x.abs() / reach.x;
                     heights
                         .map(|height| height + (depth * near * near - height) * (DIP_PULL * near))

@@ -2,19 +2,20 @@
 
 use glam::Vec2;
 
-use crate::codec::{Codec, Decoder, require};
-use crate::error::{ensure, in_range};
-use crate::flow::{Flow, Pattern, Stir, StirHandle};
-use crate::math::{Area, UNITS, to_px};
-use crate::pool::Pools;
-use crate::simd::Lanes;
-use crate::table::Table;
-use crate::{Footprint, LinkId, PoolId, Result, limits};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::{ensure, in_range};
+use crate::base::math::{IRect, UNITS, to_px};
+use crate::base::simd::Lanes;
+use crate::base::table::Table;
+use crate::base::{LinkId, PoolId, Result, limits};
+use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
+use crate::fluid::footprint::Footprint;
+use crate::fluid::pool::Pools;
 
 const END: u32 = u32::MAX;
 /// A link that is slower than this many px/s pulls on nothing.
 const LEAST_PULL: f32 = 4.0;
-const STIR_RANK: u8 = 0;
+const FLOW_RANK: u8 = 0;
 
 /// An opening between two pools of one liquid. Flow follows the difference in head.
 ///
@@ -57,7 +58,7 @@ impl LinkDef {
     setters!(y: f32, size: f32, x: impl Into<Option<f32>>, hatch: bool, open: f32);
 
     /// The opening where two pools of a region touch.
-    pub(crate) fn across([from, to]: [PoolId; 2], gap: Area) -> Self {
+    pub(crate) fn across([from, to]: [PoolId; 2], gap: IRect) -> Self {
         let middle = |a: i32, b: i32| (f64::from(a + b) / f64::from(2.0 * UNITS)) as f32;
         let door =
             Self::new(from, to, middle(gap.top, gap.bottom), to_px(gap.width().max(gap.height())));
@@ -92,14 +93,14 @@ pub(crate) struct Link {
     pub def: LinkDef,
     /// On the last tick, in px² a second.
     pub flow: f32,
-    pub stir: StirHandle,
+    pub flow_field: FlowHandle,
     /// The next link of the pool at each end.
     next: [u32; 2],
 }
 
 impl Link {
     /// The pull of liquid that passes at `speed` px/s, from the first pool if positive.
-    pub(super) fn pull(&self, index: u32, speed: f32, pools: &Pools) -> Option<Stir> {
+    pub(super) fn pull(&self, index: u32, speed: f32, pools: &Pools) -> Option<FlowField> {
         if speed.abs() < LEAST_PULL {
             return None;
         }
@@ -122,13 +123,8 @@ impl Link {
         let reach = (def.size + 32.0).at_most(limits::EXTENT);
         let footprint =
             Footprint::ellipse(def.mouth(upstream, pools), [2.0 * reach; 2]).feather(reach);
-        Some(Stir {
-            footprint,
-            bounds: footprint.bounds(),
-            body: up.body,
-            order: (0, (STIR_RANK, index)),
-            pattern,
-        })
+        let (bounds, order) = (footprint.bounds(), (0, (FLOW_RANK, index)));
+        Some(FlowField { footprint, bounds, body: up.body, order, pattern })
     }
 }
 
@@ -153,13 +149,13 @@ impl Links {
     }
 
     pub fn add(&mut self, def: LinkDef) -> LinkId {
-        let id =
-            self.table.insert(Link { def, flow: 0.0, stir: StirHandle::default(), next: [END; 2] });
+        let flow_field = FlowHandle::default();
+        let id = self.table.insert(Link { def, flow: 0.0, flow_field, next: [END; 2] });
         self.attach(id.index());
         id
     }
 
-    /// The caller must end its stir.
+    /// The caller must end its flow field.
     pub fn remove(&mut self, id: LinkId) -> Result<Link> {
         let link = *self.table.get(id)?;
         for (pool, next) in link.def.pools().into_iter().zip(link.next) {
@@ -187,22 +183,18 @@ impl Links {
     pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
         self.table.encode_with(out, |_, link, out| {
             (link.def, link.flow).encode(out);
-            flow.encode(link.stir, out);
+            flow.encode(link.flow_field, out);
         });
     }
 
-    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
         let table = Table::decode_with(input, |id: LinkId, input| {
             let (def, rate) = <(LinkDef, f32)>::decode(input)?;
             def.check(pools)?;
             let [from, to] = def.pools().map(|pool| pools.table[pool].settings.liquid);
             require(rate.is_finite() && from == to, "an impossible link")?;
-            Ok(Link {
-                def,
-                flow: rate,
-                stir: flow.decode((STIR_RANK, id.index()), input)?,
-                next: [END; 2],
-            })
+            let flow_field = flow.decode((FLOW_RANK, id.index()), input)?;
+            Ok(Link { def, flow: rate, flow_field, next: [END; 2] })
         })?;
         let mut links = Self { table, first: Vec::new() };
         let indices: Vec<_> = links.table.iter().map(|(id, _)| id.index()).collect();

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::descent::Descent;
+use super::hatches::HatchSearch;
 use super::link::Links;
 use super::solver::{self, Edge, Node};
-use super::{Works, spill};
-use crate::buffer::IndexSet;
-use crate::math::UNITS;
+use super::{FluidEditor, spill};
+use crate::base::buffer::IndexSet;
+use crate::base::math::UNITS;
 
 const ABSENT: u32 = u32::MAX;
 /// In shape units.
@@ -31,25 +31,25 @@ pub(crate) struct Network {
     /// By pool index.
     node_of: Vec<u32>,
     pub(super) solver: solver::Scratch,
-    pub(super) descent: Descent,
+    pub(super) hatches: HatchSearch,
 }
 
 impl Network {
-    pub(super) fn gather(&mut self, unsettled: &IndexSet, links: &Links, works: &Works<'_>) {
+    pub(super) fn gather(&mut self, unsettled: &IndexSet, links: &Links, editor: &FluidEditor) {
         self.nodes.drain(..).for_each(|node| self.node_of[node.pool as usize] = ABSENT);
         self.edges.clear();
         self.groups.clear();
-        self.node_of.resize(self.node_of.len().max(works.pools.table.slots()), ABSENT);
+        self.node_of.resize(self.node_of.len().max(editor.pools.table.slots()), ABSENT);
         for pool in unsettled.iter() {
             if self.node_of[pool as usize] == ABSENT {
-                self.add_group(pool, links, works);
+                self.add_group(pool, links, editor);
             }
         }
     }
 
-    fn add_group(&mut self, root: u32, links: &Links, works: &Works<'_>) {
+    fn add_group(&mut self, root: u32, links: &Links, editor: &FluidEditor) {
         let (first, first_edge) = (self.nodes.len(), self.edges.len());
-        self.add_node(root, works);
+        self.add_node(root, editor);
         let mut at = first;
         while let Some(&Node { pool, .. }) = self.nodes.get(at) {
             for index in links.of(pool) {
@@ -58,17 +58,11 @@ impl Network {
                 let in_tree = self.node_of[other as usize] == ABSENT;
                 if def.open > 0.0 && (in_tree || self.node_of[other as usize] as usize > at) {
                     if in_tree {
-                        self.add_node(other, works);
+                        self.add_node(other, editor);
                     }
                     let ends = def.pools().map(|pool| self.node_of[pool as usize] as usize - first);
-                    self.edges.push(Edge::new(
-                        index,
-                        &links.table[index],
-                        ends,
-                        in_tree,
-                        &self.nodes[first..],
-                        works,
-                    ));
+                    let (link, nodes) = (&links.table[index], &self.nodes[first..]);
+                    self.edges.push(Edge::new(index, link, ends, in_tree, nodes, editor));
                 }
             }
             at += 1;
@@ -84,11 +78,11 @@ impl Network {
         });
     }
 
-    fn add_node(&mut self, pool: u32, works: &Works<'_>) {
-        let (shape, volume) = (&works.pools.table[pool].shape, works.pools.fill(pool).volume);
+    fn add_node(&mut self, pool: u32, editor: &FluidEditor) {
+        let (shape, volume) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).volume);
         // Looking for a way over the rim is only worth it near the brim.
         let near_brim = shape.capacity() - volume < i64::from(shape.widest) * NEAR_BRIM;
-        let spills = !shape.is_sealed() && (!near_brim || spill::has_way_out(pool, works));
+        let spills = !shape.is_sealed() && (!near_brim || spill::has_way_out(pool, editor));
         self.node_of[pool as usize] = self.nodes.len() as u32;
         self.nodes.push(Node::new(pool, self.groups.len(), shape, volume, spills));
     }

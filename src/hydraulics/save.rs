@@ -2,11 +2,11 @@
 
 use super::link::Links;
 use super::{Features, Hydraulics, Ledger, Ramp};
-use crate::codec::{Codec, Decoder, require};
-use crate::flow::Flow;
-use crate::pool::Pools;
-use crate::tracked::Tracked;
-use crate::{Result, limits};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::tracked::Tracked;
+use crate::base::{Result, limits};
+use crate::fluid::flow::Flow;
+use crate::fluid::pool::Pools;
 
 impl Hydraulics {
     pub fn encode(&self, pools: &Pools, flow: &Flow, out: &mut Vec<u8>) {
@@ -21,7 +21,7 @@ impl Hydraulics {
         }
     }
 
-    pub fn decode(input: &mut Decoder<'_>, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
         let mut hydraulics = Self {
             sources: Tracked::new(Features::decode(input, pools, flow)?),
             forces: Tracked::new(Features::decode(input, pools, flow)?),

@@ -9,10 +9,10 @@
 //! Every round balances every room and loses energy, so stopping early is safe; solving for the
 //! heads instead and stopping early never settles. Heads are px with y up, and volumes px².
 
-use super::Works;
+use super::FluidEditor;
 use super::link::Link;
-use crate::math::{UNITS, VOLUME_UNITS};
-use crate::pool::{Pools, Shape};
+use crate::base::math::{UNITS, VOLUME_UNITS};
+use crate::fluid::pool::{Pools, Shape};
 
 /// A full room stores this share of what its width would for each px of head.
 const FULL_STORAGE: f64 = 1e-4;
@@ -25,7 +25,7 @@ const ROUNDING: f64 = 32.0;
 const MOST_PASSES: usize = 6;
 const MOST_ROUNDS: usize = 30;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Node {
     pub pool: u32,
     pub group: usize,
@@ -44,22 +44,10 @@ pub(super) struct Node {
 impl Node {
     pub fn new(pool: u32, group: usize, shape: &Shape, volume: i64, spills: bool) -> Self {
         let (capacity, most) = (shape.capacity(), shape.most_volume());
-        let mut node = Self {
-            pool,
-            group,
-            volume,
-            capacity,
-            most,
-            spills,
-            head: 0.0,
-            storage: 0.0,
-            held: 0.0,
-        };
+        let mut node = Self { pool, group, volume, capacity, most, spills, ..Self::default() };
         let over = (volume - capacity).max(0) as f64 / VOLUME_UNITS;
-        node.set_head(
-            over / node.top_storage(shape) - shape.surface_of(volume).1 / f64::from(UNITS),
-            shape,
-        );
+        let level = shape.surface_of(volume).1 / f64::from(UNITS);
+        node.set_head(over / node.top_storage(shape) - level, shape);
         node
     }
 
@@ -71,10 +59,8 @@ impl Node {
     /// Below the floor, the lowest span is taken to go on.
     fn set_head(&mut self, head: f64, shape: &Shape) {
         let (y, units) = (-head * f64::from(UNITS), f64::from(UNITS));
-        let span = &shape.spans[shape
-            .spans
-            .partition_point(|span| f64::from(span.area.bottom) <= y)
-            .min(shape.spans.len() - 1)];
+        let above = shape.spans.partition_point(|span| f64::from(span.area.bottom) <= y);
+        let span = &shape.spans[above.min(shape.spans.len() - 1)];
         self.head = head;
         if y <= shape.top().top.into() {
             self.storage = self.top_storage(shape);
@@ -117,7 +103,7 @@ impl Edge {
         ends: [usize; 2],
         in_tree: bool,
         nodes: &[Node],
-        works: &Works<'_>,
+        editor: &FluidEditor,
     ) -> Self {
         let reversed = nodes[ends[1]].head > nodes[ends[0]].head;
         let (up, down) = (ends[usize::from(reversed)], ends[usize::from(!reversed)]);
@@ -130,10 +116,10 @@ impl Edge {
         let middle = sill + 0.5 * depth;
         let drop = high - low.max(middle);
         let flows = high > sill && nodes[up].volume > 0;
-        // Torricelli's flow over the head that drives it.
-        let conductance = wetted * (2.0 * f64::from(works.gravity) / drop.max(0.01)).sqrt()
-            / f64::from(works.tick_rate);
-        let last = f64::from(*flow) / f64::from(works.tick_rate);
+        // Torricelli: Q = wetted √(2 g drop), so the conductance is dt Q / drop.
+        let conductance = wetted * (2.0 * f64::from(editor.gravity) / drop.max(0.01)).sqrt()
+            / f64::from(editor.tick_rate);
+        let last = f64::from(*flow) / f64::from(editor.tick_rate);
         let (conductance, drop) = if flows { (conductance, drop) } else { (0.0, 0.0) };
         Self {
             link,

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use glam::Vec2;
 
-use super::descent::Descent;
 use super::feature::{Feature, FeatureDef, Features, Placement};
+use super::hatches::HatchSearch;
 use super::link::Links;
 use super::network::Network;
-use super::{Ledger, Works};
-use crate::error::{each_within, in_range};
-use crate::flow::Pattern;
-use crate::math::{Area, UNITS, VOLUME_UNITS};
-use crate::{Result, SourceId, limits};
+use super::{FluidEditor, Ledger};
+use crate::base::error::{each_within, in_range};
+use crate::base::math::{IRect, UNITS, VOLUME_UNITS};
+use crate::base::{Result, SourceId, limits};
+use crate::fluid::flow::Pattern;
 
 /// What a source does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -125,18 +125,18 @@ impl Feature<SourceDef> {
     }
 
     /// What it would add to `volume`, or take from it if negative, were it alone.
-    fn wish(&self, volume: i64, works: &Works<'_>) -> i64 {
-        let (shape, due) = (&works.pools.table[self.tap].shape, self.due(works.tick_rate));
+    fn wish(&self, volume: i64, editor: &FluidEditor) -> i64 {
+        let (shape, due) = (&editor.pools.table[self.tap].shape, self.due(editor.tick_rate));
         match self.def.mode {
             SourceMode::Add => due,
-            SourceMode::Remove if self.stock(self.tap, volume, works) == 0 => 0,
+            SourceMode::Remove if self.stock(self.tap, volume, editor) == 0 => 0,
             SourceMode::Remove => -due,
             SourceMode::Relax => {
                 let gap = shape
                     .volume_below(f64::from(shape.rest) + f64::from(self.def.offset * UNITS))
                     - volume;
                 let share = f64::from(self.def.response)
-                    / (f64::from(works.tick_rate) + f64::from(self.def.response));
+                    / (f64::from(editor.tick_rate) + f64::from(self.def.response));
                 // The last hundredth of a px goes at once, so that the level is reached.
                 let least = 3 * i64::from(shape.widest);
                 gap.signum()
@@ -146,8 +146,8 @@ impl Feature<SourceDef> {
     }
 
     /// The part of a pool's `volume` that a drain can reach.
-    fn stock(&self, pool: u32, volume: i64, works: &Works<'_>) -> i64 {
-        let (footprint, shape) = (&self.def.placement.footprint, &works.pools.table[pool].shape);
+    fn stock(&self, pool: u32, volume: i64, editor: &FluidEditor) -> i64 {
+        let (footprint, shape) = (&self.def.placement.footprint, &editor.pools.table[pool].shape);
         let bottom = f64::from(footprint.center[1] + footprint.reach().y) * f64::from(UNITS);
         if footprint.is_whole_pool() {
             volume
@@ -158,20 +158,20 @@ impl Feature<SourceDef> {
 
     /// Its own pool, unless it is a drain that has all but emptied that. Then it is the highest of
     /// those beneath that can give a tick's worth, or else the one that can give most.
-    fn find_tap(&self, links: &Links, descent: &mut Descent, works: &Works<'_>) -> u32 {
+    fn find_tap(&self, links: &Links, hatches: &mut HatchSearch, editor: &FluidEditor) -> u32 {
         let (own, footprint) = (self.pool.index(), &self.def.placement.footprint);
-        if self.def.mode != SourceMode::Remove || !self.is_on(works.tick_rate) {
+        if self.def.mode != SourceMode::Remove || !self.is_on(editor.tick_rate) {
             return own;
         }
-        let due = self.due(works.tick_rate);
-        let gives = |pool: u32| self.stock(pool, works.pools.fill(pool).volume, works).min(due);
+        let due = self.due(editor.tick_rate);
+        let gives = |pool: u32| self.stock(pool, editor.pools.fill(pool).volume, editor).min(due);
         if gives(own) == due {
             return own;
         }
-        let reach = if footprint.is_whole_pool() { Area::WORLD } else { footprint.bounds() };
-        let reaches = |&pool: &u32| reach.overlaps(works.pools.table[pool].shape.bounds);
-        let level = |pool: u32| works.pools.fill(pool).level;
-        let pools = descent.beneath(own, links, works.pools).filter(reaches).chain([own]);
+        let reach = if footprint.is_whole_pool() { IRect::WORLD } else { footprint.bounds() };
+        let reaches = |&pool: &u32| reach.overlaps(editor.pools.table[pool].shape.bounds);
+        let level = |pool: u32| editor.pools.fill(pool).level;
+        let pools = hatches.beneath(own, links, editor.pools).filter(reaches).chain([own]);
         let rank = |a: &u32, b: &u32| {
             gives(*b).cmp(&gives(*a)).then(level(*a).total_cmp(&level(*b))).then(a.cmp(b))
         };
@@ -188,29 +188,28 @@ impl Feature<SourceDef> {
 }
 
 impl Features<SourceDef> {
-    /// Puts the busy sources in order, and names the pools that they are about to change.
-    pub(super) fn announce(
+    /// Finds the pool that each busy source changes on this tick, and puts them in order.
+    pub(super) fn choose_taps(
         &mut self,
         links: &Links,
-        descent: &mut Descent,
-        works: &Works<'_>,
-        mut unsettle: impl FnMut(u32),
+        hatches: &mut HatchSearch,
+        editor: &FluidEditor,
     ) {
         for &index in &self.busy {
-            self.table[index].tap = self.table[index].find_tap(links, descent, works);
+            self.table[index].tap = self.table[index].find_tap(links, hatches, editor);
         }
         self.busy.sort_unstable_by_key(|&index| (turn_of(&self.table[index]), index));
-        self.overrule(works.tick_rate);
-        for source in self
-            .busy
-            .iter()
-            .map(|&index| &self.table[index])
-            .filter(|source| source.has_a_say(works.tick_rate))
-        {
-            if source.wish(works.pools.fill(source.tap).volume, works) != 0 {
-                unsettle(source.tap);
-            }
-        }
+        self.overrule(editor.tick_rate);
+    }
+
+    /// The pools that are about to change.
+    pub(super) fn taps(&self, editor: &FluidEditor) -> impl Iterator<Item = u32> {
+        let sources = self.busy.iter().map(|&index| &self.table[index]);
+        let acting = sources.filter(|source| {
+            source.has_a_say(editor.tick_rate)
+                && source.wish(editor.pools.fill(source.tap).volume, editor) != 0
+        });
+        acting.map(|source| source.tap)
     }
 
     /// A pool has one level, so sources that held it at two would pump against each other for ever.
@@ -232,7 +231,7 @@ impl Features<SourceDef> {
         &mut self,
         network: &mut Network,
         ledger: &mut Ledger,
-        works: &mut Works<'_>,
+        editor: &mut FluidEditor,
     ) {
         let mut next = 0;
         while let Some(&first) = self.busy.get(next) {
@@ -241,11 +240,11 @@ impl Features<SourceDef> {
                 .iter()
                 .take_while(|&&index| turn_of(&self.table[index]) == turn)
                 .count();
-            self.take_turn(next..next + count, network, ledger, works);
+            self.take_turn(next..next + count, network, ledger, editor);
             next += count;
         }
         self.busy.retain(|&index| {
-            self.table[index].is_on(works.tick_rate) || self.table[index].stir.is_active()
+            self.table[index].is_on(editor.tick_rate) || self.table[index].flow_field.is_active()
         });
     }
 
@@ -255,23 +254,23 @@ impl Features<SourceDef> {
         group: std::ops::Range<usize>,
         network: &mut Network,
         ledger: &mut Ledger,
-        works: &mut Works<'_>,
+        editor: &mut FluidEditor,
     ) {
         let pool = self.table[self.busy[group.start]].tap;
-        let wish = |source: &Feature<SourceDef>, network: &Network, works: &Works<'_>| {
-            let volume = network.volume(pool).filter(|_| source.has_a_say(works.tick_rate));
-            volume.map_or(0, |volume| source.wish(volume, works))
+        let wish = |source: &Feature<SourceDef>, network: &Network, editor: &FluidEditor| {
+            let volume = network.volume(pool).filter(|_| source.has_a_say(editor.tick_rate));
+            volume.map_or(0, |volume| source.wish(volume, editor))
         };
         let sources = self.busy[group.clone()].iter().map(|&index| &self.table[index]);
         let mut wished: i128 =
-            sources.map(|source| i128::from(wish(source, network, works).abs())).sum();
+            sources.map(|source| i128::from(wish(source, network, editor).abs())).sum();
         for &index in &self.busy[group] {
             let source = &mut self.table[index];
-            let own = wish(source, network, works);
+            let own = wish(source, network, editor);
             let there = match (own > 0, source.def.mode) {
                 (true, _) => network.room(pool),
                 (false, SourceMode::Remove) => {
-                    source.stock(pool, network.volume(pool).unwrap_or(0), works)
+                    source.stock(pool, network.volume(pool).unwrap_or(0), editor)
                 }
                 (false, _) => own.abs(),
             };
@@ -282,22 +281,22 @@ impl Features<SourceDef> {
             if moved != 0 {
                 network.pour(pool, moved);
                 ledger.record(moved);
-                works.note_removal(pool, moved);
+                editor.note_removal(pool, moved);
             }
-            let on = source.has_a_say(works.tick_rate);
+            let on = source.has_a_say(editor.tick_rate);
             let acted = moved != 0
                 || source.def.mode == SourceMode::Relax
-                || source.due(works.tick_rate) == 0;
+                || source.due(editor.tick_rate) == 0;
             source.acted += u64::from(on && acted);
             source.moved = source.moved.saturating_add(moved.abs());
             let jet = Some(Vec2::from(source.def.velocity))
                 .filter(|&velocity| moved > 0 && velocity != Vec2::ZERO);
-            let stir = jet.and_then(|target| {
-                source.stir(index, works.pools, Pattern::Towards { target, share: 1.0 })
+            let flow_field = jet.and_then(|target| {
+                source.flow_field(index, editor.pools, Pattern::Towards { target, share: 1.0 })
             });
-            works.stir(&mut source.stir, stir);
+            editor.set_flow_field(&mut source.flow_field, flow_field);
             if moved > 0 && !source.def.placement.footprint.is_whole_pool() {
-                works.pour_from(pool, source.def.placement.footprint.center, pool, moved);
+                editor.pour_from(pool, source.def.placement.footprint.center, pool, moved);
             }
         }
     }

@@ -1,19 +1,12 @@
 //! Where liquid goes when it runs over a rim.
 
-use super::Works;
-use crate::math::{Area, EDGE, UNITS, to_px};
+use super::FluidEditor;
+use super::editor::Fall;
+use crate::base::math::{EDGE, IRect, UNITS, to_px};
 use crate::terrain::Occupant;
 
 /// Liquid that has run along this many solids without reaching a pool is lost.
 const MOST_HOPS: usize = 64;
-
-/// One drop on the way down, in px.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Drop {
-    pub x: f32,
-    pub top: f32,
-    pub bottom: f32,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum End {
@@ -23,8 +16,8 @@ pub(super) enum End {
     Lost,
 }
 
-pub(super) fn has_way_out(pool: u32, works: &Works<'_>) -> bool {
-    [-1, 1].into_iter().any(|side| trace(pool, side, works, |_| {}) != End::Walled)
+pub(super) fn has_way_out(pool: u32, editor: &FluidEditor) -> bool {
+    [-1, 1].into_iter().any(|side| trace(pool, side, editor, |_| {}) != End::Walled)
 }
 
 /// Follows liquid over the left (-1) or right (1) end of a pool's rim: along the tops of solids
@@ -32,27 +25,27 @@ pub(super) fn has_way_out(pool: u32, works: &Works<'_>) -> bool {
 pub(super) fn trace(
     pool: u32,
     mut side: i32,
-    works: &Works<'_>,
-    mut visit: impl FnMut(Drop),
+    editor: &FluidEditor,
+    mut visit: impl FnMut(Fall),
 ) -> End {
-    let rim = works.pools.table[pool].shape.top();
-    let beyond = |area: Area, side: i32| if side < 0 { area.left - 1 } else { area.right };
+    let rim = editor.pools.table[pool].shape.top();
+    let beyond = |area: IRect, side: i32| if side < 0 { area.left - 1 } else { area.right };
     let (mut x, mut y, mut turned) = (beyond(rim, side), rim.top, false);
-    if wall_between(x, x, y, works) {
+    if wall_between(x, x, y, editor) {
         return End::Walled;
     }
     for _ in 0..MOST_HOPS {
-        let landing = first_below(x, y, pool, works);
+        let landing = first_below(x, y, pool, editor);
         let bottom = landing.map_or(EDGE, |(bottom, ..)| bottom);
         if bottom > y {
-            visit(Drop { x: to_px(x), top: to_px(y), bottom: to_px(bottom) });
+            visit(Fall { x: to_px(x), top: to_px(y), bottom: to_px(bottom) });
             (y, turned) = (bottom, false);
         }
         match landing {
             None => return End::Lost,
             Some((_, _, Occupant::Pool(below))) => return End::Pool(below),
             Some((_, solid, Occupant::Solid))
-                if !wall_between(x, beyond(solid, side), y, works) =>
+                if !wall_between(x, beyond(solid, side), y, editor) =>
             {
                 x = beyond(solid, side)
             }
@@ -64,28 +57,28 @@ pub(super) fn trace(
     End::Lost
 }
 
-fn wall_between(from: i32, to: i32, y: i32, works: &Works<'_>) -> bool {
+fn wall_between(from: i32, to: i32, y: i32, editor: &FluidEditor) -> bool {
     let mut found = false;
-    works.terrain.solids_in(
-        Area { left: from.min(to), top: y - 1, right: from.max(to) + 1, bottom: y },
+    editor.terrain.solids_in(
+        IRect { left: from.min(to), top: y - 1, right: from.max(to) + 1, bottom: y },
         |_| found = true,
     );
     found
 }
 
 /// The y at which liquid that falls from a point lands, and on what. It passes through `own`.
-fn first_below(x: i32, y: i32, own: u32, works: &Works<'_>) -> Option<(i32, Area, Occupant)> {
+fn first_below(x: i32, y: i32, own: u32, editor: &FluidEditor) -> Option<(i32, IRect, Occupant)> {
     let mut reach = 256 * UNITS as i32;
     loop {
         let (ray, mut landing) =
-            (Area { left: x, top: y - 1, right: x + 1, bottom: EDGE.min(y + reach) }, None);
-        works.terrain.query(ray, |area, occupant| {
+            (IRect { left: x, top: y - 1, right: x + 1, bottom: EDGE.min(y + reach) }, None);
+        editor.terrain.query(ray, |area, occupant| {
             // On a tie a pool comes before the floor under it. The last keys only break ties.
             let key = match occupant {
                 Occupant::Solid => (area.top.max(y), u32::MAX, area),
                 Occupant::Pool(pool) if pool == own => return,
                 Occupant::Pool(pool) => {
-                    let level = (works.pools.fill(pool).level * f64::from(UNITS)) as i32;
+                    let level = (editor.pools.fill(pool).level * f64::from(UNITS)) as i32;
                     (level.clamp(area.top, area.bottom).max(y), pool, area)
                 }
             };

@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 
 use super::feature::{Feature, FeatureDef, Features, Placement};
-use crate::error::in_range;
-use crate::math::{sin_cos, to_px, to_units};
-use crate::pool::Disturber;
-use crate::ripple::SUBSTEP_RATE;
-use crate::{Result, WaveMakerId, limits};
+use crate::base::error::in_range;
+use crate::base::math::{sin_cos, to_px, to_units};
+use crate::base::{Result, WaveMakerId, limits};
+use crate::fluid::pool::RippleWriter;
+use crate::fluid::ripple::SUBSTEP_RATE;
 
 /// Something that drives the surface, where its footprint crosses it, towards a travelling wave.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,16 +30,9 @@ pub struct WaveMakerDef {
     /// Sets the surface to the target once, then waits to be restarted.
     pub one_shot: bool,
 }
-codec!(WaveMakerDef {
-    placement,
-    amplitude,
-    wavelength,
-    frequency,
-    direction,
-    phase,
-    response,
-    one_shot
-});
+codec! {WaveMakerDef {
+    placement, amplitude, wavelength, frequency, direction, phase, response, one_shot,
+}}
 
 impl WaveMakerDef {
     /// A continuous wave travelling rightwards, one crest a second.
@@ -87,10 +80,11 @@ impl Feature<WaveMakerDef> {
         self.def.placement.enabled && !self.is_spent()
     }
 
-    fn drive(&self, disturber: &mut Disturber<'_>) {
+    /// Pulls each column towards −amplitude cos(2π (direction x / wavelength − frequency t) + phase).
+    fn drive(&self, ripples: &mut RippleWriter) {
         let (def, pool) = (&self.def, self.pool.index());
-        let (footprint, fill) = (&def.placement.footprint, disturber.pools.fill(pool));
-        let shape = &disturber.pools.table[pool].shape;
+        let (footprint, fill) = (&def.placement.footprint, ripples.pools.fill(pool));
+        let shape = &ripples.pools.table[pool].shape;
         let (centre, radius) = match footprint.is_whole_pool() && !shape.endless {
             true => {
                 (shape.bounds.left + shape.bounds.width() / 2, 0.5 * to_px(shape.bounds.width()))
@@ -103,7 +97,7 @@ impl Feature<WaveMakerDef> {
         let pull =
             if def.one_shot { 1.0 } else { def.response / (SUBSTEP_RATE as f32 + def.response) };
         let (level, falloff) = (fill.level as f32, footprint.falloff());
-        disturber.disturb(pool, centre, radius, |x, [now, before]| {
+        ripples.disturb(pool, centre, radius, |x, [now, before]| {
             let pull = pull * falloff.weight([to_px(centre) + x, level].into());
             let turns = def.direction * x / def.wavelength - elapsed + def.phase / TAU;
             let towards = |height: f32, turns: f32| {
@@ -116,12 +110,12 @@ impl Feature<WaveMakerDef> {
 
 impl Features<WaveMakerDef> {
     /// One ripple substep.
-    pub(super) fn drive(&mut self, disturber: &mut Disturber<'_>) {
+    pub(super) fn drive(&mut self, ripples: &mut RippleWriter) {
         self.busy.sort_unstable_by_key(|&index| (self.table[index].def.placement.priority, index));
         for &index in &self.busy {
             let maker = &mut self.table[index];
-            if maker.is_on() && disturber.pools.has_surface(maker.pool.index()) {
-                maker.drive(disturber);
+            if maker.is_on() && ripples.pools.has_surface(maker.pool.index()) {
+                maker.drive(ripples);
                 maker.acted += 1;
             }
         }

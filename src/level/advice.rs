@@ -1,20 +1,20 @@
 //! What to tell someone whose level has no liquid.
 
+use super::editor_level::EditorLevel;
 use super::error::{LevelError, quoted};
 use super::finding::Outcome;
 use super::options::{By, Selector};
-use super::sheet::Sheet;
 
 const MOST_FLAGS: usize = 5;
 
 /// For an editor's levels that made no pools.
-pub fn for_sheets(sheets: &[Sheet]) -> LevelError {
-    if sheets.iter().any(|sheet| !sheet.paints.is_empty()) {
+pub fn for_levels(levels: &[EditorLevel]) -> LevelError {
+    if levels.iter().any(|level| !level.paints.is_empty()) {
         let fix = "find them with `millpond inspect`, and leave them out with --ignore";
         return LevelError::new("solids cover all of the liquid", fix);
     }
     let mut flags = Vec::new();
-    let findings = sheets.iter().flat_map(|sheet| &sheet.findings);
+    let findings = levels.iter().flat_map(|level| &level.findings);
     for flag in findings
         .filter(|finding| finding.outcome == Outcome::NearlyLiquid)
         .flat_map(|finding| &finding.flag)
@@ -23,7 +23,7 @@ pub fn for_sheets(sheets: &[Sheet]) -> LevelError {
             flags.push(flag);
         }
     }
-    let layers = sheets.first().map_or(&[][..], |sheet| &sheet.layers);
+    let layers = levels.first().map_or(&[][..], |level| &level.layers);
     let example = match (&flags[..], layers) {
         ([_, ..], _) => format!("take a near miss with {}", flags.join(" or ")),
         ([], [first, ..]) => {

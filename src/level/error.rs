@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::base::Error;
+
 pub(super) type Result<T> = std::result::Result<T, LevelError>;
 
 /// Why a level was refused, or a warning about one that was not.
@@ -24,16 +26,14 @@ struct Details {
     position: Option<[usize; 2]>,
     cause: String,
     fix: String,
+    /// The setting that the world refused, such as "pool depth".
+    setting: Option<&'static str>,
 }
 
 impl LevelError {
     pub(super) fn new(cause: impl fmt::Display, fix: impl fmt::Display) -> Self {
-        Self(Box::new(Details {
-            file: None,
-            position: None,
-            cause: printable(cause),
-            fix: printable(fix),
-        }))
+        let (cause, fix) = (printable(cause), printable(fix));
+        Self(Box::new(Details { file: None, position: None, cause, fix, setting: None }))
     }
 
     /// Says where the fault is, unless a more exact place is known already.
@@ -43,6 +43,10 @@ impl LevelError {
             self.0.position = position;
         }
         self
+    }
+
+    pub(super) fn setting(&self) -> Option<&'static str> {
+        self.0.setting
     }
 
     /// The file at fault, which may be one that the level refers to.
@@ -86,18 +90,23 @@ impl fmt::Display for LevelError {
 
 impl std::error::Error for LevelError {}
 
-impl From<crate::Error> for LevelError {
-    fn from(error: crate::Error) -> Self {
+impl From<Error> for LevelError {
+    fn from(error: Error) -> Self {
         let fix = match error {
-            crate::Error::TooMany { what: "columns", .. } => {
-                "raise `column_width`, or split the level"
-            }
-            crate::Error::TooMany { .. } => "split the level into smaller ones",
-            crate::Error::NameTaken { .. } => "rename one",
-            crate::Error::BadSave { .. } => "get a sound copy, or save the world again",
+            Error::TooMany { what: "columns", .. } => "raise `column_width`, or split the level",
+            Error::TooMany { .. } => "split the level into smaller ones",
+            Error::NameTaken { .. } => "rename one",
+            Error::BadSave { .. } => "get a sound copy, or save the world again",
             _ => "correct it in the file",
         };
-        Self::new(error, fix)
+        let mut refusal = Self::new(&error, fix);
+        refusal.0.setting = match error {
+            Error::OutOfRange { what, .. } => Some(what),
+            Error::Unstable { .. } => Some("spread"),
+            Error::NameTaken { .. } => Some("name"),
+            _ => None,
+        };
+        refusal
     }
 }
 

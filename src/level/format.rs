@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
+use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
 use super::import::Import;
 use super::ldtk::{self, Scope};
 use super::scene::Scene;
-use super::sheet::Sheet;
 use super::text::{Node, Source};
 use super::{Contents, tiled};
-use crate::World;
+use crate::world::World;
 
 /// What to call the level of a file that holds only one.
 pub fn level_name(path: Option<&Path>) -> String {
@@ -31,7 +31,7 @@ pub fn read(
     match source.text.trim_start().chars().next() {
         None => Err(LevelError::new("the file is empty", "restore it, or save it again")),
         // No scene starts with a slash, so that is JSON with a comment, and is refused as such.
-        Some('<' | '{' | '/') => Ok(Contents::Editor(read_sheets(&source, scope, import)?)),
+        Some('<' | '{' | '/') => Ok(Contents::Editor(read_levels(&source, scope, import)?)),
         Some(_) => {
             import.options.insist_on_no_editor(&level_name(file))?;
             Ok(Contents::Scene(Box::new(Scene::read(source)?)))
@@ -39,7 +39,7 @@ pub fn read(
     }
 }
 
-fn read_sheets(source: &Source, scope: Scope, import: &mut Import) -> Result<Vec<Sheet>> {
+fn read_levels(source: &Source, scope: Scope, import: &mut Import) -> Result<Vec<EditorLevel>> {
     let root = Node::root(source)?;
     let refuse =
         |what: &str, fix| Err(source.blame(LevelError::new(format!("this is {what}"), fix)));

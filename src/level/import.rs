@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::detect::{Kind, Thing, liquid_named};
+use super::detect::{Candidate, Kind, liquid_named};
 use super::error::{LevelError, Result, quoted, suggest};
 use super::limits::{self, Budget};
 use super::options::{LoadOptions, Selector};
@@ -61,8 +61,8 @@ impl<'a> Import<'a> {
     }
 
     /// Notes which overrides have found something to act on.
-    pub fn saw(&mut self, thing: &Thing) {
-        self.unused_selectors.retain(|selector| !thing.matches(selector));
+    pub fn saw(&mut self, candidate: &Candidate) {
+        self.unused_selectors.retain(|selector| !candidate.matches(selector));
     }
 
     /// The file that a field of `node` names, if it exists. A level in memory has none.

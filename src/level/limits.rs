@@ -30,7 +30,7 @@ pub const POLYGON_POINTS: Limit = Limit::new(1 << 16, "points in a polygon", "si
 
 /// A world within its own limits can save as more than any map may be.
 pub fn file_bytes(head: &[u8]) -> Limit {
-    if crate::World::is_saved(head) { SAVE_BYTES } else { FILE_BYTES }
+    if crate::world::World::is_saved(head) { SAVE_BYTES } else { FILE_BYTES }
 }
 
 /// Warnings kept for one file. Later ones are dropped.
@@ -52,11 +52,12 @@ impl Limit {
     }
 
     pub fn check(self, count: impl TryInto<u64>) -> Result<()> {
-        if count.try_into().is_ok_and(|count| count <= self.most) {
-            return Ok(());
-        }
-        let cause = format!("over the limit of {} {}", self.most, self.what);
-        Err(LevelError::new(cause, self.fix))
+        let is_within = count.try_into().is_ok_and(|count| count <= self.most);
+        if is_within { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    pub fn exceeded(self) -> LevelError {
+        LevelError::new(format!("over the limit of {} {}", self.most, self.what), self.fix)
     }
 }
 

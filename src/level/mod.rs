@@ -23,15 +23,17 @@
 //! or solid in an editor's file, and [`Report`] says what was, and why.
 
 // An editor's file passes through `text` (encodings and syntax), `tiled` or `ldtk` (what is
-// where), `detect` (what is liquid or solid) and `shape` (rectangles), and ends as one `sheet`
-// for each level. Sheets and scenes both come down to `terrain`, which the world cuts into pools.
+// where), `detect` (what is liquid or solid) and `shape` (rectangles), and ends as one
+// `editor_level` for each level. Those and scenes come down to `geometry`, which becomes pools.
 
 mod advice;
+mod cells;
 mod detect;
+mod editor_level;
 mod error;
 mod finding;
 mod format;
-mod grid;
+mod geometry;
 mod import;
 mod ldtk;
 mod limits;
@@ -39,25 +41,23 @@ mod options;
 mod report;
 mod scene;
 mod shape;
-mod sheet;
-mod terrain;
 mod text;
 mod tiled;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::{RegionDef, World};
+use crate::fluid::pool::RegionDef;
+use crate::world::World;
+use editor_level::EditorLevel;
 pub use error::LevelError;
 use error::Result;
 pub use finding::{Finding, Outcome};
+use geometry::Geometry;
 use import::Import;
 use ldtk::Scope;
 pub use options::{LoadOptions, Selector};
 pub use report::{LevelReport, Report};
 use scene::Scene;
-use sheet::Sheet;
-use terrain::Terrain;
 use text::Source;
 
 /// A scene, a Tiled map, levels of an LDtk project or a saved world, read and ready to run.
@@ -68,19 +68,11 @@ pub struct Level {
     warnings: Vec<LevelError>,
 }
 
-impl fmt::Debug for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, warnings, .. } = self;
-        f.debug_struct("Level")
-            .field("file", file)
-            .field("warnings", warnings)
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(Level, |it| { file: it.file, warnings: it.warnings });
 
 #[derive(Clone)]
 enum Contents {
-    Editor(Vec<Sheet>),
+    Editor(Vec<EditorLevel>),
     Scene(Box<Scene>),
     Saved(Box<World>),
 }
@@ -152,10 +144,10 @@ impl Level {
     /// accepts that.
     pub fn to_world(&self) -> Result<World> {
         match &self.contents {
-            Contents::Editor(sheets) => {
-                let world = self.blame(Terrain::from_sheets(sheets).to_world())?;
+            Contents::Editor(levels) => {
+                let world = self.blame(Geometry::from_levels(levels).to_world())?;
                 let is_dry = world.pools().next().is_none();
-                if is_dry { self.blame(Err(advice::for_sheets(sheets))) } else { Ok(world) }
+                if is_dry { self.blame(Err(advice::for_levels(levels))) } else { Ok(world) }
             }
             Contents::Scene(scene) => Ok(scene.world.clone()),
             Contents::Saved(world) => Ok(World::clone(world)),
@@ -187,8 +179,8 @@ impl Level {
     /// If this is a saved world, or a scene with a liquid of its own that `world` lacks.
     pub fn to_region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
         self.blame(match &self.contents {
-            Contents::Editor(sheets) => Terrain::from_sheets(sheets).to_region(world, prefix),
-            Contents::Scene(scene) => scene.terrain.to_region(world, prefix),
+            Contents::Editor(levels) => Geometry::from_levels(levels).to_region(world, prefix),
+            Contents::Scene(scene) => scene.geometry.to_region(world, prefix),
             Contents::Saved(_) => Err(not_a_design("added to another")),
         })
     }
@@ -200,7 +192,7 @@ impl Level {
     /// over the limits of a scene.
     pub fn to_scene(&self) -> Result<String> {
         match &self.contents {
-            Contents::Editor(sheets) => self.blame(scene::write(&Terrain::from_sheets(sheets))),
+            Contents::Editor(levels) => self.blame(scene::write(&Geometry::from_levels(levels))),
             Contents::Scene(scene) => Ok(scene.text.clone()),
             Contents::Saved(_) => self.blame(Err(not_a_design("written as a scene"))),
         }

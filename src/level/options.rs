@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::detect::same;
 use super::error::{LevelError, quoted, suggest};
+use super::text::same;
 
 /// Chooses levels from a project, and corrects what is taken as liquid or solid.
 ///

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result};
 use super::finding::Finding;
+use super::geometry::Geometry;
 use super::ldtk::Scope;
-use super::shape::{Rect, union_area};
-use super::sheet::Sheet;
-use super::terrain::Terrain;
+use super::shape::union_area;
 use super::{Contents, Level, LoadOptions, advice, format};
-use crate::World;
+use crate::base::math::{EDGE, IRect};
+use crate::world::World;
 
 /// What was found in a file: the result of `millpond inspect`.
 ///
@@ -64,54 +65,55 @@ impl Report {
         let level = Level::read_file(path.as_ref(), options, Scope::Everything)?;
         let name = format::level_name(level.file.as_deref());
         let levels: Vec<_> = match &level.contents {
-            Contents::Editor(sheets) => {
-                sheets.iter().map(|sheet| level.blame(of_sheet(sheet))).collect::<Result<_>>()?
-            }
-            Contents::Scene(scene) => vec![of_terrain(name, &scene.terrain, &scene.world)],
+            Contents::Editor(levels) => levels
+                .iter()
+                .map(|drawn| level.blame(of_editor_level(drawn)))
+                .collect::<Result<_>>()?,
+            Contents::Scene(scene) => vec![of_geometry(name, &scene.geometry, &scene.world)],
             Contents::Saved(world) => vec![of_saved(name, world)],
         };
         let mut warnings = level.warnings;
-        if let (Contents::Editor(sheets), true) =
+        if let (Contents::Editor(drawn), true) =
             (&level.contents, levels.iter().all(|level| level.pools == 0))
         {
-            warnings.push(advice::for_sheets(sheets).located(level.file.as_deref(), None));
+            warnings.push(advice::for_levels(drawn).located(level.file.as_deref(), None));
         }
         Ok(Self { levels, warnings })
     }
 }
 
-fn of_sheet(sheet: &Sheet) -> Result<LevelReport> {
-    let terrain = Terrain::from_sheets(std::slice::from_ref(sheet));
+fn of_editor_level(level: &EditorLevel) -> Result<LevelReport> {
+    let geometry = Geometry::from_levels(std::slice::from_ref(level));
     Ok(LevelReport {
-        world: sheet.world.clone(),
-        depth: sheet.depth,
-        findings: sheet.findings.clone(),
-        ..of_terrain(sheet.name.clone(), &terrain, &terrain.to_world()?)
+        world: level.world.clone(),
+        depth: level.depth,
+        findings: level.findings.clone(),
+        ..of_geometry(level.name.clone(), &geometry, &geometry.to_world()?)
     })
 }
 
-fn of_terrain(name: String, terrain: &Terrain, world: &World) -> LevelReport {
+fn of_geometry(name: String, geometry: &Geometry, world: &World) -> LevelReport {
     let mut painted = BTreeMap::<_, Vec<_>>::new();
-    for patch in &terrain.patches {
+    for patch in &geometry.patches {
         painted
             .entry(patch.settings.liquid)
             .or_default()
-            .extend(patch.rects.iter().map(Rect::from_placed));
+            .extend(patch.rects.iter().map(IRect::from_placed));
     }
-    for pool in &terrain.pools {
-        let mut rect = Rect::from_placed(&(pool.position, pool.size));
+    for pool in &geometry.pools {
+        let mut rect = IRect::from_placed(&(pool.position, pool.size));
         if pool.endless {
-            (rect.left, rect.right) = (-crate::math::EDGE, crate::math::EDGE);
+            (rect.left, rect.right) = (-EDGE, EDGE);
         }
         painted.entry(pool.settings.liquid).or_default().push(rect);
     }
     let areas = painted.iter().map(|(liquid, rects)| {
-        (terrain.liquids[liquid.index() as usize].clone(), union_area(rects))
+        (geometry.liquids[liquid.index() as usize].clone(), union_area(rects))
     });
     LevelReport {
         name,
         marked_area: areas.filter(|&(_, area)| area > 0.0).collect(),
-        solid_area: union_area(&Vec::from_iter(terrain.solids.iter().map(Rect::from_placed))),
+        solid_area: union_area(&Vec::from_iter(geometry.solids.iter().map(IRect::from_placed))),
         pools: world.pools().count(),
         ..LevelReport::default()
     }
@@ -125,13 +127,7 @@ fn of_saved(name: String, world: &World) -> LevelReport {
             marked_area.insert(liquid.name.clone(), volume);
         }
     }
-    let solids = world.solids().map(|(_, solid)| Rect::from_placed(&(solid.position, solid.size)));
-    let solid_area = union_area(&Vec::from_iter(solids));
-    LevelReport {
-        name,
-        marked_area,
-        solid_area,
-        pools: world.pools().count(),
-        ..LevelReport::default()
-    }
+    let solids = world.solids().map(|(_, solid)| IRect::from_placed(&(solid.position, solid.size)));
+    let (solid_area, pools) = (union_area(&Vec::from_iter(solids)), world.pools().count());
+    LevelReport { name, marked_area, solid_area, pools, ..LevelReport::default() }
 }

@@ -6,8 +6,7 @@ use super::Shot;
 use super::camera::Lens;
 use super::canvas::{Band, PixelBox, Shader, Spot};
 use super::color::{Rgb, any, fade, floor, fract, sine, smooth, speckle, unit};
-
-use crate::simd::{Lanes, MAX_LANES};
+use crate::base::simd::{Lanes, MAX_LANES};
 
 /// The sky is far away and ignores the zoom: its lengths are in 540ths of the picture's height.
 const DESIGN_HEIGHT: f32 = 540.0;
@@ -33,7 +32,7 @@ pub(super) struct Backdrop {
 }
 
 impl Backdrop {
-    pub fn lay_out(&mut self, Shot { style, lens, .. }: Shot<'_>) {
+    pub fn lay_out(&mut self, Shot { style, lens, .. }: Shot) {
         if style.horizon.is_none() {
             return;
         }
@@ -49,7 +48,7 @@ impl Backdrop {
         }
     }
 
-    pub fn paint(&self, Shot { style, lens, .. }: Shot<'_>, band: &mut Band<'_>) {
+    pub fn paint(&self, Shot { style, lens, .. }: Shot, band: &mut Band) {
         let Some(horizon) = style.horizon else { return };
         let (horizon, scale) =
             (lens.project_world([0.0, horizon]).y, DESIGN_HEIGHT / lens.size().y);

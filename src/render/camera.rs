@@ -3,11 +3,12 @@
 use glam::{DVec2, Vec2};
 
 use super::canvas::{PixelBox, Spot};
-use crate::error::{in_range, in_world};
-use crate::math::{Origin, Rect};
-use crate::simd::Lanes;
-use crate::world::outline::Window;
-use crate::{Result, World, limits};
+use crate::base::error::{in_range, in_world};
+use crate::base::math::{Origin, Rect};
+use crate::base::simd::Lanes;
+use crate::base::{Result, limits};
+use crate::view::outline::Window;
+use crate::world::World;
 
 /// Every pattern repeats after this many px, so that shaders work with small numbers anywhere in
 /// the world. A wavelength must divide it.

@@ -1,14 +1,12 @@
 //! The picture, cut into bands of rows, and the one loop that runs every shader over it.
 
-use std::fmt;
-
 use rayon::prelude::*;
 
 use super::color::Rgb;
-use crate::Result;
-use crate::error::{in_range, invalid};
-use crate::math::Rect;
-use crate::simd::{Engine, IntLanes, Kernel, Lanes, MAX_LANES};
+use crate::base::Result;
+use crate::base::error::{in_range, invalid};
+use crate::base::math::{IRect, Rect};
+use crate::base::simd::{Engine, IntLanes, Kernel, Lanes, MAX_LANES};
 
 /// Few enough that a band stays in cache while all of its layers are painted.
 const BAND_ROWS: usize = 16;
@@ -24,11 +22,7 @@ pub struct Picture<'a> {
     size: [u32; 2],
 }
 
-impl fmt::Debug for Picture<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Picture").field("size", &self.size).finish_non_exhaustive()
-    }
-}
+brief_debug!(Picture<'_>, |it| { size: it.size });
 
 impl<'a> Picture<'a> {
     /// The longest side, in pixels.
@@ -66,28 +60,20 @@ pub(super) fn check_size(rgba: &[u8], [width, height]: [u32; 2], longest: u32) -
     }
 }
 
-/// Whole pixels; `right` and `bottom` are just outside.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct PixelBox {
-    pub left: i32,
-    pub top: i32,
-    pub right: i32,
-    pub bottom: i32,
-}
+/// Whole pixels.
+pub(super) type PixelBox = IRect;
 
 impl PixelBox {
     /// The pixels whose centres are in `rect`. Rectangles that abut share none and miss none, which
     /// keeps seams out of liquid and ground.
-    pub fn inside(rect: Rect) -> Self {
+    pub(super) fn inside(rect: Rect) -> Self {
         let [left, top, right, bottom] =
             [rect.left, rect.top, rect.right, rect.bottom].map(|edge| (edge + 0.5) as i32);
         Self { left, top, right, bottom }
     }
 
-    pub fn clipped(self, to: Self) -> Option<Self> {
-        let (left, top) = (self.left.max(to.left), self.top.max(to.top));
-        let (right, bottom) = (self.right.min(to.right), self.bottom.min(to.bottom));
-        (left < right && top < bottom).then_some(Self { left, top, right, bottom })
+    pub(super) fn clipped(self, to: Self) -> Option<Self> {
+        Some(self.intersection(to)).filter(|shared| !shared.is_empty())
     }
 }
 
@@ -224,15 +210,11 @@ impl<T> Layer<T> {
         self.items.push((area, item));
     }
 
-    pub fn paint<'a, S: Shader>(&'a self, band: &mut Band<'_>, shader: impl Fn(&'a T) -> S) {
+    pub fn paint<'a, S: Shader>(&'a self, band: &mut Band, shader: impl Fn(&'a T) -> S) {
         self.for_each(band, |band, area, item| band.paint(area, shader(item)));
     }
 
-    pub fn for_each<'a>(
-        &'a self,
-        band: &mut Band<'_>,
-        visit: impl Fn(&mut Band<'_>, PixelBox, &'a T),
-    ) {
+    pub fn for_each<'a>(&'a self, band: &mut Band, visit: impl Fn(&mut Band<'_>, PixelBox, &'a T)) {
         for &index in &self.bands[band.index] {
             let (area, item) = &self.items[index as usize];
             visit(band, *area, item);

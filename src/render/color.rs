@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use crate::simd::{IntLanes, Lanes};
+use crate::base::simd::{IntLanes, Lanes};
 
 /// Each channel runs from 0 to 255, and may stray outside until it is packed.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -137,7 +137,7 @@ pub(super) fn fract<L: Lanes>(value: L) -> L {
 /// Whether any lane is above zero.
 #[inline(always)]
 pub(super) fn any<L: Lanes>(amount: L) -> bool {
-    L::bits(amount.splat(0.0).less(amount)) != 0
+    L::any(amount.is_positive())
 }
 
 /// A random number from 0 to 1 for each cell of a grid. It repeats after 64 cells each way.

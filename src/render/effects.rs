@@ -7,10 +7,10 @@ use glam::Vec2;
 use super::canvas::{Shader, Spot};
 use super::color::{Rgb, smooth};
 use super::texture::{Caustics, Image, Net};
-use crate::Result;
-use crate::error::{each_within, in_range};
-use crate::math::sin_cos;
-use crate::simd::Lanes;
+use crate::base::Result;
+use crate::base::error::{each_within, in_range};
+use crate::base::math::sin_cos;
+use crate::base::simd::Lanes;
 
 /// Bends the scene, lays scrolling caustics over it, and tints it.
 ///

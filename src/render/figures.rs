@@ -5,11 +5,12 @@ use glam::Vec2;
 use super::Shot;
 use super::color::{Rgb, fade, sine, unit};
 use super::sprite::{Finish, Sprite, Sprites};
-use crate::ParticleKind;
+use crate::base::math::direction;
+use crate::base::simd::Lanes;
+use crate::cosmetic::ParticleKind;
+use crate::entity::def::PartShape;
 use crate::entity::state::{Body, HullShape, Swimmer, Tags, Turning};
-use crate::math::direction;
-use crate::simd::Lanes;
-use crate::world::mesh::line_color;
+use crate::view::mesh::line_color;
 
 const CANVAS: Rgb = Rgb::hex(0xfff0d8);
 const PINE: Rgb = Rgb::hex(0xe0a458);
@@ -23,7 +24,7 @@ const VISOR: Rgb = Rgb::hex(0xd5f6ff);
 /// A part lighter than this is a sail.
 const CANVAS_DENSITY: f32 = 0.05;
 
-pub(super) fn add_entities(shot: Shot<'_>, bodies: &[(Body, Tags)], sprites: &mut Sprites) {
+pub(super) fn add_entities(shot: Shot, bodies: &[(Body, Tags)], sprites: &mut Sprites) {
     let Shot { world, lens, style } = shot;
     for (body, tags) in bodies.iter().filter(|_| style.entities) {
         let found = world.entity_at(tags.index);
@@ -39,12 +40,12 @@ pub(super) fn add_entities(shot: Shot<'_>, bodies: &[(Body, Tags)], sprites: &mu
 }
 
 /// How long before the present tick the picture is, in seconds.
-fn lag(Shot { world, lens, .. }: Shot<'_>) -> f32 {
+fn lag(Shot { world, lens, .. }: Shot) -> f32 {
     lens.lag / world.def().tick_rate as f32
 }
 
 /// The pixel of a body's centre of mass.
-pub(super) fn place(shot: Shot<'_>, body: &Body) -> Vec2 {
+pub(super) fn place(shot: Shot, body: &Body) -> Vec2 {
     let position = body.motion.position - body.motion.velocity * lag(shot);
     shot.lens.project_from(body.origin, position.into())
 }
@@ -65,7 +66,7 @@ fn cargo(centre: Vec2, half: Vec2, round: bool, density: f32) -> Sprite {
 }
 
 fn add_hull(
-    shot: Shot<'_>,
+    shot: Shot,
     body: &Body,
     (shape, turning): (&HullShape, Turning),
     sprites: &mut Sprites,
@@ -76,10 +77,8 @@ fn add_hull(
         let (bounds, density) = (member.bounds(), part.density.unwrap_or(shape.density));
         let (middle, half) =
             (centre + axis.rotate(bounds.centre()) * zoom, 0.5 * zoom * bounds.size());
-        let is_lone_box = matches!(
-            shape.parts[..],
-            [crate::Part { shape: crate::PartShape::Rect { .. }, angle: 0.0, .. }]
-        );
+        let is_box = matches!(part.shape, PartShape::Rect { .. }) && part.angle == 0.0;
+        let is_lone_box = is_box && shape.parts.len() == 1;
         if member.corners.is_empty() || is_lone_box {
             sprites.add(cargo(middle, half, !is_lone_box, density).turned(axis));
             continue;
@@ -96,7 +95,7 @@ fn add_hull(
 }
 
 /// A diver who stands upright, and leans into each stroke.
-fn add_swimmer(shot: Shot<'_>, body: &Body, swimmer: &Swimmer, sprites: &mut Sprites) {
+fn add_swimmer(shot: Shot, body: &Body, swimmer: &Swimmer, sprites: &mut Sprites) {
     let (centre, size) = (place(shot, body), body.half.y * shot.lens.zoom);
     let (velocity, swims) = (Vec2::from(body.motion.velocity), swimmer.gait.swims());
     let facing = if velocity.x < -2.0 { -1.0 } else { 1.0 };
@@ -131,7 +130,7 @@ fn add_swimmer(shot: Shot<'_>, body: &Body, swimmer: &Swimmer, sprites: &mut Spr
     limb(at(0.1, -0.75), at(0.22, -0.75), 0.2, VISOR);
 }
 
-pub(super) fn add_particles(shot: Shot<'_>, sprites: &mut Sprites) {
+pub(super) fn add_particles(shot: Shot, sprites: &mut Sprites) {
     let (Shot { world, lens, style }, particles) = (shot, shot.world.particles());
     for index in (0..particles.kinds.len()).filter(|_| style.particles) {
         let (velocity, age) = (Vec2::from(particles.velocities[index]), particles.ages[index]);
@@ -140,7 +139,7 @@ pub(super) fn add_particles(shot: Shot<'_>, sprites: &mut Sprites) {
         let tail = |seconds: f32| head - velocity * (seconds * lens.zoom);
         let (size, color) = (
             particles.sizes[index] * lens.zoom,
-            world.waters().liquid(particles.liquids[index]).surface_color,
+            world.fluid().liquid(particles.liquids[index]).surface_color,
         );
         let (pale, left) = (Rgb::from(line_color(color)), unit(4.0 * fade(age)));
         sprites.add(match particles.kinds[index] {

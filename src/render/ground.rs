@@ -6,8 +6,8 @@ use super::Shot;
 use super::camera::Lens;
 use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, fade, floor, fract, sine, speckle, unit};
-use crate::math::{Area, Rect, to_units};
-use crate::simd::Lanes;
+use crate::base::math::{IRect, Rect, to_units};
+use crate::base::simd::Lanes;
 use crate::terrain::Occupant;
 
 const STONE: Rgb = Rgb::hex(0x3b3a55);
@@ -33,7 +33,7 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub fn lay_out(&mut self, shot: Shot<'_>, solids: &[Rect]) {
+    pub fn lay_out(&mut self, shot: Shot, solids: &[Rect]) {
         let Shot { lens, style, .. } = shot;
         self.blocks.clear(lens.frame);
         self.edges.clear(lens.frame);
@@ -48,7 +48,7 @@ impl Ground {
         }
     }
 
-    fn add_edges(&mut self, shot: Shot<'_>, solid: Rect) {
+    fn add_edges(&mut self, shot: Shot, solid: Rect) {
         let Rect { left, top, right, bottom } = solid;
         let width = 1.0.at_least(shot.lens.pixel);
         let sides = [
@@ -65,20 +65,20 @@ impl Ground {
         }
     }
 
-    fn add_moss(&mut self, shot: Shot<'_>, solid: Rect) {
-        let (waters, origin) = (shot.world.waters(), shot.lens.window.origin);
+    fn add_moss(&mut self, shot: Shot, solid: Rect) {
+        let (fluid, origin) = (shot.world.fluid(), shot.lens.window.origin);
         let top = Rect { bottom: solid.top, ..solid };
         let stops_moss = |occupant| match occupant {
             Occupant::Solid => true,
-            Occupant::Pool(pool) => origin.level(waters.pools.fill(pool).level) < solid.top + 1.0,
+            Occupant::Pool(pool) => origin.level(fluid.pools.fill(pool).level) < solid.top + 1.0,
         };
         for dry in uncovered(shot, top, -Vec2::Y, &mut self.covered, stops_moss) {
             let mut is_scorched = false;
             let below = Rect { bottom: dry.top + SCORCHED, ..dry.grown(Vec2::X * SCORCHED) };
-            waters.terrain.query(origin.cover(below), |_, occupant| {
+            fluid.terrain.query(origin.cover(below), |_, occupant| {
                 let Occupant::Pool(pool) = occupant else { return };
-                is_scorched |= waters.liquid(waters.pools.table[pool].settings.liquid).glows
-                    && origin.level(waters.pools.fill(pool).level) < below.bottom;
+                is_scorched |= fluid.liquid(fluid.pools.table[pool].settings.liquid).glows
+                    && origin.level(fluid.pools.fill(pool).level) < below.bottom;
             });
             if !is_scorched && dry.size().x > ROOTS {
                 let patch = Rect {
@@ -95,11 +95,11 @@ impl Ground {
     }
 
     /// For liquid to bend and mirror, in place of the sky behind a wall.
-    pub fn paint_silhouette(&self, band: &mut Band<'_>) {
+    pub fn paint_silhouette(&self, band: &mut Band) {
         self.blocks.paint(band, |()| STONE);
     }
 
-    pub fn paint(&self, Shot { lens, .. }: Shot<'_>, band: &mut Band<'_>) {
+    pub fn paint(&self, Shot { lens, .. }: Shot, band: &mut Band) {
         self.blocks.paint(band, |()| Stone { lens });
         self.edges.paint(band, |&edge| edge);
         self.moss.paint(band, |&row| Moss { lens, row });
@@ -108,7 +108,7 @@ impl Ground {
 
 /// The parts of `side`, a thin strip inside the edge of a solid, that face nothing that `covers`.
 fn uncovered(
-    Shot { world, lens, .. }: Shot<'_>,
+    Shot { world, lens, .. }: Shot,
     side: Rect,
     outward: Vec2,
     covered: &mut Vec<[f32; 2]>,
@@ -119,10 +119,10 @@ fn uncovered(
         move |rect: Rect| if is_level { [rect.left, rect.right] } else { [rect.top, rect.bottom] };
     let [left, top, right, bottom] = [side.left, side.top, side.right, side.bottom].map(to_units);
     let beyond = match outward.to_array() {
-        [-1.0, _] => Area { left: left - 1, top, right: left, bottom },
-        [1.0, _] => Area { left: right, top, right: right + 1, bottom },
-        [_, -1.0] => Area { left, top: top - 1, right, bottom: top },
-        _ => Area { left, top: bottom, right, bottom: bottom + 1 },
+        [-1.0, _] => IRect { left: left - 1, top, right: left, bottom },
+        [1.0, _] => IRect { left: right, top, right: right + 1, bottom },
+        [_, -1.0] => IRect { left, top: top - 1, right, bottom: top },
+        _ => IRect { left, top: bottom, right, bottom: bottom + 1 },
     };
     let [mut reached, end] = ends(side);
     covered.clear();

@@ -36,8 +36,6 @@ mod sprite;
 mod style;
 mod texture;
 
-use std::fmt;
-
 use rayon::slice::ParallelSliceMut;
 
 pub use camera::Camera;
@@ -46,10 +44,11 @@ pub use effects::{SurfaceEffect, UnderwaterEffect};
 pub use style::{Look, Optics, Overlays, Style, UnderwaterView};
 pub use texture::Caustics;
 
-use crate::error::in_range;
-use crate::simd::Engine;
-use crate::world::outline::Outline;
-use crate::{Result, Simd, World};
+use crate::base::Result;
+use crate::base::error::in_range;
+use crate::base::simd::{Engine, Simd};
+use crate::view::outline::Outline;
+use crate::world::World;
 use backdrop::Backdrop;
 use camera::Lens;
 use canvas::Shader;
@@ -75,11 +74,7 @@ pub struct Renderer {
     front: Sprites,
 }
 
-impl fmt::Debug for Renderer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Renderer").field("simd", &self.engine.simd()).finish_non_exhaustive()
-    }
-}
+brief_debug!(Renderer, |it| { simd: it.engine.simd() });
 
 /// What every part of one frame is laid out from.
 #[derive(Clone, Copy)]
@@ -118,7 +113,7 @@ impl Renderer {
         world: &World,
         camera: &Camera,
         style: &Style,
-        picture: &mut Picture<'_>,
+        picture: &mut Picture,
     ) -> Result<()> {
         style.check()?;
         let shot = Shot { world, style, lens: Lens::new(camera, picture.size(), world)? };
@@ -127,7 +122,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn lay_out(&mut self, shot: Shot<'_>) {
+    fn lay_out(&mut self, shot: Shot) {
         self.outline.gather(shot.world, shot.lens.window, shot.lens.pixel);
         self.backdrop.lay_out(shot);
         // Where entities overlap, the order of their rows must not show.
@@ -142,7 +137,7 @@ impl Renderer {
     }
 
     /// From back to front. Liquid that bends what is behind it reads a snapshot of that.
-    fn paint(&mut self, shot: Shot<'_>, picture: &mut Picture<'_>) {
+    fn paint(&mut self, shot: Shot, picture: &mut Picture) {
         let Self { engine, caustics, snapshot, backdrop, entities, liquids, ground, front, .. } =
             self;
         let bends_light = liquids.bends_light(shot.style);
@@ -177,7 +172,7 @@ impl Renderer {
         &mut self,
         effect: &SurfaceEffect,
         seconds: f64,
-        picture: &mut Picture<'_>,
+        picture: &mut Picture,
     ) -> Result<()> {
         effect.check()?;
         self.begin_effect(seconds, picture)?;
@@ -193,7 +188,7 @@ impl Renderer {
         &mut self,
         effect: &UnderwaterEffect,
         seconds: f64,
-        picture: &mut Picture<'_>,
+        picture: &mut Picture,
     ) -> Result<()> {
         effect.check()?;
         self.begin_effect(seconds, picture)?;
@@ -201,13 +196,13 @@ impl Renderer {
         Ok(())
     }
 
-    fn begin_effect(&mut self, seconds: f64, picture: &Picture<'_>) -> Result<()> {
+    fn begin_effect(&mut self, seconds: f64, picture: &Picture) -> Result<()> {
         in_range("seconds", seconds as f32, -1e12, 1e12)?;
         self.snapshot.take(picture);
         Ok(())
     }
 }
 
-fn fill(engine: Engine, picture: &mut Picture<'_>, shader: impl Shader + Sync) {
+fn fill(engine: Engine, picture: &mut Picture, shader: impl Shader + Sync) {
     picture.in_bands(engine, |band| band.paint(band.bounds(), shader));
 }

@@ -6,13 +6,13 @@ use super::Shot;
 use super::color::Rgb;
 use super::figures::place;
 use super::sprite::{Finish, Sprite, Sprites};
+use crate::base::grid::FINEST_CELL_PX;
+use crate::base::math::to_px;
+use crate::base::simd::Lanes;
 use crate::entity::state::{Body, Tags};
-use crate::grid::FINEST_CELL_PX;
-use crate::math::to_px;
-use crate::pool::Piece;
-use crate::ripple::Moment;
-use crate::simd::Lanes;
-use crate::world::outline::Outline;
+use crate::fluid::nearby::Piece;
+use crate::fluid::ripple::Moment;
+use crate::view::outline::Outline;
 
 const AWAKE: Rgb = Rgb::hex(0xff9a2e);
 const ASLEEP: Rgb = Rgb::hex(0x6f8cff);
@@ -24,7 +24,7 @@ const CLOSEST: f32 = 3.0;
 /// The length of a force as great as the entity's weight, in px.
 const WEIGHT_PX: f32 = 32.0;
 
-pub(super) fn add(shot: Shot<'_>, outline: &Outline, sprites: &mut Sprites) {
+pub(super) fn add(shot: Shot, outline: &Outline, sprites: &mut Sprites) {
     let overlays = shot.style.overlays;
     if overlays.grid {
         add_grid(shot, sprites);
@@ -54,7 +54,7 @@ pub(super) fn add(shot: Shot<'_>, outline: &Outline, sprites: &mut Sprites) {
     }
 }
 
-fn add_grid(Shot { lens, .. }: Shot<'_>, sprites: &mut Sprites) {
+fn add_grid(Shot { lens, .. }: Shot, sprites: &mut Sprites) {
     let mut cell = FINEST_CELL_PX;
     // Each of the grid's coarser layers has cells eight times as wide.
     while cell * lens.zoom < 4.0 * CLOSEST {
@@ -71,8 +71,8 @@ fn add_grid(Shot { lens, .. }: Shot<'_>, sprites: &mut Sprites) {
     }
 }
 
-fn add_columns(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites: &mut Sprites) {
-    let surface = world.waters().surface(piece.pool, lens.window.origin);
+fn add_columns(Shot { world, lens, .. }: Shot, piece: &Piece, sprites: &mut Sprites) {
+    let surface = world.fluid().surface(piece.pool, lens.window.origin);
     let (seen, per_px) = (piece.rect.intersection(lens.window.rect), surface.run.per_px);
     if surface.run.columns == 0 || lens.zoom < CLOSEST * per_px {
         return;
@@ -87,7 +87,7 @@ fn add_columns(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites: &mut 
     }
 }
 
-fn add_surface_sleep(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites: &mut Sprites) {
+fn add_surface_sleep(Shot { world, lens, .. }: Shot, piece: &Piece, sprites: &mut Sprites) {
     let seen = piece.rect.intersection(lens.window.rect);
     let mut mark = |[left, right]: [f32; 2], color| {
         let [left, right] = [left.at_least(seen.left), right.at_most(seen.right)];
@@ -102,7 +102,7 @@ fn add_surface_sleep(Shot { world, lens, .. }: Shot<'_>, piece: &Piece, sprites:
     }
 }
 
-fn add_gauge(shot: Shot<'_>, (body, tags): &(Body, Tags), sprites: &mut Sprites) {
+fn add_gauge(shot: Shot, (body, tags): &(Body, Tags), sprites: &mut Sprites) {
     let (centre, half) =
         (place(shot, body), Vec2::new(2.0, body.half.y.at_most(16.0) * shot.lens.zoom));
     let wet = half.y * shot.world.entity_at(tags.index).immersion();
@@ -110,7 +110,7 @@ fn add_gauge(shot: Shot<'_>, (body, tags): &(Body, Tags), sprites: &mut Sprites)
     sprites.add(Sprite::rect(centre + Vec2::Y * (half.y - wet), half.with_y(wet), GAUGE[1]));
 }
 
-fn add_forces(Shot { world, lens, .. }: Shot<'_>, (_, tags): &(Body, Tags), sprites: &mut Sprites) {
+fn add_forces(Shot { world, lens, .. }: Shot, (_, tags): &(Body, Tags), sprites: &mut Sprites) {
     let entity = world.entity_at(tags.index);
     let scale = WEIGHT_PX * lens.zoom / (entity.mass() * world.def().gravity.at_least(1.0));
     for part in entity.part_forces() {

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 use super::{Caustics, Picture, SurfaceEffect, UnderwaterEffect};
 
 /// What [`Renderer::apply_surface`](super::Renderer::apply_surface) does, `time` seconds in.
-pub fn surface(effect: &SurfaceEffect, caustics: &Caustics, time: f32, picture: &mut Picture<'_>) {
+pub fn surface(effect: &SurfaceEffect, caustics: &Caustics, time: f32, picture: &mut Picture) {
     let SurfaceEffect { wave_amplitude, wave_frequency, caustic_speed, caustic_scale, .. } =
         *effect;
     let tint = Vec4::from(effect.tint);
@@ -28,7 +28,7 @@ pub fn surface(effect: &SurfaceEffect, caustics: &Caustics, time: f32, picture: 
 }
 
 /// What [`Renderer::apply_underwater`](super::Renderer::apply_underwater) does, `time` seconds in.
-pub fn underwater(effect: &UnderwaterEffect, time: f32, picture: &mut Picture<'_>) {
+pub fn underwater(effect: &UnderwaterEffect, time: f32, picture: &mut Picture) {
     let tint = Vec4::from(effect.tint);
     shade_each(picture, |uv, scene| {
         let sway = vec2((uv.y * 20.0 + time * 2.0).sin(), (uv.x * 15.0 + time * 1.5).cos());
@@ -73,7 +73,7 @@ fn bilinear(uv: Vec2, size: [u32; 2], texel: impl Fn(i32, i32) -> [u8; 3]) -> Ve
     upper.lerp(lower, share.y) / 255.0
 }
 
-fn shade_each(picture: &mut Picture<'_>, shader: impl Fn(Vec2, &Scene) -> Vec3) {
+fn shade_each(picture: &mut Picture, shader: impl Fn(Vec2, &Scene) -> Vec3) {
     let scene = Scene { pixels: picture.pixels.to_vec(), size: picture.size() };
     let size = vec2(scene.size[0] as f32, scene.size[1] as f32);
     for (y, row) in picture.pixels.chunks_mut(scene.size[0] as usize).enumerate() {

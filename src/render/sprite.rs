@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, fade, fract, unit};
-use crate::math::Rect;
-use crate::simd::Lanes;
+use crate::base::math::Rect;
+use crate::base::simd::Lanes;
 
 /// What a shape seems to be made of.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -109,7 +109,7 @@ impl Sprites {
         self.layer.add(sprite.bounds(), (sprite, [first, self.cuts.len() as u32]));
     }
 
-    pub fn paint(&self, band: &mut Band<'_>) {
+    pub fn paint(&self, band: &mut Band) {
         self.layer.paint(band, |&(sprite, [first, end])| Brush {
             sprite,
             cuts: &self.cuts[first as usize..end as usize],

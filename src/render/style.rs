@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{SurfaceEffect, UnderwaterEffect};
-use crate::error::{in_range, invalid};
-use crate::world::outline::MARGIN;
-use crate::{Error, Result, limits};
+use crate::base::error::{in_range, invalid};
+use crate::base::{Error, Result, limits};
+use crate::view::outline::MARGIN;
 
 /// A way of drawing liquid.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

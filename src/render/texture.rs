@@ -1,6 +1,5 @@
 //! Reading pixels between their centres: a copy of the picture, and the caustics.
 
-use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
@@ -8,9 +7,9 @@ use rayon::prelude::*;
 
 use super::canvas::{Picture, Pixel, check_size, load};
 use super::color::{Rgb, byte, mix, sine};
-use crate::Result;
-use crate::math::random;
-use crate::simd::{IntLanes, Lanes, MAX_LANES};
+use crate::base::Result;
+use crate::base::math::random;
+use crate::base::simd::{IntLanes, Lanes, MAX_LANES};
 
 /// The picture as it was before the present pass.
 #[derive(Debug, Default)]
@@ -21,7 +20,7 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(&mut self, picture: &Picture<'_>) {
+    pub fn take(&mut self, picture: &Picture) {
         const CHUNK: usize = 1 << 16;
         self.size = picture.size();
         self.pixels.resize(picture.pixels.len() + self.size[0] as usize + MAX_LANES + 1, [0; 4]);
@@ -90,11 +89,7 @@ pub struct Caustics {
     planes: Arc<[Vec<[u8; 4]>]>,
 }
 
-impl fmt::Debug for Caustics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Caustics").field("size", &self.size).finish_non_exhaustive()
-    }
-}
+brief_debug!(Caustics, |it| { size: it.size });
 
 impl Default for Caustics {
     fn default() -> Self {

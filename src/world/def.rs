@@ -1,8 +1,8 @@
 //! How a world is described.
 
-use crate::Result;
-use crate::error::in_range;
-use crate::swell::Clock;
+use crate::base::Result;
+use crate::base::error::in_range;
+use crate::fluid::swell::Clock;
 
 /// What holds for a whole world.
 #[derive(Debug, Clone, Copy, PartialEq)]

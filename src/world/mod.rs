@@ -1,65 +1,44 @@
 //! The world: all of its data, and every call that a game makes.
+//!
+//! Calls check their input and hand over to a layer below. They are grouped by what a game is doing:
+//! `edit`, `step`, `query`, `host` and `persist`.
 
-mod changes;
-mod cosmetic;
+mod batch;
 mod def;
 #[cfg(test)]
 mod determinism;
-mod entities;
-mod entity_ref;
-mod features;
-mod hosted;
-mod inspect;
-mod liquids;
-pub(crate) mod mesh;
-pub(crate) mod outline;
-mod parts;
-mod pool_ref;
-mod pools;
+mod edit;
+mod host;
+mod persist;
 mod query;
-mod snapshot;
 mod step;
-mod tiles;
 
-use std::fmt;
 use std::sync::Arc;
 
+pub use batch::Batch;
 pub use def::WorldDef;
-pub use entities::EntityEdit;
-pub use entity_ref::EntityRef;
-pub use hosted::{HostedForce, Pose};
-pub use inspect::{Counts, EntityState};
-pub use mesh::{MeshDef, Vertex};
-pub use parts::Hashes;
-pub use pool_ref::PoolRef;
-pub use query::{LiquidPoint, SurfacePoint};
-pub use snapshot::Snapshot;
+pub use host::{HostedForce, Pose};
+pub use persist::{Hashes, Snapshot};
+pub use query::{Counts, EntityRef, EntityState, PoolRef};
 pub use step::Advance;
-pub use tiles::{Tile, TileFlow, TileGrid, TileKind};
 
+use crate::base::math::{IRect, to_units};
+use crate::base::parallel::Workers;
+use crate::base::simd::{Engine, Simd};
+use crate::base::table::Table;
+use crate::base::{Event, RegionId, Result, limits};
+use crate::cosmetic::Cosmetics;
 use crate::entity::context::Environment;
-use crate::entity::step::Tasks;
+use crate::entity::step::StepBuffers;
 use crate::entity::store::Entities;
-use crate::flow::Flow;
+use crate::fluid::flow::Flow;
+use crate::fluid::liquid::LiquidDef;
+use crate::fluid::pool::{Pools, Region};
+use crate::fluid::ripple::Ripples;
+use crate::fluid::surface::Fluid;
 use crate::hydraulics::{Changes, Hydraulics, Network};
-use crate::math::{Area, to_units};
-use crate::parallel::Workers;
-use crate::pool::{Pools, Waters};
-use crate::ripple::Ripples;
-use crate::simd::Engine;
-use crate::table::Table;
 use crate::terrain::Terrain;
-use crate::{Event, LiquidDef, PoolId, RegionId, Result, Simd, SolidId, limits};
-use cosmetic::Cosmetics;
 use step::Stopwatch;
-
-/// What was added to a world together, to be removed together.
-#[derive(Debug, Clone)]
-struct Region {
-    pools: Vec<PoolId>,
-    solids: Vec<SolidId>,
-}
-codec!(Region { pools, solids });
 
 /// All that decides the future, except the columns. A snapshot is a copy of this.
 ///
@@ -78,25 +57,16 @@ pub(crate) struct State {
     /// Caused by edits, for the next step to deliver.
     pending: Vec<Event>,
 }
-reusing_clone!(State {
-    def,
-    tick,
-    liquids,
-    terrain,
-    pools,
-    regions,
-    flow,
-    hydraulics,
-    entities,
-    pending
-});
+reusing_clone! {State {
+    def, tick, liquids, terrain, pools, regions, flow, hydraulics, entities, pending,
+}}
 
 /// Buffers that are reused from step to step.
 #[derive(Debug, Clone, Default)]
 struct Buffers {
-    network: Network,
+    network: Option<Box<Network>>,
     changes: Changes,
-    tasks: Tasks,
+    entities: StepBuffers,
     sleepers: Vec<u32>,
 }
 
@@ -127,20 +97,13 @@ pub struct World {
     stopwatch: Stopwatch,
 }
 
-impl fmt::Debug for World {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World")
-            .field("tick", &self.tick())
-            .field("counts", &self.counts())
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(World, |it| { tick: it.tick(), counts: it.counts() });
 
 /// The environment of `$world`, borrowing all of it but its entities and buffers.
 macro_rules! environment {
     ($world:expr) => {
         $crate::entity::context::Environment {
-            waters: $crate::pool::Waters {
+            fluid: $crate::fluid::surface::Fluid {
                 liquids: &$world.state.liquids,
                 pools: &$world.state.pools,
                 ripples: &$world.ripples,
@@ -205,8 +168,8 @@ impl World {
     pub fn shrink_to_fit(&mut self) {
         self.events.shrink_to_fit();
         self.state.pending.shrink_to_fit();
-        self.buffers.changes.kicks.shrink_to_fit();
-        self.buffers.tasks.shrink_to_fit();
+        self.buffers.changes.impulses.shrink_to_fit();
+        self.buffers.entities.shrink_to_fit();
         self.state.entities.shrink_to_fit();
     }
 
@@ -230,7 +193,7 @@ impl World {
         self.ripples.set_may_sleep(sleep);
         if !sleep {
             self.state.entities.wake_in(
-                Area::WORLD.grown(to_units(limits::ENTITY_SIZE)),
+                IRect::WORLD.grown(to_units(limits::ENTITY_SIZE)),
                 &mut self.buffers.sleepers,
             );
         }
@@ -240,7 +203,7 @@ impl World {
         environment!(self)
     }
 
-    pub(crate) fn waters(&self) -> Waters<'_> {
-        self.environment().waters
+    pub(crate) fn fluid(&self) -> Fluid<'_> {
+        self.environment().fluid
     }
 }

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::{World, environment};
-use crate::Result;
-use crate::error::in_range;
-use crate::ripple::SUBSTEP_RATE;
+use crate::base::Result;
+use crate::base::error::in_range;
+use crate::fluid::pool::RippleWriter;
+use crate::fluid::ripple::SUBSTEP_RATE;
 
 /// With less work than this, counted in columns, a fork costs more than it saves.
 const PARALLEL_FROM: usize = if cfg!(test) { 1 } else { 120_000 };
@@ -121,7 +122,9 @@ impl World {
     fn move_liquid(&mut self) {
         self.buffers.changes.waterfalls.clear();
         self.buffers.changes.drained.clear();
-        self.with_works(|hydraulics, network, works| hydraulics.step(network, works));
+        let mut network = self.buffers.network.take().unwrap_or_default();
+        self.edit_fluid(|hydraulics, editor| hydraulics.step(&mut network, editor));
+        self.buffers.network = Some(network);
         self.events.append(&mut self.state.pending);
         self.state.tick += 1;
     }
@@ -136,28 +139,38 @@ impl World {
             if shows {
                 self.cosmetics.ripples.step(&self.workers);
             }
-            let (mut disturber, hydraulics, _) = self.disturber(shows);
-            hydraulics.drive_surfaces(&mut disturber, gravity);
+            let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
+            let mut ripples =
+                RippleWriter { pools: &self.state.pools, physical: &mut self.ripples, cosmetic };
+            self.state.hydraulics.drive_surfaces(&mut ripples, gravity);
         }
         self.wake_over_ripples();
     }
 
     #[inline(never)]
     fn move_entities(&mut self) {
-        self.state.entities.advance(&environment!(self), &self.workers, &mut self.buffers.tasks);
+        self.state.entities.advance(&environment!(self), &self.workers, &mut self.buffers.entities);
     }
 
     #[inline(never)]
     fn deliver_triggers(&mut self) {
-        let (tasks, kicks) = (&mut self.buffers.tasks, &mut self.buffers.changes.kicks);
-        self.state.entities.commit(&environment!(self), tasks, &mut self.events, kicks);
+        let (tasks, impulses) = (&mut self.buffers.entities, &mut self.buffers.changes.impulses);
+        self.state.entities.commit(&environment!(self), tasks, &mut self.events, impulses);
     }
 
     #[inline(never)]
     pub(super) fn land_splashes(&mut self, shows: bool) {
-        let (mut disturber, _, changes) = self.disturber(shows);
-        disturber.kick_all(&changes.kicks);
-        changes.kicks.clear();
+        let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
+        let mut ripples =
+            RippleWriter { pools: &self.state.pools, physical: &mut self.ripples, cosmetic };
+        ripples.apply_all(&self.buffers.changes.impulses);
+        self.buffers.changes.impulses.clear();
         self.wake_over_ripples();
+    }
+
+    #[inline(never)]
+    fn step_cosmetics(&mut self, first_event: usize) {
+        let (events, changes) = (&self.events[first_event..], &self.buffers.changes);
+        self.cosmetics.step(&environment!(self), &self.state.entities, events, changes);
     }
 }

@@ -1,7 +1,8 @@
 //! The world as it stands while entities move.
 
-use crate::pool::Waters;
-use crate::simd::Engine;
+use crate::base::simd::Engine;
+use crate::entity::state::half_second;
+use crate::fluid::surface::Fluid;
 
 /// An entity looks as far around it as this many px/s would take it in a tick.
 const USUAL_SPEED: f32 = 600.0;
@@ -20,7 +21,7 @@ impl TimeStep {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Environment<'a> {
-    pub waters: Waters<'a>,
+    pub fluid: Fluid<'a>,
     pub engine: Engine,
     pub tick_rate: u32,
     pub step: TimeStep,
@@ -30,9 +31,8 @@ pub(crate) struct Environment<'a> {
 }
 
 impl Environment<'_> {
-    /// In ticks.
-    pub fn half_second(&self) -> u16 {
-        self.tick_rate.div_ceil(2) as u16
+    pub fn half_second(&self) -> f32 {
+        half_second(self.tick_rate)
     }
 
     /// How many px around itself an entity looks, unless it is going farther. How overlapping pools

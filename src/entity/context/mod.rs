@@ -6,12 +6,14 @@
 
 mod environment;
 mod gathered;
-mod rivals;
-mod room;
-mod survey;
+mod overlap;
+mod search;
+mod slab;
 
 pub(crate) use environment::{Environment, TimeStep};
-pub(crate) use gathered::{Gathered, with_nearby};
-pub(crate) use rivals::{Rivalry, Rivals};
-pub(crate) use room::{Layer, Room, Surroundings, sample_points};
-pub(crate) use survey::{Context, Liveliness, MOST_ROOMS, RoomSlot, Survey, searched, widest_box};
+pub(crate) use gathered::Gathered;
+pub(crate) use overlap::{OverlappingPools, PoolOverlap};
+pub(crate) use search::{
+    Context, ContextSearch, FlowKind, MOST_SLABS, SlabSlot, searched, widest_box, with_search,
+};
+pub(crate) use slab::{Layer, Slab, Surroundings, sample_points};

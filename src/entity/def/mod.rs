@@ -1,16 +1,18 @@
 //! How an entity is described.
 
+mod edit;
 mod part;
 mod point;
 pub(crate) mod ranges;
 mod swimmer;
 
+pub use edit::EntityEdit;
 pub use part::{Part, PartForce, PartShape};
 pub use point::PointDef;
 pub use swimmer::{SwimInput, SwimmerDef};
 
-use crate::error::{each_within, ensure, in_world};
-use crate::{Result, limits};
+use crate::base::error::{each_within, ensure, in_world};
+use crate::base::{Result, limits};
 use ranges::{check_handling, check_material, check_radius, check_size, check_turning};
 
 /// An upright body that enters more slowly than this many px/s makes no splash.

@@ -1,7 +1,7 @@
 //! How the points of a rope are described.
 
 use super::ranges::{check_material, check_size};
-use crate::Result;
+use crate::base::Result;
 
 /// The points of a rope, cloth or jelly. See [`World::float_points`](crate::World::float_points).
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use crate::error::in_range;
-use crate::{Result, limits};
+use crate::base::error::in_range;
+use crate::base::{Result, limits};
 
 /// The shortest side of an entity, in px.
 pub(crate) const LEAST_SIZE: f32 = 1.0 / 16.0;

@@ -1,7 +1,7 @@
 //! How a character is described and steered.
 
-use crate::error::{each_within, in_range};
-use crate::{Result, limits};
+use crate::base::error::{each_within, in_range};
+use crate::base::{Result, limits};
 
 /// How a character swims and breathes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,17 +27,10 @@ pub struct SwimmerDef {
     /// Whether it rises to the surface when not steered up or down. By default it does.
     pub floats: bool,
 }
-codec!(SwimmerDef {
-    air,
-    drowning_damage,
-    swim_speed,
-    walk_speed,
-    jump_speed,
-    swim_depth,
-    gravity_scale,
-    can_swim,
-    floats
-});
+codec! {SwimmerDef {
+    air, drowning_damage, swim_speed, walk_speed, jump_speed, swim_depth, gravity_scale, can_swim,
+    floats,
+}}
 
 impl Default for SwimmerDef {
     fn default() -> Self {

@@ -15,10 +15,10 @@ use super::displacement::Displacement;
 use super::drag::{ADDED_MASS, drag_growth};
 use super::rigid::{Response, Twist};
 use super::submersion::Submersion;
+use crate::base::math::{Chord, Moments, Xy};
+use crate::base::simd::{Lanes, Record, zeroed};
 use crate::entity::context::TimeStep;
 use crate::entity::state::{Hull, Lift, MassProperties, Motion};
-use crate::math::{Chord, Moments, Xy};
-use crate::simd::{Lanes, Record, zeroed};
 
 /// The liquid lifts a hosted body by at most this many times its weight.
 const MOST_LIFT: f32 = 20.0;
@@ -89,6 +89,13 @@ fn own_mass<L: Lanes>(properties: &MassProperties<L>) -> Moments<L> {
 ///
 /// `liquid` is taken where the hull is coasting to, so that a light one lands on the surface
 /// instead of being thrown out of it. The lift is made linear about there, by the waterline.
+///
+/// With v its rates, M its mass matrix, A that of the liquid dragged along, C the drag, and K the
+/// waterline's stiffness:
+///
+/// ```text
+/// (M + A + dt C + dt² K) v' = M v + A (u + kept (v − u)) + dt (weight − lift + C u) + dt² K v
+/// ```
 #[inline(always)]
 pub(crate) fn hull_rates<L: Lanes>(
     (hull, properties): (&Hull<L>, &MassProperties<L>),
@@ -122,7 +129,12 @@ pub(crate) fn hull_rates<L: Lanes>(
 ///
 /// The host integrates explicitly and may add loads that we cannot see. So the lift is a true force,
 /// equal to the body's weight at the right draught, but with a spring no stiffer than that
-/// integrator can follow. No liquid is dragged along.
+/// integrator can follow. No liquid is dragged along. With m its mass, and m_d the mass displaced:
+///
+/// ```text
+/// α = min(1, m / (ρ width g dt²))            lift = g (m + ½ α (1 + α) (m_d − m))
+/// (M + dt C + dt² K) Δv = dt C (u − v) + dt² K (u − v)            F = lift + M Δv / dt
+/// ```
 #[inline(always)]
 pub(crate) fn hosted_lift<L: Lanes>(
     (properties, angular_drag): (&MassProperties<L>, L),
@@ -156,10 +168,6 @@ pub(crate) fn hosted_lift<L: Lanes>(
     let total = lift + response.to(impulse).momentum_of(own) * zero.splat(1.0 / step.dt);
     // Adding zero makes −0 into +0, whichever terms were skipped.
     let total = Twist::choose(displaced.is_positive(), total + zeroed(zero), zeroed(zero));
-    Lift {
-        force: total.linear,
-        torque: total.angular,
-        flow,
-        immersion: liquid.share_of(properties.area),
-    }
+    let immersion = liquid.share_of(properties.area);
+    Lift { force: total.linear, torque: total.angular, flow, immersion }
 }

@@ -1,13 +1,13 @@
-//! The liquid that a hull displaces, summed over its parts and rooms.
+//! The liquid that a hull displaces, summed over its parts and slabs.
 
 use super::drag::drag_growth;
-use super::rigid::{Pose, Twist};
+use super::rigid::{HullPose, Twist};
 use super::submersion::Medium;
-use super::wet_area::{Patch, Soundings};
-use crate::entity::context::{Room, Surroundings};
+use super::wet_area::{SurfaceSampler, WetPatch};
+use crate::base::math::{Chord, Moments, Rect, Xy};
+use crate::base::simd::{Lanes, Record, zeroed};
+use crate::entity::context::{Slab, Surroundings};
 use crate::entity::state::{Corners, Coupling, Parts};
-use crate::math::{Chord, Moments, Rect, Xy};
-use crate::simd::{Lanes, Record, zeroed};
 
 record! {
     /// All is measured from the centre of mass.
@@ -25,7 +25,7 @@ record! {
     }
 }
 
-/// What a hull has in one room.
+/// What a hull has in one slab.
 #[derive(Clone, Copy)]
 pub(crate) struct Wetting<L: Lanes = f32> {
     pub is_wet: L::Mask,
@@ -37,7 +37,7 @@ pub(crate) struct Wetting<L: Lanes = f32> {
 /// A hull at one pose.
 pub(crate) struct Placed<'a, L: Lanes, P> {
     pub parts: &'a P,
-    pub pose: Pose<L>,
+    pub pose: HullPose<L>,
     pub coupling: Coupling<L>,
     /// One over its width and height at an angle of zero.
     pub per_size: Xy<L>,
@@ -50,7 +50,7 @@ pub(crate) trait PatchWatcher<L: Lanes> {
 }
 
 /// For each part, a bit for each lane in which it is wet.
-pub(crate) struct WetParts(pub [u16; crate::limits::HULL_PARTS]);
+pub(crate) struct WetParts(pub [u16; crate::base::limits::HULL_PARTS]);
 
 impl WetParts {
     pub const NONE: Self = Self([0; _]);
@@ -70,17 +70,17 @@ impl<L: Lanes> PatchWatcher<L> for WetParts {
 }
 
 impl<L: Lanes> Displacement<L> {
-    /// Adds all that `hull` has in `room`. `corners` is scratch.
+    /// Adds all that `hull` has in `slab`. `corners` is scratch.
     #[inline(always)]
-    pub fn add_room(
+    pub fn add_slab(
         &mut self,
         hull: &Placed<'_, L, impl Parts<L>>,
-        (around, room): (&impl Surroundings<L>, &Room<L>),
+        (around, slab): (&impl Surroundings<L>, &Slab<L>),
         corners: &mut Corners<L>,
         watcher: &mut impl PatchWatcher<L>,
     ) -> Wetting<L> {
-        let Pose { position, axis, rates } = hull.pose;
-        let (soundings, zero) = (Soundings { around, room, position }, axis.x.splat(0.0));
+        let HullPose { position, axis, rates } = hull.pose;
+        let (sampler, zero) = (SurfaceSampler { around, slab, position }, axis.x.splat(0.0));
         let mut wetting = Wetting {
             is_wet: zero.mask(false),
             cuts_surface: zero.mask(false),
@@ -91,27 +91,26 @@ impl<L: Lanes> Displacement<L> {
             let (extent, is_disc) =
                 (head.bounds(axis, &corners[..count]), head.radius.is_positive());
             wetting.extent = head.widen(wetting.extent, extent);
-            let is_near = head.samples.is_positive()
-                & room.has_liquid()
-                & soundings.bounds().overlaps(extent);
-            let mut patch: Patch<L> = zeroed(zero);
+            let is_near =
+                head.samples.is_positive() & slab.has_liquid() & sampler.bounds().overlaps(extent);
+            let mut patch: WetPatch<L> = zeroed(zero);
             if L::any(is_near & !is_disc) {
-                patch = soundings.polygon(&head, &corners[..count], extent);
+                patch = sampler.polygon(&head, &corners[..count], extent);
             }
             if L::any(is_near & is_disc) {
                 patch =
-                    Patch::choose(is_disc, soundings.disc(&head, axis.rotate(head.centre)), patch);
+                    WetPatch::choose(is_disc, sampler.disc(&head, axis.rotate(head.centre)), patch);
             }
             let is_wet = is_near & zero.splat(1e-9).less(patch.wet.moments.area);
             if !L::any(is_wet) {
                 continue;
             }
-            let Patch { wet, orbit } = Patch::choose(is_wet, patch, zeroed(zero));
+            let WetPatch { wet, orbit } = WetPatch::choose(is_wet, patch, zeroed(zero));
             let arm = wet.moments.centroid();
             let mut medium = Medium::new(
-                room,
+                slab,
                 hull.coupling,
-                around.flow_at(room, position + arm, Some(&orbit)),
+                around.flow_at(slab, position + arm, Some(&orbit)),
             );
             let slip = axis.unrotate(medium.velocity - rates.velocity_at(arm));
             medium.drag = medium.drag * drag_growth(slip, hull.per_size, zero + 1.0);

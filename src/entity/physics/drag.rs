@@ -1,7 +1,7 @@
 //! How hard a liquid resists.
 
-use crate::math::Xy;
-use crate::simd::Lanes;
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
 
 /// The mass of liquid that moves with a body, as a share of what it displaces.
 pub(super) const ADDED_MASS: f32 = 0.5;

@@ -1,9 +1,9 @@
 //! Freeing a body that was put inside a solid.
 
+use crate::base::limits::EXTENT;
+use crate::base::math::{IRect, Origin, Rect, Xy};
+use crate::base::simd::Lanes;
 use crate::entity::state::HullShape;
-use crate::limits::EXTENT;
-use crate::math::{Area, Origin, Rect, Xy};
-use crate::simd::Lanes;
 use crate::terrain::Terrain;
 
 /// The first search goes this many px, and each later one four times as far.
@@ -41,7 +41,7 @@ pub(crate) fn way_out(
 ) -> Option<Xy> {
     let mut reach = FIRST_REACH;
     loop {
-        let searched = Rect::around(start, Xy::both(reach)).intersection(origin.rect(Area::WORLD));
+        let searched = Rect::around(start, Xy::both(reach)).intersection(origin.rect(IRect::WORLD));
         outlines.clear();
         terrain.solids_in(origin.cover(searched.grown(half)), |solid| {
             outlines.push(origin.rect(solid).grown(half));

@@ -1,4 +1,4 @@
-//! The laws. Each is written once over [`Lanes`](crate::simd::Lanes), so one entity and a vector of
+//! The laws. Each is written once over [`Lanes`](crate::base::simd::Lanes), so one entity and a vector of
 //! them get the same bits. Only what is rare or has no fixed length is for one alone: a hull's
 //! contacts, events, and freeing what is buried.
 

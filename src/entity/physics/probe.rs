@@ -5,38 +5,39 @@ use super::displacement::{Displacement, PatchWatcher, Placed};
 use super::drag::drag_growth;
 use super::rigid::{Travel, Twist};
 use super::submersion::{Medium, Submersion, whole_share};
-use super::wet_area::Outline;
-use crate::entity::context::{Environment, Gathered, Surroundings, with_nearby};
+use super::wet_area::UprightShape;
+use crate::base::math::{Chord, Moments, Origin, Xy};
+use crate::base::simd::Lanes;
+use crate::entity::context::{Environment, Gathered, Surroundings};
 use crate::entity::def::{PartForce, PointDef};
 use crate::entity::state::{Corners, Coupling, Entity, HullShape, MassProperties};
-use crate::math::{Chord, Moments, Origin, Xy};
-use crate::pool::{Nearby, Waters};
-use crate::simd::Lanes;
+use crate::fluid::nearby::{Nearby, with_nearby};
+use crate::fluid::surface::Fluid;
 
 impl Entity {
     /// An upright entity's outline, or the box around a hull.
-    pub fn outline(&self, shape: Option<&HullShape>) -> Outline {
+    pub fn outline(&self, shape: Option<&HullShape>) -> UprightShape {
         let (centre, half) = (self.body.motion.position, self.body.half);
-        let upright = Outline::new(centre, half, self.tags.round);
-        shape.map_or(upright, |_| Outline::boxed(self.bounds(shape)))
+        let upright = UprightShape::new(centre, half, self.tags.round);
+        shape.map_or(upright, |_| UprightShape::boxed(self.bounds(shape)))
     }
 }
 
 /// The share of `outline` that is in liquid on `layers`.
 pub(crate) fn share_in_liquid(
-    outline: &Outline,
+    outline: &UprightShape,
     origin: Origin,
     layers: u32,
-    waters: &Waters<'_>,
+    fluid: &Fluid,
 ) -> f32 {
     with_nearby(|nearby| {
-        let around = Gathered::new(waters, nearby, origin, outline.rect(), layers);
+        let around = Gathered::new(fluid, nearby, origin, outline.rect(), layers);
         let layers = around.layers(outline.centre.x, outline.half.x);
         whole_share(layers.fold(0.0, |sum, (_, layer)| sum + outline.share_in(layer.rect)))
     })
 }
 
-fn submersion(outline: &Outline, coupling: Coupling, around: Gathered<'_>) -> Submersion {
+fn submersion(outline: &UprightShape, coupling: Coupling, around: Gathered) -> Submersion {
     Submersion::of(outline, coupling, &around, around.layers(outline.centre.x, outline.half.x))
 }
 
@@ -45,12 +46,12 @@ fn submersion(outline: &Outline, coupling: Coupling, around: Gathered<'_>) -> Su
 pub(crate) fn point_acceleration(
     def: &PointDef,
     [position, velocity]: [[f32; 2]; 2],
-    environment: &Environment<'_>,
+    environment: &Environment,
     nearby: &mut Nearby,
 ) -> Option<Xy> {
     let ((origin, centre), size) = (Origin::split(position), def.thickness);
-    let outline = Outline::new(centre.into(), Xy::both(0.5 * size), false);
-    let around = Gathered::new(&environment.waters, nearby, origin, outline.rect(), def.layers);
+    let outline = UprightShape::new(centre.into(), Xy::both(0.5 * size), false);
+    let around = Gathered::new(&environment.fluid, nearby, origin, outline.rect(), def.layers);
     let Submersion { share, mut medium, .. } =
         Some(submersion(&outline, Coupling { drag: def.drag, buoyancy: 1.0 }, around))
             .filter(Submersion::acts)?;
@@ -58,60 +59,49 @@ pub(crate) fn point_acceleration(
 
     let (area, mut liquid) = (size * size, Displacement::default());
     let waterline = Chord { width: size.only(share < 1.0), ..Chord::default() };
-    liquid.add_patch(
-        Moments { area: share * area, ..Moments::default() },
-        waterline,
-        Xy::default(),
-        &medium,
-    );
+    let wet = Moments { area: share * area, ..Moments::default() };
+    liquid.add_patch(wet, waterline, Xy::default(), &medium);
     let mass = def.density * area;
     let properties = MassProperties { mass, inertia: mass * area, area, size: Xy::both(size) };
     let rates = Twist { linear: velocity.into(), angular: 0.0 };
-    Some(
-        hosted_lift((&properties, 0.0), (rates, size), &liquid, environment.step).force
-            * mass.inverse(),
-    )
+    let lift = hosted_lift((&properties, 0.0), (rates, size), &liquid, environment.step);
+    Some(lift.force * mass.inverse())
 }
 
 /// The share of an entity that is in liquid now.
 pub(crate) fn immersion(
     entity: &Entity,
     shape: Option<&HullShape>,
-    environment: &Environment<'_>,
+    environment: &Environment,
 ) -> f32 {
     let Some(shape) = shape else {
         let (origin, layers) = (entity.body.origin, entity.tags.layers);
-        return share_in_liquid(&entity.outline(None), origin, layers, &environment.waters);
+        return share_in_liquid(&entity.outline(None), origin, layers, &environment.fluid);
     };
     let mut forces = PartForces { entity, gravity: 0.0, found: None };
-    forces.displace(shape, &environment.waters).share_of(shape.properties.area)
+    forces.displace(shape, &environment.fluid).share_of(shape.properties.area)
 }
 
 /// The liquid's push on each wet part of an entity, where it is now.
 pub(crate) fn part_forces(
     entity: &Entity,
     shape: Option<&HullShape>,
-    environment: &Environment<'_>,
+    environment: &Environment,
 ) -> Vec<PartForce> {
-    let (waters, gravity) = (&environment.waters, environment.step.gravity);
+    let (fluid, gravity) = (&environment.fluid, environment.step.gravity);
     let mut forces = PartForces { entity, gravity, found: Some(Vec::new()) };
     if let Some(shape) = shape {
-        forces.displace(shape, waters);
+        forces.displace(shape, fluid);
     } else {
         let (body, outline) = (&entity.body, entity.outline(None));
         let Submersion { share, mut medium, .. } = with_nearby(|nearby| {
-            let around =
-                Gathered::new(waters, nearby, body.origin, body.rect(), entity.tags.layers);
+            let around = Gathered::new(fluid, nearby, body.origin, body.rect(), entity.tags.layers);
             submersion(&outline, entity.coupling, around)
         });
         medium.drag *= drag_growth(medium.velocity - body.motion.velocity, outline.per_size, 1.0);
         let centroid = Xy::new(0.0, body.half.y * (1.0 - share));
-        forces.see(
-            0,
-            share > 0.0,
-            &Moments::patch(share * entity.area(None), centroid, 0.0),
-            &medium,
-        );
+        let wet = Moments::patch(share * entity.area(None), centroid, 0.0);
+        forces.see(0, share > 0.0, &wet, &medium);
     }
     let mut found = forces.found.unwrap_or_default();
     found.sort_by_key(|force| force.part);
@@ -126,15 +116,15 @@ struct PartForces<'a> {
 }
 
 impl PartForces<'_> {
-    fn displace(&mut self, shape: &HullShape, waters: &Waters<'_>) -> Displacement {
+    fn displace(&mut self, shape: &HullShape, fluid: &Fluid) -> Displacement {
         let Entity { body, tags, .. } = self.entity;
         let hull =
             shape.placed(Travel::of(&body.motion, self.entity.turning()), self.entity.coupling);
         with_nearby(|nearby| {
-            let around = Gathered::new(waters, nearby, body.origin, body.rect(), tags.layers);
+            let around = Gathered::new(fluid, nearby, body.origin, body.rect(), tags.layers);
             let mut liquid = Displacement::default();
-            for room in (0..around.rooms()).map(|slot| around.room(slot)) {
-                liquid.add_room(&hull, (&around, &room), &mut Corners::default(), self);
+            for slab in (0..around.slabs()).map(|slot| around.slab(slot)) {
+                liquid.add_slab(&hull, (&around, &slab), &mut Corners::default(), self);
             }
             liquid
         })
@@ -158,11 +148,7 @@ impl PatchWatcher<f32> for PartForces<'_> {
 
 impl HullShape {
     pub fn placed(&self, travel: Travel, coupling: Coupling) -> Placed<'_, f32, Self> {
-        Placed {
-            parts: self,
-            pose: travel.pose(),
-            coupling,
-            per_size: self.properties.size.inverse(),
-        }
+        let per_size = self.properties.size.inverse();
+        Placed { parts: self, pose: travel.pose(), coupling, per_size }
     }
 }

@@ -1,9 +1,9 @@
 //! When a body may fall asleep.
 
-use crate::entity::context::{Environment, Gathered, Layer, Room};
-use crate::limits::RIPPLE_HEIGHT;
-use crate::math::{Rect, Xy};
-use crate::simd::Lanes;
+use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::Lanes;
+use crate::entity::context::{Environment, Gathered, Layer, Slab};
 
 /// Slower than this many px/s counts as still.
 const STILL: f32 = 0.05;
@@ -19,17 +19,17 @@ pub(crate) fn count_still<L: Lanes>(ticks: L, velocity: Xy<L>, most: f32) -> L {
 /// Whether no surface that could reach `body` is moving.
 pub(crate) fn is_undisturbed(
     body: Rect,
-    around: Gathered<'_>,
-    layers: &[(Room, Layer)],
-    environment: &Environment<'_>,
+    around: Gathered,
+    layers: &[(Slab, Layer)],
+    environment: &Environment,
 ) -> bool {
-    let (waters, area) = (&environment.waters, around.nearby.origin.cover(body));
-    layers.iter().all(|(room, _)| {
-        let pool = around.piece(room).pool;
-        let swell_reaches = waters.sea(pool).is_some()
-            && room.is_within_reach(body, waters.pools.table[pool].crest());
-        let ripples_reach = room.is_within_reach(body, RIPPLE_HEIGHT)
-            && !waters.ripples.is_calm(&waters.pools.fill(pool).run, area.left, area.right);
+    let (fluid, area) = (&environment.fluid, around.nearby.origin.cover(body));
+    layers.iter().all(|(slab, _)| {
+        let pool = around.piece(slab).pool;
+        let swell_reaches = fluid.sea(pool).is_some()
+            && slab.is_within_reach(body, fluid.pools.table[pool].crest());
+        let ripples_reach = slab.is_within_reach(body, RIPPLE_HEIGHT)
+            && !fluid.ripples.is_calm(&fluid.pools.fill(pool).run, area.left, area.right);
         !swell_reaches && !ripples_reach
     })
 }
@@ -38,9 +38,9 @@ pub(crate) fn is_undisturbed(
 #[inline(always)]
 pub(crate) fn is_plainly_disturbed<L: Lanes>(
     body: Rect<L>,
-    room: &Room<L>,
+    slab: &Slab<L>,
     layer: &Layer<L>,
 ) -> L::Mask {
-    room.is_within_reach(body, RIPPLE_HEIGHT - 1.0)
-        & (layer.rect.top - room.level).abs().is_positive()
+    slab.is_within_reach(body, RIPPLE_HEIGHT - 1.0)
+        & (layer.rect.top - slab.level).abs().is_positive()
 }

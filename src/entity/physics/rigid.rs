@@ -1,10 +1,10 @@
 //! The motion of a body that turns.
 
 use super::slide::tidy;
+use crate::base::math::{Chord, Moments, Xy};
+use crate::base::simd::Lanes;
 use crate::entity::def::ranges::MOST_SPIN;
 use crate::entity::state::{Motion, Turning};
-use crate::math::{Chord, Moments, Xy};
-use crate::simd::Lanes;
 
 record! {
     /// A velocity with a spin, or a force or momentum with its moment about the centre of mass.
@@ -56,7 +56,7 @@ impl<L: Lanes> Twist<L> {
 
 record! {
     /// Where a hull's centre of mass is, how it lies, and how it moves.
-    pub(crate) struct Pose { position: Xy<L>, axis: Xy<L>, rates: Twist<L> }
+    pub(crate) struct HullPose { position: Xy<L>, axis: Xy<L>, rates: Twist<L> }
 }
 
 record! {
@@ -79,8 +79,8 @@ impl<L: Lanes> Travel<L> {
     }
 
     #[inline(always)]
-    pub fn pose(self) -> Pose<L> {
-        Pose { position: self.position, axis: Xy::heading(self.angle), rates: self.rates }
+    pub fn pose(self) -> HullPose<L> {
+        HullPose { position: self.position, axis: Xy::heading(self.angle), rates: self.rates }
     }
 
     #[inline(always)]

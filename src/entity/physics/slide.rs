@@ -3,10 +3,10 @@
 //! Every test compares the body's centre with a solid grown by the body's half size. A body that
 //! was stopped is then exactly on that outline, and never inside it by a rounding error.
 
-use crate::limits::SPEED;
-use crate::math::{Area, Rect, Xy};
-use crate::pool::Nearby;
-use crate::simd::Lanes;
+use crate::base::limits::SPEED;
+use crate::base::math::{IRect, Rect, Xy};
+use crate::base::simd::Lanes;
+use crate::fluid::nearby::Nearby;
 
 pub(super) const FRICTION: f32 = 0.5;
 
@@ -53,13 +53,13 @@ fn narrowed([low, high]: [f32; 2], at: f32, [near, far]: [f32; 2]) -> [f32; 2] {
 impl Clearance<f32> for Obstacles<'_> {
     fn across(&self, at: Xy) -> [f32; 2] {
         let level = self.outlines().filter(|solid| solid.top < at.y && at.y < solid.bottom);
-        let world = self.nearby.origin.rect(Area::WORLD).across(at);
+        let world = self.nearby.origin.rect(IRect::WORLD).across(at);
         level.fold(world, |limits, solid| narrowed(limits, at.x, solid.across(at)))
     }
 
     fn down(&self, at: Xy) -> [f32; 2] {
         let in_line = self.outlines().filter(|solid| solid.left < at.x && at.x < solid.right);
-        let world = self.nearby.origin.rect(Area::WORLD).down(at);
+        let world = self.nearby.origin.rect(IRect::WORLD).down(at);
         in_line.fold(world, |limits, solid| narrowed(limits, at.y, solid.down(at)))
     }
 }
@@ -80,7 +80,7 @@ pub(crate) struct Slid<L: Lanes = f32> {
 }
 
 /// Moves a body across and then down, for `dt`. If it `scrapes`, a floor that it presses on slows
-/// it by Coulomb's law.
+/// it by Coulomb's law: |Δv.x| ≤ μ v.y.
 #[inline(always)]
 pub(crate) fn slide<L: Lanes>(
     clearance: &impl Clearance<L>,

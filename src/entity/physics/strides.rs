@@ -1,9 +1,9 @@
 //! When a body crosses the surface too fast for one step.
 
 use super::rigid::Travel;
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
 use crate::entity::state::{Body, MassProperties};
-use crate::math::Xy;
-use crate::simd::Lanes;
 
 pub(crate) const MOST_SUBSTEPS: usize = 16;
 /// An upright body that enters, or crosses the surface by more than its half height in a tick, does

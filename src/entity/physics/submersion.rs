@@ -1,12 +1,12 @@
-//! The liquid that an upright body is in, as a mean over all its rooms.
+//! The liquid that an upright body is in, as a mean over all its slabs.
 
 use std::borrow::Borrow;
 
-use super::wet_area::Outline;
-use crate::entity::context::{Layer, Room, Surroundings};
+use super::wet_area::UprightShape;
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
+use crate::entity::context::{Layer, Slab, Surroundings};
 use crate::entity::state::Coupling;
-use crate::math::Xy;
-use crate::simd::Lanes;
 
 record! {
     /// The liquid at a point, as one body feels it.
@@ -24,24 +24,24 @@ linear!(Medium { density, drag, velocity, acceleration });
 impl<L: Lanes> Medium<L> {
     #[inline(always)]
     pub fn new(
-        room: &Room<L>,
+        slab: &Slab<L>,
         coupling: Coupling<L>,
         [velocity, acceleration]: [Xy<L>; 2],
     ) -> Self {
-        let density = room.pool.density * coupling.buoyancy;
-        Self { density, drag: density * (room.pool.drag * coupling.drag), velocity, acceleration }
+        let density = slab.pool.density * coupling.buoyancy;
+        Self { density, drag: density * (slab.pool.drag * coupling.drag), velocity, acceleration }
     }
 
     /// That at the middle of what `outline` has in `layer`.
     #[inline(always)]
     pub fn under(
-        outline: &Outline<L>,
+        outline: &UprightShape<L>,
         coupling: Coupling<L>,
         around: &impl Surroundings<L>,
-        (room, layer): (&Room<L>, &Layer<L>),
+        (slab, layer): (&Slab<L>, &Layer<L>),
     ) -> Self {
         let point = Xy::new(outline.centre.x, outline.rect().intersection(layer.rect).middle().y);
-        Self::new(room, coupling, around.flow_at(room, point, layer.orbit.as_ref()))
+        Self::new(slab, coupling, around.flow_at(slab, point, layer.orbit.as_ref()))
     }
 }
 
@@ -62,14 +62,14 @@ record! {
 }
 
 impl<L: Lanes> Submersion<L> {
-    /// That of a body with this `share` in one room.
+    /// That of a body with this `share` in one slab.
     #[inline(always)]
     pub fn new(share: L, medium: Medium<L>) -> Self {
         let share = share.only(medium.density.is_positive());
         Self { share, reach: share, medium }
     }
 
-    /// Takes another room into the mean. The first that is wet gives its own medium exactly.
+    /// Takes another slab into the mean. The first that is wet gives its own medium exactly.
     #[inline(always)]
     pub fn add(&mut self, share: L, medium: Medium<L>) {
         let Self { share, medium, .. } = Self::new(share, medium);
@@ -78,7 +78,7 @@ impl<L: Lanes> Submersion<L> {
             self.medium + (medium - self.medium) * (share / self.share).only(share.is_positive());
     }
 
-    /// Once all its rooms are in.
+    /// Once all its slabs are in.
     #[inline(always)]
     pub fn whole(self) -> Self {
         let share = whole_share(self.share);
@@ -100,19 +100,17 @@ impl<L: Lanes> Submersion<L> {
 
 impl Submersion {
     pub fn of(
-        outline: &Outline,
+        outline: &UprightShape,
         coupling: Coupling,
         around: &impl Surroundings<f32>,
-        layers: impl IntoIterator<Item = impl Borrow<(Room, Layer)>>,
+        layers: impl IntoIterator<Item = impl Borrow<(Slab, Layer)>>,
     ) -> Self {
         let mut wet = Self::default();
         for found in layers {
-            let (room, layer) = found.borrow();
+            let (slab, layer) = found.borrow();
             if outline.touches(layer.rect) {
-                wet.add(
-                    outline.share_in(layer.rect),
-                    Medium::under(outline, coupling, around, (room, layer)),
-                );
+                let medium = Medium::under(outline, coupling, around, (slab, layer));
+                wet.add(outline.share_in(layer.rect), medium);
             }
         }
         wet.whole()

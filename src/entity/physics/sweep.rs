@@ -1,8 +1,8 @@
 //! Whether a hull passes through a rectangle between two ticks.
 
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::Lanes;
 use crate::entity::state::{Corners, HullShape, Parts};
-use crate::math::{Rect, Xy};
-use crate::simd::Lanes;
 
 /// Whether any part of a hull that lies along `axis` overlaps `rect`, on a straight way `from` one
 /// position `to` another.

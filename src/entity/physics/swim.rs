@@ -2,12 +2,12 @@
 
 use super::buoyancy::upright_velocity;
 use super::submersion::{Submersion, whole_share};
-use super::wet_area::Outline;
-use crate::SwimState::{Diving, Dry, Swimming, Wading};
+use super::wet_area::UprightShape;
+use crate::base::SwimState::{Diving, Dry, Swimming, Wading};
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::{IntLanes, Lanes, Record};
 use crate::entity::context::TimeStep;
 use crate::entity::state::{Motion, Swimmer, number_of};
-use crate::math::{Rect, Xy};
-use crate::simd::{IntLanes, Lanes, Record};
 
 /// The mouth is this share of the height below the top.
 const MOUTH: f32 = 0.1;
@@ -24,7 +24,7 @@ const HEADWAY_LOSS: f32 = 0.6;
 const REFILL: i32 = 4;
 
 record! {
-    /// How deep a swimmer stands, summed over its rooms whether or not they lift it.
+    /// How deep a swimmer stands, summed over its slabs whether or not they lift it.
     pub(crate) struct Depth {
         /// Of the box around it.
         share: L,
@@ -35,25 +35,25 @@ record! {
 
 impl<L: Lanes> Depth<L> {
     #[inline(always)]
-    pub fn add(&mut self, outline: &Outline<L>, liquid: Rect<L>) {
-        let Outline { centre, half, .. } = *outline;
+    pub fn add(&mut self, outline: &UprightShape<L>, liquid: Rect<L>) {
+        let UprightShape { centre, half, .. } = *outline;
         let mouth = Xy::new(centre.x, centre.y - half.y * (1.0 - 2.0 * MOUTH));
         let covered = half.x.flag(liquid.holds(mouth) & outline.touches(liquid));
         self.share =
-            self.share + Outline { round: half.x.mask(false), ..*outline }.share_in(liquid);
+            self.share + UprightShape { round: half.x.mask(false), ..*outline }.share_in(liquid);
         self.head_under = self.head_under.at_least(covered);
     }
 }
 
 /// What a tick did to a swimmer that calls for an event.
 #[derive(Clone, Copy)]
-pub(crate) struct News<L: Lanes = f32> {
+pub(crate) struct SwimEvents<L: Lanes = f32> {
     pub changed_state: L::Mask,
     pub ran_out_of_air: L::Mask,
     pub is_drowning: L::Mask,
 }
 
-impl<L: Lanes> News<L> {
+impl<L: Lanes> SwimEvents<L> {
     #[inline(always)]
     pub fn any(&self) -> L::Mask {
         self.changed_state | self.ran_out_of_air | self.is_drowning
@@ -63,7 +63,7 @@ impl<L: Lanes> News<L> {
 impl<L: Lanes> Swimmer<L> {
     /// Updates its state, its air and its stroke, in liquid that moves at `flow`.
     #[inline(always)]
-    pub fn observe(&mut self, depth: &Depth<L>, flow: Xy<L>, height: L) -> News<L> {
+    pub fn observe(&mut self, depth: &Depth<L>, flow: Xy<L>, height: L) -> SwimEvents<L> {
         let (share, head_under, zero) =
             (whole_share(depth.share), depth.head_under.is_positive(), height.splat(0.0));
         let needed = self.ability.swim_depth - zero.splat(HYSTERESIS).only(self.gait.swims());
@@ -81,7 +81,7 @@ impl<L: Lanes> Swimmer<L> {
         self.gait.air = L::select(head_under, L::from_bit_pattern(less), L::from_bit_pattern(more));
         (self.gait.state, self.gait.head_under) = (state, depth.head_under);
         self.gait.stroke = Xy::choose(swims, self.stroke(flow, share, height), Xy::both(zero));
-        News {
+        SwimEvents {
             changed_state,
             ran_out_of_air: head_under & had.is_positive() & had.less(zero + 2.0),
             is_drowning: head_under
@@ -166,7 +166,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 }
 
-/// One implicit step from a speed towards another. `rate` is the share of the gap for this step.
+/// One implicit step from a speed towards another. `rate` is k dt in dv/dt = k (to − v).
 #[inline(always)]
 fn approach<L: Lanes>(from: L, to: L, rate: L) -> L {
     (from + to * rate) / (rate + 1.0)

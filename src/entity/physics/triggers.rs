@@ -1,21 +1,22 @@
 //! Enter, Exit and splashes, from all that an entity touched during a tick.
 
 use super::drag::ADDED_MASS;
-use super::report::{Outcome, Reports, disturbance};
-use super::swim::News;
-use super::wet_area::Outline;
+use super::report::{Outcome, Reports};
+use super::swim::SwimEvents;
+use super::wet_area::UprightShape;
+use crate::base::math::{Origin, Rect, Xy};
+use crate::base::simd::Lanes;
+use crate::base::{DamageCause, EventKind, LiquidId, PoolId};
 use crate::entity::context::{Environment, Gathered, Layer};
 use crate::entity::state::{Body, Swimmer, Tags};
-use crate::math::{Origin, Rect, Xy};
-use crate::pool::{Nearby, Piece};
-use crate::simd::Lanes;
-use crate::{DamageCause, EventKind, LiquidId, PoolId};
+use crate::fluid::nearby::{Nearby, Piece};
+use crate::fluid::pool::RippleImpulse;
 
 /// An entity this many px clear has left at once. A nearer one has after half a second.
 pub(crate) const WELL_CLEAR: f32 = 32.0;
 
 /// One entity's tick, as its triggers see it.
-pub(crate) struct Passage<'a> {
+pub(crate) struct Triggers<'a> {
     tags: &'a mut Tags,
     reports: &'a mut Reports,
     environment: &'a Environment<'a>,
@@ -33,7 +34,7 @@ pub(crate) struct Passage<'a> {
     has_splashed: bool,
 }
 
-impl<'a> Passage<'a> {
+impl<'a> Triggers<'a> {
     pub fn new(
         (body, tags): (&Body, &'a mut Tags),
         (splash_speed, is_wet): (f32, bool),
@@ -65,7 +66,7 @@ impl<'a> Passage<'a> {
     pub fn touch(&mut self, piece: &Piece, layer: &Layer, [from, to]: [Rect; 2]) {
         let enters = self.would_enter(piece);
         if piece.triggers {
-            let pool = self.environment.waters.pools.table.id_at(piece.pool);
+            let pool = self.environment.fluid.pools.table.id_at(piece.pool);
             self.touched |= piece.liquid.bit();
             self.tags.inside |= piece.liquid.bit();
             if enters
@@ -84,25 +85,25 @@ impl<'a> Passage<'a> {
     }
 
     fn splash(&mut self, piece: &Piece, layer: &Layer, [from, to]: [Rect; 2]) {
-        let waters = &self.environment.waters;
+        let fluid = &self.environment.fluid;
         let heave = layer.orbit.map_or(0.0, |orbit| orbit.velocity.y);
-        let speed = self.speed - heave - waters.pools.fill(piece.pool).level_speed();
+        let speed = self.speed - heave - fluid.pools.fill(piece.pool).level_speed();
         let top = layer.rect.top.at_most(layer.rect.bottom);
         if !piece.free || speed <= self.splash_speed || from.top >= top {
             return;
         }
         let point = Xy::new(to.middle().x.between(piece.rect.left, piece.rect.right), top);
-        let density = self.density / waters.liquid(piece.liquid).density;
+        let density = self.density / fluid.liquid(piece.liquid).density;
         let (width, heft) = (to.size().x, density / (density + ADDED_MASS));
         self.disturb(EventKind::Splash { speed, width }, piece.pool, point, [width, speed * heft]);
     }
 
-    /// See [`disturbance`].
+    /// Reports a splash or a wake at `point`, and pushes the columns there. See [`RippleImpulse::splash`].
     pub fn disturb(&mut self, kind: EventKind, pool: u32, point: Xy, size: [f32; 2]) {
-        for outcome in disturbance(kind, &self.environment.waters, pool, (self.origin, point), size)
-        {
-            self.reports.add(self.tags.index, outcome);
-        }
+        let pools = self.environment.fluid.pools;
+        self.report(kind, pools.table.id_at(pool), pools.table[pool].settings.liquid, point);
+        let impulse = RippleImpulse::splash(pools, pool, self.origin.x_units(point.x), size);
+        self.reports.add(self.tags.index, Outcome::Impulse(impulse));
     }
 
     /// Reports the Exits, given the liquids that it `touches` now that the box around it is `rect`.
@@ -110,15 +111,15 @@ impl<'a> Passage<'a> {
     pub fn finish(
         &mut self,
         touches: u32,
-        sounded: &Outline,
+        sounded: &UprightShape,
         rect: Rect,
         nearby: &mut Nearby,
     ) -> f32 {
-        let (waters, wait) = (&self.environment.waters, f32::from(self.environment.half_second()));
+        let (fluid, wait) = (&self.environment.fluid, self.environment.half_second());
         let has_waited = self.clear_ticks + 1.0 >= wait;
         for liquid in LiquidId::each_in(self.tags.inside & !touches) {
             let holds = |&pool: &PoolId| {
-                waters.pools.table.get(pool).is_ok_and(|pool| pool.settings.liquid == liquid)
+                fluid.pools.table.get(pool).is_ok_and(|pool| pool.settings.liquid == liquid)
             };
             let known = [self.tags.pool, self.at_start.pool].into_iter().find(holds);
             let is_due = has_waited && self.touched & liquid.bit() == 0;
@@ -133,7 +134,7 @@ impl<'a> Passage<'a> {
             }
         }
         let mut changed = LiquidId::each_in(self.tags.inside ^ self.at_start.inside);
-        if self.tags.takes_damage && changed.any(|liquid| waters.liquid(liquid).damage > 0.0) {
+        if self.tags.takes_damage && changed.any(|liquid| fluid.liquid(liquid).damage > 0.0) {
             self.reports.add(self.tags.index, Outcome::Burn);
         }
         (self.clear_ticks + 1.0).at_most(wait).only(self.tags.inside & !self.touched != 0)
@@ -143,25 +144,23 @@ impl<'a> Passage<'a> {
     fn nearest(
         &self,
         liquid: LiquidId,
-        sounded: &Outline,
+        sounded: &UprightShape,
         rect: Rect,
         nearby: &mut Nearby,
     ) -> Option<(f32, PoolId)> {
-        let (waters, reach) = (&self.environment.waters, rect.grown(Xy::both(WELL_CLEAR)));
-        nearby.gather_unresolved(waters, self.origin, reach, self.tags.layers);
+        let (fluid, reach) = (&self.environment.fluid, rect.grown(Xy::both(WELL_CLEAR)));
+        nearby.gather_unresolved(fluid, self.origin, reach, self.tags.layers);
         nearby.pieces.retain(|piece| piece.triggers && piece.liquid == liquid);
-        let around = Gathered { waters, nearby };
-        let gaps = around.layers(sounded.centre.x, sounded.half.x).map(|(room, layer)| {
-            (
-                room.without_troughs(layer.rect.top).gap(rect),
-                waters.pools.table.id_at(around.piece(&room).pool),
-            )
+        let around = Gathered { fluid, nearby };
+        let gaps = around.layers(sounded.centre.x, sounded.half.x).map(|(slab, layer)| {
+            let pool = fluid.pools.table.id_at(around.piece(&slab).pool);
+            (slab.without_troughs(layer.rect.top).gap(rect), pool)
         });
         gaps.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
     }
 
     fn exit(&mut self, liquid: LiquidId, pool: PoolId, at: Xy) {
-        let amount = self.environment.waters.liquid(liquid).damage * self.environment.step.dt;
+        let amount = self.environment.fluid.liquid(liquid).damage * self.environment.step.dt;
         // Passing right through within one tick still hurts for that tick.
         if self.at_start.inside & liquid.bit() == 0 && amount > 0.0 && self.tags.takes_damage {
             self.report(EventKind::Damage { amount, cause: DamageCause::Liquid }, pool, liquid, at);
@@ -171,11 +170,11 @@ impl<'a> Passage<'a> {
     }
 
     /// Reports the `news` of a swimmer who is `at` a point, and touches `piece` there.
-    pub fn tell(&mut self, swimmer: &mut Swimmer, news: News, piece: Option<&Piece>, at: Xy) {
+    pub fn tell(&mut self, swimmer: &mut Swimmer, news: SwimEvents, piece: Option<&Piece>, at: Xy) {
         if !news.any() {
             return;
         }
-        let pools = &self.environment.waters.pools.table;
+        let pools = &self.environment.fluid.pools.table;
         let pool = piece.map_or(self.tags.pool, |piece| pools.id_at(piece.pool));
         let liquid = piece.map(|piece| piece.liquid).or(LiquidId::each_in(self.tags.inside).next());
         let liquid = liquid.unwrap_or(swimmer.liquid());

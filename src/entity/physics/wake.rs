@@ -2,15 +2,15 @@
 
 use super::displacement::Displacement;
 use super::rigid::Twist;
+use crate::base::simd::Lanes;
 use crate::entity::context::Environment;
 use crate::entity::state::Hull;
-use crate::simd::Lanes;
 
 const WAKES_A_SECOND: u32 = 10;
 
 #[inline]
-pub(crate) fn is_wake_due(environment: &Environment<'_>) -> bool {
-    environment.waters.tick.is_multiple_of(environment.tick_rate.div_ceil(WAKES_A_SECOND).into())
+pub(crate) fn is_wake_due(environment: &Environment) -> bool {
+    environment.fluid.tick.is_multiple_of(environment.tick_rate.div_ceil(WAKES_A_SECOND).into())
 }
 
 /// Its speed through the liquid if that makes a wake, and else zero. Only sideways speed does: a

@@ -2,15 +2,15 @@
 
 use std::f32::consts::PI;
 
-use crate::entity::context::{Room, Surroundings};
+use crate::base::math::{Chord, Line, Moments, Rect, Segment, Xy, disc_share, polygon_under};
+use crate::base::simd::{Lanes, Record, zeroed};
+use crate::entity::context::{Slab, Surroundings};
 use crate::entity::state::PartHead;
-use crate::math::{Chord, Line, Moments, Rect, Segment, Xy, disc_share, polygon_under};
-use crate::simd::{Lanes, Record, zeroed};
-use crate::swell::Orbit;
+use crate::fluid::swell::Orbit;
 
 /// An upright box, or the disc inside a square.
 #[derive(Clone, Copy)]
-pub(crate) struct Outline<L: Lanes = f32> {
+pub(crate) struct UprightShape<L: Lanes = f32> {
     pub centre: Xy<L>,
     pub half: Xy<L>,
     pub round: L::Mask,
@@ -18,7 +18,7 @@ pub(crate) struct Outline<L: Lanes = f32> {
     pub per_size: Xy<L>,
 }
 
-impl<L: Lanes> Outline<L> {
+impl<L: Lanes> UprightShape<L> {
     #[inline(always)]
     pub fn new(centre: Xy<L>, half: Xy<L>, round: L::Mask) -> Self {
         let one_half = half.x.splat(0.5);
@@ -78,8 +78,8 @@ impl<L: Lanes> Outline<L> {
 }
 
 record! {
-    /// The wet part of one part of a hull in one room, measured from the centre of mass.
-    pub(crate) struct Patch {
+    /// The wet part of one part of a hull in one slab, measured from the centre of mass.
+    pub(crate) struct WetPatch {
         /// Its chord is the waterline.
         wet: Segment<L>,
         /// The mean over it.
@@ -87,34 +87,34 @@ record! {
     }
 }
 
-/// A room, as a hull whose centre of mass is at `position` reads it.
-pub(super) struct Soundings<'a, L: Lanes, S> {
+/// A slab, as a hull whose centre of mass is at `position` reads it.
+pub(super) struct SurfaceSampler<'a, L: Lanes, S> {
     pub around: &'a S,
-    pub room: &'a Room<L>,
+    pub slab: &'a Slab<L>,
     pub position: Xy<L>,
 }
 
-impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
+impl<L: Lanes, S: Surroundings<L>> SurfaceSampler<'_, L, S> {
     #[inline(always)]
     pub fn bounds(&self) -> Rect<L> {
-        self.room.bounds.shifted(self.position.scaled(-1.0))
+        self.slab.bounds.shifted(self.position.scaled(-1.0))
     }
 
     #[inline(always)]
     fn top_over(&self, x: L) -> (L, Orbit<L>) {
-        let (y, orbit) = self.around.top_over(self.room, self.position.x + x);
+        let (y, orbit) = self.around.top_over(self.slab, self.position.x + x);
         (y - self.position.y, orbit)
     }
 
     /// A polygon, under a surface that is straight across each of its strips.
     #[inline(always)]
-    pub fn polygon(&self, head: &PartHead<L>, corners: &[Xy<L>], extent: Rect<L>) -> Patch<L> {
-        let (room, zero) = (self.bounds(), head.samples.splat(0.0));
+    pub fn polygon(&self, head: &PartHead<L>, corners: &[Xy<L>], extent: Rect<L>) -> WetPatch<L> {
+        let (slab, zero) = (self.bounds(), head.samples.splat(0.0));
         let strips = (head.samples - 1.0).at_least(zero.splat(1.0));
         let width = (extent.right - extent.left) / strips;
         // Far over the polygon the surface's height changes nothing but the rounding.
         let highest = extent.top - (extent.half().x + extent.half().y) * 4.0;
-        let (mut patch, mut from) = (zeroed::<L, Patch<L>>(zero), Xy::both(zero));
+        let (mut patch, mut from) = (zeroed::<L, WetPatch<L>>(zero), Xy::both(zero));
         for sample in 0.. {
             let number = zero.splat(sample as f32);
             let is_taken = number.less(head.samples);
@@ -126,7 +126,7 @@ impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
             let to = Xy::new(x, y.at_least(highest));
             patch.orbit = patch.orbit + orbit * head.samples.inverse().only(is_taken);
             if sample > 0 {
-                let (left, right) = (from.x.at_least(room.left), to.x.at_most(room.right));
+                let (left, right) = (from.x.at_least(slab.left), to.x.at_most(slab.right));
                 let slope = (to.y - from.y) / width.at_least(zero.splat(1e-3));
                 let line = Line { point: from, slope, left, right: right.at_least(left) };
                 let wider = patch.wet + polygon_under(corners, line);
@@ -134,11 +134,11 @@ impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
             }
             from = to;
         }
-        patch.wet.chord = patch.wet.chord * zero.flag(self.room.is_free());
+        patch.wet.chord = patch.wet.chord * zero.flag(self.slab.is_free());
 
-        let is_aground = room.bottom.less(extent.bottom);
+        let is_aground = slab.bottom.less(extent.bottom);
         if L::any(is_aground) {
-            let Rect { left, right, bottom, .. } = room;
+            let Rect { left, right, bottom, .. } = slab;
             let floor = Line { point: Xy::new(zero, bottom), slope: zero, left, right };
             let buried = polygon_under(corners, floor).moments;
             let rest = patch.wet.moments - buried;
@@ -150,8 +150,8 @@ impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
 
     /// A disc at `centre`, under a straight surface. With one sample that is level.
     #[inline(always)]
-    pub fn disc(&self, head: &PartHead<L>, centre: Xy<L>) -> Patch<L> {
-        let (room, radius, zero) = (self.bounds(), head.radius, centre.x.splat(0.0));
+    pub fn disc(&self, head: &PartHead<L>, centre: Xy<L>) -> WetPatch<L> {
+        let (slab, radius, zero) = (self.bounds(), head.radius, centre.x.splat(0.0));
         // At half the radius, two points give a disc the mean of a curved surface exactly.
         let tilts = zero.splat(1.0).less(head.samples);
         let spread = (radius * 0.5).only(tilts);
@@ -168,12 +168,12 @@ impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
         let under = Cap::beyond((top - centre.y) * down.y * per_radius);
         let (mut tall, mut wide) =
             (under, Cap { share: zero + 1.0, moment: zero, half_chord: zero });
-        let is_cut = !Rect { top: zero.splat(-1e9), ..room }
+        let is_cut = !Rect { top: zero.splat(-1e9), ..slab }
             .encloses(Rect::around(centre, Xy::both(radius)));
         if L::any(is_cut) {
-            let sides = Cap::beyond((room.left - centre.x) * per_radius)
-                - Cap::beyond((room.right - centre.x) * per_radius);
-            let above_floor = under - Cap::beyond((room.bottom - centre.y) * per_radius);
+            let sides = Cap::beyond((slab.left - centre.x) * per_radius)
+                - Cap::beyond((slab.right - centre.x) * per_radius);
+            let above_floor = under - Cap::beyond((slab.bottom - centre.y) * per_radius);
             (tall, wide) =
                 (Cap::choose(is_cut, above_floor, tall), Cap::choose(is_cut, sides, wide));
         }
@@ -183,9 +183,9 @@ impl<L: Lanes, S: Surroundings<L>> Soundings<'_, L, S> {
         let sway = Xy::new(wide.moment / wide.share.at_least(least), zero);
         let centroid = centre + (sag + sway) * radius;
         let area = (radius * radius * PI * tall.share * wide.share).only(is_wet);
-        let width = (radius * 2.0 * under.half_chord * wide.share).only(self.room.is_free());
+        let width = (radius * 2.0 * under.half_chord * wide.share).only(self.slab.is_free());
         let moments = Moments::patch(area, centroid, radius * radius * 0.5 * tall.share);
-        Patch { wet: Segment { moments, chord: Chord::around(centroid.x, width) }, orbit }
+        WetPatch { wet: Segment { moments, chord: Chord::around(centroid.x, width) }, orbit }
     }
 }
 

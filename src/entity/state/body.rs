@@ -1,15 +1,18 @@
 //! What every entity has.
 
-use glam::Vec2;
-
-use crate::codec::require;
+use crate::base::codec::require;
+use crate::base::error::each_within;
+use crate::base::math::{EDGE, IRect, Origin, Rect, UNITS, Xy};
+use crate::base::{PoolId, Result, limits};
 use crate::entity::def::{EntityDef, EntityShape, USUAL_DRAG};
-use crate::error::each_within;
-use crate::math::{Area, EDGE, Origin, Rect, UNITS, Xy};
-use crate::{PoolId, Result, limits};
 
 /// An entity farther than this many px from its origin takes a new one.
 pub(crate) const ROAM: f32 = 1024.0;
+
+/// In ticks: how long an entity waits to sleep, or to Exit.
+pub(crate) fn half_second(tick_rate: u32) -> f32 {
+    tick_rate.div_ceil(2) as f32
+}
 
 record! {
     /// What changes on every tick.
@@ -66,7 +69,7 @@ impl Body {
         Rect::around(self.motion.position, self.half)
     }
 
-    pub fn area(&self) -> Area {
+    pub fn area(&self) -> IRect {
         self.origin.cover(self.rect())
     }
 
@@ -75,14 +78,15 @@ impl Body {
         self.origin.to_world(self.motion.position)
     }
 
-    pub fn place_at(&mut self, point: impl Into<Vec2>) {
+    /// Puts its centre of mass `offset` from a `point` in the world.
+    pub fn place_at(&mut self, point: Xy, offset: Xy) {
         let (origin, position) = Origin::split(point);
-        (self.origin, self.motion.position) = (origin, position.into());
+        (self.origin, self.motion.position) = (origin, Xy::from(position) + offset);
     }
 
     /// A jump is no bob, so an Exit need not wait the usual half second.
-    pub fn note_teleport(&mut self, tags: &Tags, half_second: u16) {
-        self.motion.clear_ticks = if tags.inside == 0 { 0.0 } else { half_second.into() };
+    pub fn note_teleport(&mut self, tags: &Tags, tick_rate: u32) {
+        self.motion.clear_ticks = if tags.inside == 0 { 0.0 } else { half_second(tick_rate) };
     }
 
     pub fn follow_with_origin(&mut self) {

@@ -2,13 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use crate::codec::require;
+use crate::base::codec::require;
+use crate::base::error::each_within;
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
+use crate::base::{Result, limits};
 use crate::entity::def::EntityDef;
 use crate::entity::def::ranges::{check_handling, check_turning};
-use crate::error::each_within;
-use crate::math::Xy;
-use crate::simd::Lanes;
-use crate::{Result, limits};
 
 record! {
     pub(crate) struct Turning {

@@ -6,13 +6,13 @@ mod hull;
 mod shape;
 mod swimmer;
 
-pub(crate) use body::{Body, Coupling, Motion, ROAM, Tags};
+pub(crate) use body::{Body, Coupling, Motion, ROAM, Tags, half_second};
 pub(crate) use hull::{Hosting, Hull, Lift, Turning};
 pub(crate) use shape::{Corners, HullShape, MassProperties, PartHead, Parts};
 pub(crate) use swimmer::{Gait, Swimmer, number_of};
 
-use crate::entity::def::EntityDef;
-use crate::math::Xy;
+use super::def::EntityDef;
+use crate::base::math::Xy;
 
 /// All of one entity but a hull's shape, which is shared.
 #[derive(Debug, Clone, Copy)]
@@ -63,7 +63,7 @@ impl Entity {
     }
 
     /// The upright box around it, from its origin.
-    pub fn bounds(&self, shape: Option<&HullShape>) -> crate::math::Rect {
+    pub fn bounds(&self, shape: Option<&HullShape>) -> crate::base::math::Rect {
         let turned = |shape: &HullShape| shape.bounds_at(self.turning().angle);
         shape.map_or(self.body.rect(), |shape| turned(shape).shifted(self.body.motion.position))
     }

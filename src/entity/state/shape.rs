@@ -2,15 +2,15 @@
 
 use std::f32::consts::PI;
 
-use crate::codec::{Codec, Decoder};
+use crate::base::codec::{Codec, Decoder};
+use crate::base::error::{check_count, each_within, ensure};
+use crate::base::math::{Line, Moments, Rect, Xy, polygon_under};
+use crate::base::simd::{Lanes, Record};
+use crate::base::{Result, limits};
 use crate::entity::def::ranges::{
     LEAST_SIZE, check_density, check_radius, check_size, check_turning,
 };
 use crate::entity::def::{EntityDef, EntityShape, Part, PartShape};
-use crate::error::{at_most, each_within, ensure};
-use crate::math::{Line, Moments, Rect, Xy, polygon_under};
-use crate::simd::{Lanes, Record};
-use crate::{Result, limits};
 
 /// A polygon reads the surface about this many px apart, in up to `MOST_STRIPS` strips.
 const STRIP_PX: f32 = 24.0;
@@ -160,7 +160,7 @@ fn polygon_moments(corners: &[Xy]) -> Moments {
 
 /// The same corners, clockwise on screen.
 fn convex_outline(corners: &[[f32; 2]]) -> Result<Vec<Xy>> {
-    at_most("corners in a polygon", corners.len(), limits::POLYGON_CORNERS)?;
+    check_count("corners in a polygon", corners.len(), limits::POLYGON_CORNERS)?;
     corners.iter().try_for_each(|&at| each_within("corner", at, limits::ENTITY_SIZE / 2.0))?;
     let mut corners: Vec<Xy> = corners.iter().map(|&corner| corner.into()).collect();
     let area = if corners.is_empty() { 0.0 } else { polygon_moments(&corners).area };
@@ -201,7 +201,7 @@ impl HullShape {
 
     pub fn new(parts: Vec<Part>, density: f32) -> Result<Self> {
         ensure(!parts.is_empty(), "a hull needs at least one part")?;
-        at_most("parts in a hull", parts.len(), limits::HULL_PARTS)?;
+        check_count("parts in a hull", parts.len(), limits::HULL_PARTS)?;
         check_density(density)?;
         let mut geometry = parts.iter().map(PartGeometry::new).collect::<Result<Vec<_>>>()?;
         let weigh = |geometry: &[PartGeometry]| {
@@ -266,7 +266,7 @@ impl Codec for HullShape {
         self.density.encode(out);
     }
 
-    fn decode(input: &mut Decoder<'_>) -> Result<Self> {
+    fn decode(input: &mut Decoder) -> Result<Self> {
         Self::new(Vec::decode(input)?, f32::decode(input)?)
     }
 }

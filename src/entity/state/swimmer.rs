@@ -1,10 +1,10 @@
 //! What a character has.
 
-use crate::codec::{Codec, Decoder, require};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
+use crate::base::{LiquidId, Result, SwimState};
 use crate::entity::def::{SwimInput, SwimmerDef};
-use crate::math::Xy;
-use crate::simd::Lanes;
-use crate::{LiquidId, Result, SwimState};
 
 /// In the order of their numbers, which are how lanes know them.
 const STATES: [SwimState; 4] =
@@ -135,7 +135,7 @@ impl Swimmer {
         ((air.to_bits(), stroke), (self.liquid(), [leaping > 0.0, grounded > 0.0])).encode(out);
     }
 
-    pub fn decode(input: &mut Decoder<'_>, tick_rate: u32, liquids: usize) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, tick_rate: u32, liquids: usize) -> Result<Self> {
         let ((def, steering), (state, head_under)): ((SwimmerDef, SwimInput), (_, bool)) =
             Codec::decode(input)?;
         let ((air, stroke), (liquid, switches)): ((u32, Xy), (LiquidId, [bool; 2])) =

@@ -5,20 +5,21 @@
 
 use std::hint::black_box;
 
-use super::placing::{COLUMN_GROUP_SHIFT, Stepped};
-use super::seas::Seas;
+use super::placing::Stepped;
+use super::tally::Tally;
+use super::wave_tables::WaveTables;
 use super::workspace::with_workspace;
-use super::{alone, lanes};
-use crate::buffer::fill;
+use super::{lanes, scalar};
+use crate::base::buffer::fill;
+use crate::base::math::{IRect, Rect};
+use crate::base::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 use crate::entity::context::{Environment, searched, widest_box};
 use crate::entity::physics::report::Reports;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::Bucket;
 use crate::entity::store::layout::flag;
 use crate::entity::store::outdated::Outdated;
-use crate::entity::store::place::Moves;
-use crate::math::{Area, Rect};
-use crate::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
+use crate::entity::store::place::{COLUMN_GROUP_SHIFT, Moves};
 
 /// With this many rows, a bucket reads a good share of its group of columns.
 const DENSE_ROWS: usize = 256;
@@ -28,20 +29,20 @@ pub(super) struct Shared<'a> {
     pub environment: &'a Environment<'a>,
     pub outdated: &'a Outdated,
     pub shapes: &'a Shapes,
-    pub seas: &'a Seas,
+    pub waves_by_pool: &'a WaveTables,
 }
 
-/// What one task leaves. Aligned so that neighbouring tasks share no cache line.
+/// What one task leaves. Aligned so that neighbouring buffers share no cache line.
 #[derive(Debug, Clone, Default)]
 #[repr(align(128))]
 pub(super) struct Outbox {
     pub reports: Reports,
     pub moves: Moves,
-    pub tally: lanes::Tally,
+    pub tally: Tally,
 }
 
-pub(super) fn step(bucket: &mut Bucket, shared: &Shared<'_>, outbox: &mut Outbox) {
-    let Shared { environment, shapes, seas, .. } = *shared;
+pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
+    let Shared { environment, shapes, waves_by_pool, .. } = *shared;
     if bucket.len() == 0 || bucket.class().is_asleep() {
         return;
     }
@@ -49,8 +50,8 @@ pub(super) fn step(bucket: &mut Bucket, shared: &Shared<'_>, outbox: &mut Outbox
     if environment.is_large && bucket.len() >= DENSE_ROWS {
         fetch_columns(bucket, environment);
     }
-    with_workspace(|workspace| {
-        let inputs = lanes::Inputs::new(environment, shapes, seas);
+    with_workspace(|workspace, search| {
+        let inputs = lanes::Inputs::new(environment, shapes, waves_by_pool);
         let left = lanes::step(bucket, &inputs, &mut workspace.contacts, &mut outbox.tally);
         if environment.is_large {
             fetch_surroundings(bucket, left.iter(), environment);
@@ -59,17 +60,17 @@ pub(super) fn step(bucket: &mut Bucket, shared: &Shared<'_>, outbox: &mut Outbox
             let mut entity = bucket.entity(row);
             let (origin, shape) = (entity.body.origin, shapes.get(entity.tags.index));
             outbox.tally +=
-                alone::step(&mut entity, shape, environment, workspace, &mut outbox.reports);
-            let stepped = Stepped { entity: &entity, shape, origin };
-            stepped.put_back((bucket, row), environment, workspace, &mut outbox.moves);
+                scalar::step(&mut entity, shape, environment, workspace, &mut outbox.reports);
+            let stepped = Stepped { entity: &entity, shape, origin, touching: &workspace.touching };
+            stepped.put_back((bucket, row), environment, search, &mut outbox.moves);
         }
     });
     outbox.moves.close_gaps(bucket);
 }
 
 /// Reading its group in order is far quicker than missing the cache for each row.
-fn fetch_columns(bucket: &Bucket, environment: &Environment<'_>) {
-    let mut groups = environment.waters.ripples.heights().chunks(1 << COLUMN_GROUP_SHIFT);
+fn fetch_columns(bucket: &Bucket, environment: &Environment) {
+    let mut groups = environment.fluid.ripples.heights().chunks(1 << COLUMN_GROUP_SHIFT);
     let lines = groups
         .nth(bucket.class().column_group as usize)
         .unwrap_or_default()
@@ -80,7 +81,7 @@ fn fetch_columns(bucket: &Bucket, environment: &Environment<'_>) {
 fn fetch_surroundings(
     bucket: &Bucket,
     rows: impl Iterator<Item = usize>,
-    environment: &Environment<'_>,
+    environment: &Environment,
 ) {
     let searches = rows.map(|row| {
         prefetch(&bucket.tags, row);
@@ -92,7 +93,7 @@ fn fetch_surroundings(
             environment,
         )
     });
-    let mut areas = [Area::default(); FETCHED_AT_ONCE];
+    let mut areas = [IRect::default(); FETCHED_AT_ONCE];
     let count = fill(&mut areas, searches);
-    environment.waters.fetch(&areas, count);
+    environment.fluid.fetch(&areas, count);
 }

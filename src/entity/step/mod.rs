@@ -2,34 +2,35 @@
 //!
 //! Each bucket is a task. It takes its rows through `lanes`, a vector at a time: surface, wetting,
 //! forces, motion. The few that leave their context or cause an event are left as they were, and
-//! take the same laws `alone`, with what the grid says is around them.
+//! take the same laws in `scalar`, with what the grid says is around them.
 
-mod alone;
 mod bucket;
 mod lanes;
 mod placing;
-mod seas;
+mod scalar;
+mod tally;
+mod wave_tables;
 mod workspace;
 
-use crate::buffer::push_gently;
-use crate::entity::context::Environment;
-use crate::entity::physics::report::{Outcome, Report, Reports};
-use crate::entity::store::Entities;
-use crate::parallel::Workers;
-use crate::pool::Kick;
-use crate::{Event, EventKind};
+use super::context::Environment;
+use super::physics::report::{Outcome, Report, Reports};
+use super::store::Entities;
+use crate::base::buffer::push_gently;
+use crate::base::parallel::Workers;
+use crate::base::{Event, EventKind};
+use crate::fluid::pool::RippleImpulse;
 use bucket::{Outbox, Shared};
-pub(crate) use lanes::Tally;
-use seas::Seas;
+pub(crate) use tally::Tally;
+use wave_tables::WaveTables;
 
 /// Scratch for a step.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Tasks {
+pub(crate) struct StepBuffers {
     /// One for each bucket.
     outboxes: Vec<Outbox>,
-    seas: Seas,
+    waves_by_pool: WaveTables,
     /// Each with its place in the order of all reports.
-    kicks: Vec<(u64, Kick)>,
+    impulses: Vec<(u64, RippleImpulse)>,
     /// Whether any entity was awake, and so may have left a report.
     has_stepped: bool,
     pub tally: Tally,
@@ -38,7 +39,7 @@ pub(crate) struct Tasks {
 /// The rows of this many entities fit in the nearest cache.
 const FEW: usize = 256;
 
-impl Tasks {
+impl StepBuffers {
     pub fn shrink_to_fit(&mut self) {
         *self = Self { tally: self.tally, ..Self::default() };
     }
@@ -55,15 +56,21 @@ impl Entities {
     }
 
     /// Immersion, forces, motion and triggers.
-    pub fn advance(&mut self, environment: &Environment<'_>, workers: &Workers, tasks: &mut Tasks) {
-        let Tasks { outboxes, seas, tally, has_stepped, .. } = tasks;
+    pub fn advance(
+        &mut self,
+        environment: &Environment,
+        workers: &Workers,
+        buffers: &mut StepBuffers,
+    ) {
+        let StepBuffers { outboxes, waves_by_pool, tally, has_stepped, .. } = buffers;
         (*tally, *has_stepped) = (Tally::default(), self.awake() > 0);
         if !*has_stepped {
             return self.outdated.clear();
         }
-        seas.prepare(&self.buckets, &environment.waters);
+        waves_by_pool.prepare(&self.buckets, &environment.fluid);
         outboxes.resize_with(outboxes.len().max(self.buckets.len()), Outbox::default);
-        let shared = Shared { environment, outdated: &self.outdated, shapes: &self.shapes, seas };
+        let shared =
+            Shared { environment, outdated: &self.outdated, shapes: &self.shapes, waves_by_pool };
         workers.for_each_chunk(&mut self.buckets, 1, outboxes, &|buckets, outbox| {
             bucket::step(&mut buckets[0], &shared, outbox);
         });
@@ -77,16 +84,16 @@ impl Entities {
         }
     }
 
-    /// Turns reports into events, kicks for the columns, and sleep.
+    /// Turns reports into events, impulses on the columns, and sleep.
     pub fn commit(
         &mut self,
-        environment: &Environment<'_>,
-        tasks: &mut Tasks,
+        environment: &Environment,
+        buffers: &mut StepBuffers,
         events: &mut Vec<Event>,
-        kicks: &mut Vec<Kick>,
+        impulses: &mut Vec<RippleImpulse>,
     ) {
-        let (waters, first, room) = (&environment.waters, events.len(), events.capacity());
-        let outboxes = if tasks.has_stepped { &mut tasks.outboxes[..] } else { &mut [] };
+        let (fluid, first, capacity) = (&environment.fluid, events.len(), events.capacity());
+        let outboxes = if buffers.has_stepped { &mut buffers.outboxes[..] } else { &mut [] };
         for Outbox { reports: Reports(reports), .. } in outboxes {
             if environment.is_large {
                 reports.iter().for_each(|report| self.fetch_id(report.entity));
@@ -105,21 +112,23 @@ impl Entities {
                             *self.damage.entry(index) += f64::from(amount);
                         }
                     }
-                    Outcome::Burn => self.note_burning(&self.tags(index), waters),
-                    Outcome::Kick(kick) => push_gently(&mut tasks.kicks, (rank, kick)),
+                    Outcome::Burn => self.note_burning(&self.tags(index), fluid),
+                    Outcome::Impulse(impulse) => {
+                        push_gently(&mut buffers.impulses, (rank, impulse))
+                    }
                     Outcome::Sleep => self.put_to_sleep(index),
                 }
             }
             // In a burst such as that of a crowd's first tick, the events take over the memory.
-            if events.capacity() > room {
+            if events.capacity() > capacity {
                 reports.shrink_to_fit();
             }
         }
         // Until here an event's tick has held its rank, so that sorting takes no more memory.
         events[first..].sort_unstable_by_key(|event| event.tick);
-        events[first..].iter_mut().for_each(|event| event.tick = waters.tick);
-        tasks.kicks.sort_unstable_by_key(|&(rank, _)| rank);
-        kicks.extend(tasks.kicks.drain(..).map(|(_, kick)| kick));
+        events[first..].iter_mut().for_each(|event| event.tick = fluid.tick);
+        buffers.impulses.sort_unstable_by_key(|&(rank, _)| rank);
+        impulses.extend(buffers.impulses.drain(..).map(|(_, impulse)| impulse));
         self.burn(environment, events);
     }
 }

@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use crate::entity::context::{Layer, Room, Survey};
+use crate::base::math::Rect;
+use crate::entity::context::{ContextSearch, Layer, Slab, with_search};
 use crate::entity::physics::contact::Contacts;
-use crate::math::Rect;
-use crate::pool::{Nearby, Piece};
+use crate::fluid::nearby::{Nearby, Piece};
 
 /// Room for this many of each thing. Which thread steps which entity is left to chance, so without
 /// it a buffer might grow at any time.
@@ -14,23 +14,21 @@ const CAPACITY: usize = 128;
 pub(super) struct Workspace {
     pub nearby: Nearby,
     /// One for each of its pieces.
-    pub layers: Vec<(Room, Layer)>,
+    pub layers: Vec<(Slab, Layer)>,
     /// The pieces that the entity touches as its tick ends.
     pub touching: Vec<Piece>,
     pub outlines: Vec<Rect>,
     pub contacts: Contacts,
-    pub survey: Survey,
 }
 
 /// Each thread has one, which stays in its cache from bucket to bucket and from world to world.
-pub(super) fn with_workspace<T>(work: impl FnOnce(&mut Workspace) -> T) -> T {
+pub(super) fn with_workspace<T>(work: impl FnOnce(&mut Workspace, &mut ContextSearch) -> T) -> T {
     thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::new(Workspace {
         nearby: Nearby::with_capacity(CAPACITY),
         layers: Vec::with_capacity(CAPACITY),
         touching: Vec::with_capacity(CAPACITY),
         outlines: Vec::with_capacity(CAPACITY),
         contacts: Contacts::with_capacity(CAPACITY),
-        survey: Survey::with_capacity(CAPACITY),
     }));
-    WORKSPACE.with_borrow_mut(work)
+    WORKSPACE.with_borrow_mut(|workspace| with_search(|search| work(workspace, search)))
 }

@@ -8,10 +8,10 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{BODY, Class, Fields, FieldsMut, Layout};
-use crate::buffer::{push_gently, reserve_gently};
+use crate::base::buffer::{push_gently, reserve_gently};
+use crate::base::grid::Entries;
+use crate::base::simd::{Lanes, MAX_LANES, Strided, WORDS_A_LINE, prefetch};
 use crate::entity::state::{Body, Entity, Tags};
-use crate::grid::Entries;
-use crate::simd::{Lanes, MAX_LANES, Strided, WORDS_A_LINE, prefetch};
 
 pub(crate) const BUCKET_ROWS: usize = 2048;
 pub(crate) const PAGE_ROWS: usize = MAX_LANES;
@@ -59,11 +59,8 @@ impl AllPages<'_> {
 
     #[inline(always)]
     pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
-        Strided {
-            zero,
-            values: &mut self.values[span_of::<L>(row, self.fields)],
-            stride: PAGE_ROWS,
-        }
+        let values = &mut self.values[span_of::<L>(row, self.fields)];
+        Strided { zero, values, stride: PAGE_ROWS }
     }
 }
 
@@ -71,7 +68,7 @@ impl Pages {
     #[inline(always)]
     pub fn all(&mut self) -> AllPages<'_> {
         // Saying so here spares a kernel its bounds checks on these fields.
-        assert!(self.fields >= Layout::room(1) && self.fields < 1 << 16, "awake rows have a room");
+        assert!(self.fields >= Layout::slab(1) && self.fields < 1 << 16, "awake rows have a slab");
         AllPages { values: bytemuck::cast_slice_mut(&mut self.lines), fields: self.fields }
     }
 

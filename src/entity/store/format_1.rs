@@ -4,14 +4,14 @@
 use std::sync::Arc;
 
 use super::saved::Saved;
-use crate::codec::{Codec, Decoder};
+use crate::base::codec::{Codec, Decoder};
+use crate::base::math::{Origin, Xy};
+use crate::base::{PoolId, Result};
 use crate::entity::context::Environment;
 use crate::entity::def::Part;
 use crate::entity::state::{
     Body, Coupling, Entity, Hosting, Hull, HullShape, Lift, Motion, Swimmer, Tags, Turning,
 };
-use crate::math::{Origin, Xy};
-use crate::{PoolId, Result};
 
 struct OldBody {
     position: Xy,
@@ -31,24 +31,10 @@ struct OldBody {
     round: bool,
     takes_damage: bool,
 }
-codec!(OldBody {
-    position,
-    velocity,
-    wet,
-    calm,
-    half,
-    index,
-    origin,
-    density,
-    drag,
-    buoyancy,
-    layers,
-    inside,
-    pool,
-    clear,
-    round,
-    takes_damage
-});
+codec! {OldBody {
+    position, velocity, wet, calm, half, index, origin, density, drag, buoyancy, layers, inside,
+    pool, clear, round, takes_damage,
+}}
 
 struct OldHull {
     parts: Vec<Part>,
@@ -61,17 +47,9 @@ struct OldHull {
     splash_speed: f32,
     hosting: Option<OldHosting>,
 }
-codec!(OldHull {
-    parts,
-    density,
-    angle,
-    spin,
-    rotates,
-    angular_drag,
-    wake_speed,
-    splash_speed,
-    hosting
-});
+codec! {OldHull {
+    parts, density, angle, spin, rotates, angular_drag, wake_speed, splash_speed, hosting,
+}}
 
 #[derive(Clone, Copy)]
 struct OldHosting {
@@ -83,9 +61,9 @@ struct OldHosting {
 }
 codec!(OldHosting { swept, force, torque, flow, immersion });
 
-pub(super) fn entity(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Saved> {
+pub(super) fn entity(input: &mut Decoder, environment: &Environment) -> Result<Saved> {
     let (old, old_hull) = <(OldBody, Option<OldHull>)>::decode(input)?;
-    let (tick_rate, liquids) = (environment.tick_rate, environment.waters.liquids.len());
+    let (tick_rate, liquids) = (environment.tick_rate, environment.fluid.liquids.len());
     let swimmer =
         bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
     let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
@@ -104,35 +82,15 @@ pub(super) fn entity(input: &mut Decoder<'_>, environment: &Environment<'_>) -> 
     let shape =
         old_hull.map(|old| HullShape::new(old.parts, old.density).map(Arc::new)).transpose()?;
     let OldBody { position, velocity, wet, origin, density, drag, buoyancy, .. } = old;
-    let body = Body {
-        motion: Motion {
-            position,
-            velocity,
-            wet,
-            still_ticks: old.calm,
-            clear_ticks: old.clear.into(),
-        },
-        // A shape's radius is now rounded differently.
-        half: shape.as_ref().map_or(old.half, |shape| Xy::both(shape.radius)),
-        origin,
-        density,
-    };
+    let (still_ticks, clear_ticks) = (old.calm, old.clear.into());
+    let motion = Motion { position, velocity, wet, still_ticks, clear_ticks };
+    // A shape's radius is now rounded differently.
+    let half = shape.as_ref().map_or(old.half, |shape| Xy::both(shape.radius));
+    let (body, coupling) = (Body { motion, half, origin, density }, Coupling { drag, buoyancy });
     let OldBody { index, layers, inside, pool, round, takes_damage, .. } = old;
     let tags = Tags { index, layers, inside, pool, round, takes_damage };
     // An entity that slept within 2 px of a liquid which it had not left is now due its Exit.
     let is_asleep = is_asleep && old.clear == 0;
-    Ok(Saved {
-        entity: Entity {
-            body,
-            coupling: Coupling { drag, buoyancy },
-            tags,
-            hull,
-            hosting,
-            swimmer,
-        },
-        shape,
-        is_asleep,
-        damage,
-        user_data,
-    })
+    let entity = Entity { body, coupling, tags, hull, hosting, swimmer };
+    Ok(Saved { entity, shape, is_asleep, damage, user_data })
 }

@@ -2,14 +2,14 @@
 
 use super::Entities;
 use super::layout::BODY;
+use crate::base::{DamageCause, Event, EventKind, LiquidId, limits};
 use crate::entity::context::Environment;
 use crate::entity::state::{Body, Tags};
-use crate::pool::Waters;
-use crate::{DamageCause, Event, EventKind, LiquidId, limits};
+use crate::fluid::surface::Fluid;
 
 impl Entities {
-    pub fn note_burning(&mut self, tags: &Tags, waters: &Waters<'_>) {
-        let harms = |liquid| waters.liquid(liquid).damage > 0.0;
+    pub fn note_burning(&mut self, tags: &Tags, fluid: &Fluid) {
+        let harms = |liquid| fluid.liquid(liquid).damage > 0.0;
         match tags.takes_damage && LiquidId::each_in(tags.inside).any(harms) {
             true => self.burning.insert(tags.index),
             false => self.burning.remove(tags.index),
@@ -17,19 +17,19 @@ impl Entities {
     }
 
     /// After a liquid's damage has changed.
-    pub fn note_all_burning(&mut self, waters: &Waters<'_>) {
+    pub fn note_all_burning(&mut self, fluid: &Fluid) {
         for id in self.ids().collect::<Vec<_>>() {
-            self.note_burning(&self.tags(id.index()), waters);
+            self.note_burning(&self.tags(id.index()), fluid);
         }
     }
 
     /// Damage needs no motion, so an entity can sleep in lava and still be harmed.
-    pub fn burn(&mut self, environment: &Environment<'_>, events: &mut Vec<Event>) {
+    pub fn burn(&mut self, environment: &Environment, events: &mut Vec<Event>) {
         if self.burning.is_untouched() {
             return;
         }
-        let (waters, mut amounts) = (&environment.waters, [0.0; limits::LIQUIDS]);
-        for (amount, liquid) in amounts.iter_mut().zip(waters.liquids) {
+        let (fluid, mut amounts) = (&environment.fluid, [0.0; limits::LIQUIDS]);
+        for (amount, liquid) in amounts.iter_mut().zip(fluid.liquids) {
             *amount = f64::from(liquid.damage) / f64::from(environment.tick_rate);
         }
         for index in self.burning.iter() {
@@ -43,7 +43,7 @@ impl Entities {
                     *self.damage.entry(index) += amount;
                     let kind =
                         EventKind::Damage { amount: amount as f32, cause: DamageCause::Liquid };
-                    events.push(Event { tick: waters.tick, kind, entity, pool, liquid, position });
+                    events.push(Event { tick: fluid.tick, kind, entity, pool, liquid, position });
                 }
             }
         }

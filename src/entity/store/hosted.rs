@@ -4,9 +4,9 @@
 use super::Entities;
 use super::bucket::Bucket;
 use super::layout::{BODY, FieldsMut, POSITION, VELOCITY, flag};
+use crate::base::math::Xy;
+use crate::base::{EntityId, Result};
 use crate::entity::state::{Body, Hosting, Lift, ROAM, Swimmer, Tags, Turning};
-use crate::math::Xy;
-use crate::{EntityId, Result};
 
 impl Entities {
     /// # Errors
@@ -16,14 +16,14 @@ impl Entities {
         self.index(id).map(|index| self.hosted.contains(index))
     }
 
-    /// `position` is in the world. With `half_second` it is a teleport, and else it is swept.
+    /// `position` is in the world. With `teleport`, which is the tick rate, it jumps there, and else it is swept.
     #[inline(always)]
     pub fn set_pose(
         &mut self,
         index: u32,
         [position, velocity]: [Xy; 2],
         turning: Turning,
-        half_second: Option<u16>,
+        teleport: Option<u32>,
     ) {
         let (bucket, at) = self.places[index].get();
         let Bucket { layout, pages, tags, .. } = &mut self.buckets[bucket];
@@ -35,10 +35,10 @@ impl Entities {
         let swept = row.get::<Xy>(layout.hosting) + (near - motion.position);
         row.set(POSITION, near);
         row.set(VELOCITY, velocity);
-        row.set(layout.hosting, if half_second.is_some() { Xy::default() } else { swept });
+        row.set(layout.hosting, if teleport.is_some() { Xy::default() } else { swept });
         row.set(layout.hull, turning);
-        if half_second.is_some() || near.extent() > ROAM {
-            relocate(row, &tags[at], [position, offset], half_second);
+        if teleport.is_some() || near.extent() > ROAM {
+            relocate(row, &tags[at], [position, offset], teleport);
         }
     }
 
@@ -60,12 +60,11 @@ fn relocate(
     mut row: FieldsMut<'_>,
     tags: &Tags,
     [position, offset]: [Xy; 2],
-    half_second: Option<u16>,
+    teleport: Option<u32>,
 ) {
     let mut body: Body = row.get(BODY);
-    body.place_at(position);
-    body.motion.position = body.motion.position + offset;
-    half_second.iter().for_each(|&wait| body.note_teleport(tags, wait));
+    body.place_at(position, offset);
+    teleport.iter().for_each(|&tick_rate| body.note_teleport(tags, tick_rate));
     row.set(BODY, body);
     row.forget_context();
 }

@@ -3,13 +3,15 @@
 //! Rows with the same fields are of one [`Class`], and are kept together. So a plain crate carries
 //! nothing that only a ship needs, and a vector of rows all have the same work to do.
 
-use crate::entity::context::{Context, Liveliness, MOST_ROOMS, Rivalry, Rivals, RoomSlot};
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::{IntLanes, Lanes, Record, Strided};
+use crate::entity::context::{
+    Context, FlowKind, MOST_SLABS, OverlappingPools, PoolOverlap, SlabSlot,
+};
 use crate::entity::state::{
     Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts,
     Swimmer, Tags,
 };
-use crate::math::{Rect, Xy};
-use crate::simd::{IntLanes, Lanes, Record, Strided};
 
 pub(crate) type Fields<'a, L = f32> = Strided<L, &'a [f32]>;
 pub(crate) type FieldsMut<'a, L = f32> = Strided<L, &'a mut [f32]>;
@@ -26,7 +28,7 @@ pub(crate) mod flag {
     pub const HAS_SOLIDS: i32 = 1 << 4;
     /// Left, top, right and bottom.
     pub const WALLS: [i32; 4] = [1 << 6, 1 << 7, 1 << 8, 1 << 9];
-    /// Its rooms' marks say all that its triggers depend on.
+    /// Its slabs' marks say all that its triggers depend on.
     pub const IS_QUIET: i32 = 1 << 10;
     pub const OVERHANGS: i32 = 1 << 11;
     /// It has entered some liquid and not left.
@@ -35,9 +37,9 @@ pub(crate) mod flag {
 }
 
 const FIRST_MARK: usize = 12;
-const _: () = assert!(FIRST_MARK + 2 * MOST_ROOMS <= 32);
+const _: () = assert!(FIRST_MARK + 2 * MOST_SLABS <= 32);
 
-/// What it would mean to touch a room's liquid. Two bits among the flags.
+/// What it would mean to touch a slab's liquid. Two bits among the flags.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
     /// An Enter or a splash.
@@ -68,8 +70,8 @@ pub(crate) const VELOCITY: usize = POSITION + fields_of::<Xy>();
 pub(crate) const FLAGS: usize = fields_of::<Body>();
 /// The context's box.
 pub(crate) const BOUNDS: usize = FLAGS + 1;
-const ROOMS: usize = BOUNDS + fields_of::<Rect>();
-const SLOT_FIELDS: usize = fields_of::<RoomSlot>();
+const SLABS: usize = BOUNDS + fields_of::<Rect>();
+const SLOT_FIELDS: usize = fields_of::<SlabSlot>();
 
 /// What an entity is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,11 +109,11 @@ pub(crate) struct Class {
     /// Which part of the ripples' columns its rows read, so that those stay in cache.
     pub column_group: u32,
     pub kind: Kind,
-    /// Slots for this many rooms, each with this many stirs. Only sleepers have no room.
-    pub rooms: u8,
-    pub stirs: u8,
-    pub liveliness: Liveliness,
-    pub rivalry: Rivalry,
+    /// Slots for this many slabs, each with this many flow fields. Only sleepers have no slab.
+    pub slabs: u8,
+    pub flow_fields: u8,
+    pub flow_kind: FlowKind,
+    pub overlap: PoolOverlap,
     pub is_spanned: bool,
 }
 
@@ -121,30 +123,26 @@ impl Class {
     }
 
     pub fn awake(kind: Kind, context: Option<&Context>, column_group: u32) -> Self {
-        let Some(Context { rooms, stirs, liveliness, rivalry, is_spanned, .. }) = context else {
-            return Self { column_group, kind, rooms: 1, is_spanned: true, ..Self::default() };
+        let Some(&Context { ref slabs, ref flow_fields, flow_kind, overlap, is_spanned, .. }) =
+            context
+        else {
+            return Self { column_group, kind, slabs: 1, is_spanned: true, ..Self::default() };
         };
-        let stirs = stirs.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
-        let [rooms, stirs] = [room_for(rooms.len().max(1)).min(MOST_ROOMS as u8), room_for(stirs)];
-        Self {
-            column_group,
-            kind,
-            rooms,
-            stirs,
-            liveliness: *liveliness,
-            rivalry: *rivalry,
-            is_spanned: *is_spanned,
-        }
+        let flow_fields =
+            flow_fields.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
+        let [slabs, flow_fields] =
+            [room_for(slabs.len().max(1)).min(MOST_SLABS as u8), room_for(flow_fields)];
+        Self { column_group, kind, slabs, flow_fields, flow_kind, overlap, is_spanned }
     }
 
-    /// Whether its rows are crates or balls with nothing near but one still room that spans them.
+    /// Whether its rows are crates or balls with nothing near but one still slab that spans them.
     pub fn is_plain(&self) -> bool {
         let kind = Kind { has_coupling: self.kind.has_coupling, ..Kind::default() };
-        *self == Self { rivalry: self.rivalry, ..Self::awake(kind, None, self.column_group) }
+        *self == Self { overlap: self.overlap, ..Self::awake(kind, None, self.column_group) }
     }
 
     pub fn is_asleep(&self) -> bool {
-        self.rooms == 0
+        self.slabs == 0
     }
 }
 
@@ -154,7 +152,7 @@ pub(crate) struct Layout {
     pub class: Class,
     sides: usize,
     coupling: usize,
-    stirs: usize,
+    flow_fields: usize,
     pub rivals: usize,
     pub swimmer: usize,
     pub hull: usize,
@@ -166,19 +164,22 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn new(class: Class) -> Self {
-        let (Class { kind, rooms, stirs, .. }, mut end) = (class, ROOMS);
+        let (Class { kind, slabs, flow_fields, .. }, mut end) = (class, SLABS);
         let mut place = |count: u8, fields: usize| {
             end += usize::from(count) * fields;
             end - usize::from(count) * fields
         };
         let is_hull = u8::from(kind.parts > 0);
-        place(rooms, SLOT_FIELDS);
+        place(slabs, SLOT_FIELDS);
         Self {
             class,
-            sides: place(if class.is_spanned { 0 } else { rooms }, 2),
+            sides: place(if class.is_spanned { 0 } else { slabs }, 2),
             coupling: place(kind.has_coupling.into(), fields_of::<Coupling>()),
-            stirs: place(rooms, stirs.into()),
-            rivals: place((class.rivalry != Rivalry::None).into(), fields_of::<Rivals>()),
+            flow_fields: place(slabs, flow_fields.into()),
+            rivals: place(
+                (class.overlap != PoolOverlap::None).into(),
+                fields_of::<OverlappingPools>(),
+            ),
             swimmer: place(kind.is_swimmer.into(), fields_of::<Swimmer>()),
             hull: place(is_hull, fields_of::<Hull>()),
             mass: place(is_hull, fields_of::<MassProperties>()),
@@ -189,20 +190,20 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub const fn room(slot: usize) -> usize {
-        ROOMS + slot * SLOT_FIELDS
+    pub const fn slab(slot: usize) -> usize {
+        SLABS + slot * SLOT_FIELDS
     }
 
-    /// The field of a room's slot that names its pool.
+    /// The field of a slab's slot that names its pool.
     #[inline(always)]
     pub fn reading(slot: usize) -> usize {
-        Self::room(slot + 1) - 1
+        Self::slab(slot + 1) - 1
     }
 
-    /// Of a room. That the class `is_spanned` may be known when this is compiled.
+    /// Of a slab. That the class `is_spanned` may be known when this is compiled.
     #[inline(always)]
     pub fn bounds<L: Lanes>(&self, rows: &Fields<'_, L>, slot: usize, is_spanned: bool) -> Rect<L> {
-        let RoomSlot { ceiling, floor, .. } = rows.get(Self::room(slot));
+        let SlabSlot { ceiling, floor, .. } = rows.get(Self::slab(slot));
         let (left, right) = match is_spanned {
             true => (ceiling.splat(-1e9), ceiling.splat(1e9)),
             false => (rows.get(self.sides + 2 * slot), rows.get(self.sides + 2 * slot + 1)),
@@ -220,8 +221,8 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn stir(&self, room: usize, slot: usize) -> usize {
-        self.stirs + room * usize::from(self.class.stirs) + slot
+    pub fn flow_field(&self, slab: usize, slot: usize) -> usize {
+        self.flow_fields + slab * usize::from(self.class.flow_fields) + slot
     }
 
     #[inline(always)]
@@ -243,7 +244,7 @@ impl Layout {
     }
 
     #[inline]
-    pub fn set_entity(&self, row: &mut FieldsMut<'_>, entity: &Entity) {
+    pub fn set_entity(&self, row: &mut FieldsMut, entity: &Entity) {
         row.set(BODY, entity.body);
         if self.class.kind.has_coupling {
             row.set(self.coupling, entity.coupling);
@@ -254,7 +255,7 @@ impl Layout {
     }
 
     /// Fills a row of zeros, but for its context.
-    pub fn set_new(&self, row: &mut FieldsMut<'_>, entity: &Entity, shape: Option<&HullShape>) {
+    pub fn set_new(&self, row: &mut FieldsMut, entity: &Entity, shape: Option<&HullShape>) {
         self.set_entity(row, entity);
         let is_off_centre = shape.is_some_and(|shape| shape.centre != Xy::default());
         row.set_flags(0, [(flag::ROUND, entity.tags.round), (flag::OFF_CENTRE, is_off_centre)]);
@@ -270,7 +271,7 @@ impl Layout {
     }
 
     /// The row must be of the class that [`Class::awake`] gives.
-    pub fn set_context(&self, row: &mut FieldsMut<'_>, context: &Context) {
+    pub fn set_context(&self, row: &mut FieldsMut, context: &Context) {
         let switches = [
             (flag::HAS_CONTEXT, true),
             (flag::OVERHANGS, context.overhangs),
@@ -281,29 +282,23 @@ impl Layout {
             switches.into_iter().chain(flag::WALLS.into_iter().zip(context.walls)),
         );
         row.set(BOUNDS, context.bounds);
-        if context.rivalry != Rivalry::None {
+        if context.overlap != PoolOverlap::None {
             row.set(self.rivals, context.rivals);
         }
-        for room in 0..usize::from(self.class.rooms) {
-            let found = context.rooms.get(room);
-            row.set(
-                Self::room(room),
-                found.map_or(RoomSlot::EMPTY, |&(bounds, pool)| RoomSlot::new(bounds, pool)),
-            );
+        for slab in 0..usize::from(self.class.slabs) {
+            let nowhere = Rect { left: 1e9, right: -1e9, ..Rect::default() };
+            let (Rect { left, right, .. }, slot) = match context.slabs.get(slab) {
+                Some(&(bounds, pool)) => (bounds, SlabSlot::new(bounds, pool)),
+                None => (nowhere, SlabSlot::EMPTY),
+            };
+            row.set(Self::slab(slab), slot);
             if !self.class.is_spanned {
-                row.set(
-                    self.sides + 2 * room,
-                    found.map_or(Xy::new(1e9, -1e9), |(bounds, _)| {
-                        Xy::new(bounds.left, bounds.right)
-                    }),
-                );
+                row.set(self.sides + 2 * slab, Xy::new(left, right));
             }
-            let mut stirs = context.stirs.iter().filter(|stir| stir.0 == room);
-            for slot in 0..usize::from(self.class.stirs) {
-                row.set(
-                    self.stir(room, slot),
-                    f32::from_bits(stirs.next().map_or(0, |stir| stir.1)),
-                );
+            let mut fields = context.flow_fields.iter().filter(|field| field.0 == slab);
+            for slot in 0..usize::from(self.class.flow_fields) {
+                let place = fields.next().map_or(0, |field| field.1);
+                row.set(self.flow_field(slab, slot), f32::from_bits(place));
             }
         }
     }

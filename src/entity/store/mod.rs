@@ -1,6 +1,7 @@
 //! Where entities are kept: as rows in buckets, which ids reach through a table.
 
 pub(crate) mod bucket;
+mod edit;
 mod format_1;
 mod harm;
 mod hosted;
@@ -12,19 +13,19 @@ mod saved;
 
 use std::sync::Arc;
 
-use crate::buffer::{IndexSet, Sparse};
-use crate::entity::def::EntityDef;
-use crate::entity::state::{Body, Entity, HullShape, Swimmer, Tags};
-use crate::error::at_most;
-use crate::grid::Grid;
-use crate::math::{Area, Rect};
-use crate::names::Names;
-use crate::simd::prefetch;
-use crate::table::Table;
-use crate::tracked::Tracked;
-use crate::{EntityId, Result, limits};
+use super::context::Environment;
+use super::def::EntityDef;
+use super::state::{Body, Entity, HullShape, Swimmer, Tags};
+use crate::base::buffer::{IndexSet, Sparse};
+use crate::base::error::check_count;
+use crate::base::grid::Grid;
+use crate::base::math::IRect;
+use crate::base::names::Names;
+use crate::base::table::Table;
+use crate::base::tracked::Tracked;
+use crate::base::{EntityId, Result, limits};
 use bucket::Bucket;
-use layout::{BOUNDS, Class, Kind};
+use layout::Class;
 use outdated::Outdated;
 use place::Place;
 
@@ -80,20 +81,10 @@ pub(crate) struct Entities {
     pub damage: Sparse<f64>,
     pub user_data: Sparse<u64>,
 }
-reusing_clone!(Entities {
-    places,
-    buckets,
-    open_buckets,
-    sleepers,
-    asleep,
-    outdated,
-    shapes,
-    names,
-    hosted,
-    burning,
-    damage,
-    user_data
-});
+reusing_clone! {Entities {
+    places, buckets, open_buckets, sleepers, asleep, outdated, shapes, names, hosted, burning,
+    damage, user_data,
+}}
 
 impl Entities {
     pub fn len(&self) -> usize {
@@ -149,19 +140,19 @@ impl Entities {
         self.row_of(index).0.class().is_asleep()
     }
 
-    /// Gives a new entity its id. It has no row until it is admitted.
-    pub(in crate::entity) fn register(&mut self, def: EntityDef, tick_rate: u32) -> Result<Entity> {
+    pub fn spawn(&mut self, def: EntityDef, environment: &Environment) -> Result<EntityId> {
         def.check()?;
-        at_most("entities", self.len() + 1, limits::ENTITIES)?;
+        check_count("entities", self.len() + 1, limits::ENTITIES)?;
         self.names.check_unused("entity", def.name.as_deref())?;
         let shape = def.is_hull().then(|| self.shapes.build(&def)).transpose()?;
         let index = self.places.insert(Place::UNSET).index();
-        let entity = Entity::new(&def, shape.as_deref(), index, tick_rate);
+        let entity = Entity::new(&def, shape.as_deref(), index, environment.tick_rate);
         self.keep_apart(&entity, shape, def.user_data);
         if let Some(name) = def.name {
             Arc::make_mut(&mut self.names).insert(index, name);
         }
-        Ok(entity)
+        self.admit_awake(&entity, environment);
+        Ok(self.id_at(index))
     }
 
     fn keep_apart(&mut self, entity: &Entity, shape: Option<Arc<HullShape>>, user_data: u64) {
@@ -187,40 +178,6 @@ impl Entities {
         Ok(entity)
     }
 
-    /// Wakes an entity and changes it.
-    #[inline]
-    pub fn edit(&mut self, index: u32, edit: impl FnOnce(&mut Entity, Option<&HullShape>)) {
-        self.wake(index);
-        let (bucket, row) = self.places[index].get();
-        let bucket = &mut self.buckets[bucket];
-        let mut entity = bucket.entity(row);
-        let (before, coupling) = ((entity.body.origin, entity.tags.layers), entity.coupling);
-        entity.body.motion.still_ticks = 0.0;
-        edit(&mut entity, self.shapes.get(index));
-        if entity.coupling != coupling {
-            let kind = Kind::of(&entity, self.shapes.get(index));
-            if kind != bucket.class().kind {
-                self.evict(index);
-                return self.admit(&entity, Class::awake(kind, None, 0), None);
-            }
-        }
-        bucket.set_entity(row, &entity);
-        let mut row = bucket.pages.row_mut(row);
-        if before != (entity.body.origin, entity.tags.layers)
-            || !row.get::<Rect>(BOUNDS).holds(entity.body.motion.position)
-        {
-            row.forget_context();
-        }
-    }
-
-    /// Asks for what an edit reads to be brought into cache.
-    #[inline]
-    pub fn fetch(&self, index: u32) {
-        let (bucket, row) = self.row_of(index);
-        prefetch(&bucket.tags, row);
-        bucket.pages.fetch(row, 0..BOUNDS);
-    }
-
     /// The same for an entity's id.
     pub fn fetch_id(&self, index: u32) {
         self.places.fetch(index);
@@ -230,7 +187,7 @@ impl Entities {
     ///
     /// Sleepers come from their grid. Those awake have no index by position and are all looked at,
     /// which costs far less than stepping them did.
-    pub fn visit_in(&self, area: Area, mut visit: impl FnMut(Body, Tags)) {
+    pub fn visit_in(&self, area: IRect, mut visit: impl FnMut(Body, Tags)) {
         let mut offer = |(bucket, row): (&Bucket, usize)| {
             let body = bucket.body(row);
             if body.area().overlaps(area) {

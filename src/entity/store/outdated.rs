@@ -2,24 +2,24 @@
 
 use super::bucket::Bucket;
 use super::layout::BOUNDS;
-use crate::buffer::IndexSet;
-use crate::entity::context::{Environment, Rivalry, Rivals, searched};
-use crate::math::Area;
+use crate::base::buffer::IndexSet;
+use crate::base::math::IRect;
+use crate::entity::context::{Environment, OverlappingPools, PoolOverlap, searched};
 
 /// Every context is tested against every area, so they are kept few.
 const MOST_AREAS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Outdated {
-    areas: Vec<Area>,
+    areas: Vec<IRect>,
     levels: IndexSet,
     high_waters: IndexSet,
 }
 reusing_clone!(Outdated { areas, levels, high_waters });
 
 impl Outdated {
-    /// Notes that a pool, a solid or a stir has come, gone or changed in `area`.
-    pub fn add_area(&mut self, area: Area) {
+    /// Notes that a pool, a solid or a flow field has come, gone or changed in `area`.
+    pub fn add_area(&mut self, area: IRect) {
         match self.areas.get_mut(MOST_AREAS - 1) {
             Some(last) => *last = last.union(area),
             None => self.areas.push(area),
@@ -42,13 +42,13 @@ impl Outdated {
         self.high_waters.clear();
     }
 
-    pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment<'_>) {
+    pub fn forget_contexts(&self, bucket: &mut Bucket, environment: &Environment) {
         let moved = |is_exact: bool| if is_exact { &self.levels } else { &self.high_waters };
-        let rivalry = bucket.class().rivalry;
-        if rivalry != Rivalry::None && !moved(rivalry == Rivalry::Close).is_untouched() {
+        let overlap = bucket.class().overlap;
+        if overlap != PoolOverlap::None && !moved(overlap == PoolOverlap::Close).is_untouched() {
             for row in 0..bucket.len() {
                 let mut fields = bucket.pages.row_mut(row);
-                let rivals: Rivals = fields.get(bucket.layout.rivals);
+                let rivals: OverlappingPools = fields.get(bucket.layout.rivals);
                 if rivals.has_any_moved(|pool, is_exact| moved(is_exact).contains(pool)) {
                     fields.forget_context();
                 }

@@ -5,15 +5,32 @@ use std::num::NonZeroU32;
 use super::Entities;
 use super::bucket::{BUCKET_ROWS, Bucket, PAGE_ROWS};
 use super::layout::{Class, FieldsMut, Kind, Layout};
-use crate::buffer::{push_gently, reserve_gently};
-use crate::entity::context::Context;
+use crate::base::buffer::{push_gently, reserve_gently};
+use crate::base::grid::Entries;
+use crate::base::math::{IRect, UNITS};
+use crate::base::simd::Strided;
+use crate::entity::context::{Context, Environment, with_search};
 use crate::entity::state::{Entity, Tags};
-use crate::grid::Entries;
-use crate::math::{Area, UNITS};
-use crate::simd::Strided;
 
 /// A change wakes sleepers this far away, in shape units.
 const WAKE_MARGIN: i32 = 4 * UNITS as i32;
+
+/// A group is 2¹⁴ columns: 64 KB of heights.
+pub(crate) const COLUMN_GROUP_SHIFT: u32 = 14;
+
+/// The group of columns that an entity reads, if that matters. Hosted entities stay in the order of
+/// their ids instead, which is that of their poses and forces.
+pub(crate) fn column_group(
+    entity: &Entity,
+    context: &Context,
+    environment: &Environment,
+) -> Option<u32> {
+    let first =
+        context.slabs.first().filter(|_| environment.is_large && entity.hosting.is_none())?;
+    let columns = environment.fluid.pools.reading(first.1).0.columns;
+    let column = columns.locate(entity.body.origin.x, entity.body.motion.position.x).index;
+    (column != 0).then_some(column as u32 >> COLUMN_GROUP_SHIFT)
+}
 
 /// A bucket and a row in it.
 #[derive(Debug, Clone, Copy)]
@@ -70,8 +87,19 @@ impl Entities {
         (&self.buckets[bucket], row)
     }
 
+    /// Gives a row to a new entity, with its context at once, or a crowd would all pass through the first buckets and leave them
+    /// oversized.
+    pub(super) fn admit_awake(&mut self, entity: &Entity, environment: &Environment) {
+        let kind = Kind::of(entity, self.shapes.get(entity.tags.index));
+        with_search(|search| {
+            let context = search.find(entity, environment);
+            let group = context.and_then(|context| column_group(entity, context, environment));
+            self.admit(entity, Class::awake(kind, context, group.unwrap_or(0)), context);
+        });
+    }
+
     /// Gives a row to an entity that has none.
-    pub(crate) fn admit(&mut self, entity: &Entity, class: Class, context: Option<&Context>) {
+    pub(super) fn admit(&mut self, entity: &Entity, class: Class, context: Option<&Context>) {
         let (bucket, row) = self.add_row(class, entity.tags);
         let Bucket { layout, pages, entries, .. } = &mut self.buckets[bucket];
         layout.set_new(&mut pages.row_mut(row), entity, self.shapes.get(entity.tags.index));
@@ -112,7 +140,7 @@ impl Entities {
     }
 
     /// Takes an entity out of its row, which the last one there then fills.
-    pub(crate) fn evict(&mut self, index: u32) -> (Entity, Kind) {
+    pub(super) fn evict(&mut self, index: u32) -> (Entity, Kind) {
         let place = self.places[index];
         let (bucket, row) = (&mut self.buckets[place.get().0], place.get().1);
         let found = (bucket.entity(row), bucket.class().kind);
@@ -175,7 +203,7 @@ impl Entities {
 
     /// Wakes whatever sleeps in or beside `area`. `found` is scratch.
     #[inline]
-    pub fn wake_in(&mut self, area: Area, found: &mut Vec<u32>) {
+    pub fn wake_in(&mut self, area: IRect, found: &mut Vec<u32>) {
         if self.asleep > 0 {
             self.sleepers.query(area.grown(WAKE_MARGIN), |_, index| found.push(index));
             found.drain(..).for_each(|index| self.wake(index));

@@ -6,13 +6,13 @@ use super::layout::{Class, Kind};
 use super::place::Place;
 use super::saved::Saved;
 use super::{Entities, format_1};
-use crate::codec::{Codec, Decoder, require};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::check_count;
+use crate::base::names::Names;
+use crate::base::table::Table;
+use crate::base::{EntityId, Result, limits};
 use crate::entity::context::Environment;
 use crate::entity::state::Entity;
-use crate::error::at_most;
-use crate::names::Names;
-use crate::table::Table;
-use crate::{EntityId, Result, limits};
 
 impl Entities {
     pub fn encode(&self, out: &mut Vec<u8>) {
@@ -28,21 +28,16 @@ impl Entities {
         self.names.encode(out);
     }
 
-    /// `admit_awake` finds a row for each that is not asleep.
-    pub(in crate::entity) fn decode_with(
-        input: &mut Decoder<'_>,
-        environment: &Environment<'_>,
-        admit_awake: impl Fn(&mut Self, &Entity),
-    ) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, environment: &Environment) -> Result<Self> {
         let mut found = Vec::new();
         let places = Table::decode_with(input, |id: EntityId, input| {
             let saved = match input.format {
                 1 => format_1::entity(input, environment)?,
                 _ => Saved::decode(input, environment)?,
             };
-            saved.check(id.index(), environment.waters.liquids.len())?;
+            saved.check(id.index(), environment.fluid.liquids.len())?;
             found.push(saved);
-            at_most("entities", found.len(), limits::ENTITIES)?;
+            check_count("entities", found.len(), limits::ENTITIES)?;
             Ok(Place::UNSET)
         })?;
         let names = Names::decode(input)?;
@@ -51,12 +46,12 @@ impl Entities {
         for Saved { entity, shape, is_asleep, damage, user_data } in found {
             let asleep = Class::asleep(Kind::of(&entity, shape.as_deref()));
             entities.keep_apart(&entity, shape, user_data);
-            entities.note_burning(&entity.tags, &environment.waters);
+            entities.note_burning(&entity.tags, &environment.fluid);
             entities.damage.set(entity.tags.index, damage);
             if is_asleep {
                 entities.admit(&entity, asleep, None)
             } else {
-                admit_awake(&mut entities, &entity)
+                entities.admit_awake(&entity, environment)
             }
         }
         Ok(entities)

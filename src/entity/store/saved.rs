@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::Result;
-use crate::codec::{Codec, Decoder, require};
+use crate::base::Result;
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::math::Xy;
 use crate::entity::context::Environment;
 use crate::entity::def::ranges::{check_material, check_size};
 use crate::entity::state::{Entity, HullShape, Swimmer};
-use crate::math::Xy;
 
 pub(super) struct Saved {
     pub entity: Entity,
@@ -18,10 +18,10 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    pub fn decode(input: &mut Decoder<'_>, environment: &Environment<'_>) -> Result<Self> {
+    pub fn decode(input: &mut Decoder, environment: &Environment) -> Result<Self> {
         let (((body, coupling), tags), (hull, hosting)) = Codec::decode(input)?;
         let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
-        let (tick_rate, liquids) = (environment.tick_rate, environment.waters.liquids.len());
+        let (tick_rate, liquids) = (environment.tick_rate, environment.fluid.liquids.len());
         let swimmer =
             bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
         let (is_asleep, (damage, user_data)) = Codec::decode(input)?;

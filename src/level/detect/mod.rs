@@ -2,12 +2,12 @@
 //!
 //! No convention exists, so the rules follow what people do. docs/importing.md states them.
 
+mod candidate;
 mod names;
 mod rules;
-mod thing;
 mod tuning;
 
-pub use names::{Kind, liquid_named, same};
+pub use candidate::{Candidate, Form, Layer, Property};
+pub use names::{Kind, liquid_named};
 pub use rules::{Reason, Role, Tier, judge};
-pub use thing::{Form, Layer, Property, Thing};
-pub use tuning::tune;
+pub use tuning::{PRESETS, tune};

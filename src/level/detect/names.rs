@@ -1,6 +1,8 @@
 //! What a name means.
 
-use crate::{LiquidId, PoolSettings, RippleDef};
+use crate::base::LiquidId;
+use crate::fluid::pool::PoolSettings;
+use crate::fluid::ripple::RippleDef;
 
 /// Words that say which part of something a name is for, not what it is.
 const FILLER: &[&str] = &[
@@ -64,12 +66,6 @@ impl Kind {
         };
         PoolSettings::default().liquid(liquid).ripples(ripples)
     }
-}
-
-/// Whether two names are equal but for letter case and the space around them.
-pub fn same(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.trim().chars().flat_map(char::to_lowercase));
-    a.eq(b)
 }
 
 /// Splits at separators, digits and camelCase, after any `Namespace::`.

@@ -1,10 +1,11 @@
 //! The rules, in the order in which they are tried.
 
-use super::names::{self, Kind, liquid_hinted, liquid_named, means, mentions, same};
-use super::thing::{Clue, Form, Thing};
+use super::candidate::{Candidate, Clue, Form};
+use super::names::{self, Kind, liquid_hinted, liquid_named, means, mentions};
 use crate::level::options::{By, LoadOptions, Selector};
+use crate::level::text::same;
 
-/// Properties whose value says what a thing is made of.
+/// Properties whose value says what a candidate is made of.
 const NAMING_PROPERTIES: &[&str] = &["name", "type", "kind", "liquid", "fluid", "material"];
 const BACKGROUND: &[&str] = &["background", "bg", "backdrop"];
 const SOLID_PROPERTIES: &[&str] = &["collides", "collide", "collidable", "collision", "solid"];
@@ -37,7 +38,7 @@ pub enum Role {
     NearlySolid,
 }
 
-/// What a thing is, and why.
+/// What a candidate is, and why.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reason {
     pub role: Role,
@@ -59,32 +60,32 @@ impl Reason {
     }
 }
 
-/// What a thing is taken as, and what it is nearly taken as.
-pub fn judge(thing: &Thing, options: &LoadOptions) -> [Option<Reason>; 2] {
-    let clues = thing.clues();
-    if thing.form == Form::NoArea {
+/// What a candidate is taken as, and what it is nearly taken as.
+pub fn judge(candidate: &Candidate, options: &LoadOptions) -> [Option<Reason>; 2] {
+    let clues = candidate.clues();
+    if candidate.form == Form::NoArea {
         let near = near_liquid(&clues, "it has no area");
         return [None, near.map(|near| Reason { selector: None, ..near })];
     }
-    if let Some(reason) = overridden(thing, options) {
+    if let Some(reason) = overridden(candidate, options) {
         return [Some(reason), None];
     }
-    if let Some(objection) = objection(thing) {
+    if let Some(objection) = objection(candidate) {
         return [None, near_liquid(&clues, objection)];
     }
-    match (liquid(thing, &clues), solid(thing, &clues)) {
+    match (liquid(candidate, &clues), solid(candidate, &clues)) {
         // An IntGrid value's own name says more than its layer's.
         (_, Some(solid)) if solid.role == Role::Solid(Tier::IntGridValue) => [Some(solid), None],
         (Some(liquid), _) => [Some(liquid), None],
         (None, solid) => {
             let near = near_liquid(&clues, "no rule takes that as liquid");
-            let near = near.or_else(|| near_solid(thing, &clues).filter(|_| solid.is_none()));
+            let near = near.or_else(|| near_solid(candidate, &clues).filter(|_| solid.is_none()));
             [solid, near]
         }
     }
 }
 
-fn overridden(thing: &Thing, options: &LoadOptions) -> Option<Reason> {
+fn overridden(candidate: &Candidate, options: &LoadOptions) -> Option<Reason> {
     let ignored = options.ignored.iter().map(|selector| (Role::Ignored, selector));
     let liquids = options
         .liquids
@@ -92,21 +93,21 @@ fn overridden(thing: &Thing, options: &LoadOptions) -> Option<Reason> {
         .map(|(kind, selector)| (Role::Liquid(liquid_named(kind).flatten()), selector));
     let solids = options.solids.iter().map(|selector| (Role::Solid(Tier::Override), selector));
     let (role, selector) =
-        ignored.chain(liquids).chain(solids).find(|(_, selector)| thing.matches(selector))?;
+        ignored.chain(liquids).chain(solids).find(|(_, selector)| candidate.matches(selector))?;
     Some(Reason { role, rule: format!("the override `{selector}`"), selector: None })
 }
 
-/// Why no rule applies to a thing, whatever it is called.
-fn objection(thing: &Thing) -> Option<&'static str> {
-    match thing.form {
+/// Why no rule applies to a candidate, whatever it is called.
+fn objection(candidate: &Candidate) -> Option<&'static str> {
+    match candidate.form {
         Form::Entity { resizable: false } => Some("it is not resizable"),
         Form::Decoration => Some("it only draws what its IntGrid marks"),
-        _ => (thing.layers.iter().any(|layer| mentions(&layer.name, BACKGROUND)))
+        _ => (candidate.layers.iter().any(|layer| mentions(&layer.name, BACKGROUND)))
             .then_some("it is in a background layer"),
     }
 }
 
-fn liquid(thing: &Thing, clues: &[Clue]) -> Option<Reason> {
+fn liquid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
     let mut named = clues.iter().filter_map(|&clue| match clue {
         Clue::Value(property)
             if !NAMING_PROPERTIES.iter().any(|name| same(name, &property.name)) =>
@@ -116,24 +117,27 @@ fn liquid(thing: &Thing, clues: &[Clue]) -> Option<Reason> {
         _ => Some((clue, liquid_named(clue.word())?)),
     });
     // An entity's fields say what it holds as often as what it is, so they only refine its name.
-    let is_entity = matches!(thing.form, Form::Entity { .. });
+    let is_entity = matches!(candidate.form, Form::Entity { .. });
     let mut deciding = named
         .clone()
         .filter(|(clue, _)| !(is_entity && matches!(clue, Clue::Flag(_) | Clue::Value(_))));
     let (clue, kind) = deciding.next()?;
     let kind = kind.or_else(|| named.find_map(|(_, kind)| kind)).or_else(|| {
-        let files =
-            thing.properties.iter().filter(|property| property.value.contains(['.', '/', '\\']));
+        let files = candidate
+            .properties
+            .iter()
+            .filter(|property| property.value.contains(['.', '/', '\\']));
         files.map(|file| names::file_stem(&file.value)).find_map(names::liquid_mentioned)
     });
     Some(Reason::new(Role::Liquid(kind), clue))
 }
 
-fn solid(thing: &Thing, clues: &[Clue]) -> Option<Reason> {
-    let denied = thing.properties.iter().any(|property| {
+fn solid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
+    let denied = candidate.properties.iter().any(|property| {
         same(&property.value, "false") && means(Clue::Flag(property).word(), SOLID_PROPERTIES)
     });
-    let passable = denied || mentions(thing.name, PASSABLE) || mentions(thing.class, PASSABLE);
+    let passable =
+        denied || mentions(candidate.name, PASSABLE) || mentions(candidate.class, PASSABLE);
     let tier = |clue: Clue| {
         let is = |list| means(clue.word(), list);
         match clue {
@@ -152,10 +156,10 @@ fn solid(thing: &Thing, clues: &[Clue]) -> Option<Reason> {
     let best =
         clues.iter().filter_map(|&clue| Some((tier(clue)?, clue))).min_by_key(|&(tier, _)| tier);
     best.map(|(tier, clue)| Reason::new(Role::Solid(tier), clue)).or_else(|| {
-        (thing.has_collision_shapes && !passable).then(|| Reason {
+        (candidate.has_collision_shapes && !passable).then(|| Reason {
             role: Role::Solid(Tier::CollisionShapes),
             rule: "tile with collision shapes".into(),
-            selector: Some(Selector::new(By::Layer, thing.layer_name())),
+            selector: Some(Selector::new(By::Layer, candidate.layer_name())),
         })
     })
 }
@@ -167,10 +171,13 @@ fn near_liquid(clues: &[Clue], objection: &str) -> Option<Reason> {
     })
 }
 
-fn near_solid(thing: &Thing, clues: &[Clue]) -> Option<Reason> {
-    let reason = if let Form::IntGrid(number) = thing.form {
-        let value = if thing.name.is_empty() { &number.to_string() } else { thing.name };
-        Reason::new(Role::NearlySolid, Clue::IntGrid(&format!("{}/{value}", thing.layer_name())))
+fn near_solid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
+    let reason = if let Form::IntGrid(number) = candidate.form {
+        let value = if candidate.name.is_empty() { &number.to_string() } else { candidate.name };
+        Reason::new(
+            Role::NearlySolid,
+            Clue::IntGrid(&format!("{}/{value}", candidate.layer_name())),
+        )
     } else {
         let hints = |name| {
             [COLLISION_LAYERS, GROUND_LAYERS, &["platform"]].iter().any(|list| mentions(name, list))

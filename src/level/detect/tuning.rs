@@ -1,10 +1,17 @@
 //! The properties in an editor's file that tune a liquid, as the scene keys of the same names do.
 
+use super::candidate::Property;
 use super::names::Kind;
-use super::thing::Property;
+use crate::fluid::pool::PoolSettings;
+use crate::fluid::ripple::RippleDef;
 use crate::level::error::{LevelError, quoted};
-use crate::level::terrain::PRESETS;
-use crate::{PoolSettings, RippleDef};
+
+pub const PRESETS: [(&str, RippleDef); 4] = [
+    ("calm_lake", RippleDef::CALM_LAKE),
+    ("river", RippleDef::RIVER),
+    ("lava", RippleDef::LAVA),
+    ("acid", RippleDef::ACID),
+];
 
 /// The settings of a liquid with these properties, still unchecked.
 ///

@@ -1,11 +1,11 @@
 //! The layers of one level: IntGrid values, entities and tiles.
 
 use super::definitions::Definitions;
-use crate::level::detect::{Form, Layer, Property, Thing};
+use crate::level::cells::{self, Block, Cells, FARTHEST_CELL};
+use crate::level::detect::{Candidate, Form, Layer, Property};
+use crate::level::editor_level::Canvas;
 use crate::level::error::Result;
-use crate::level::grid::{self, Block, FARTHEST_CELL, Grid};
 use crate::level::shape::Outline;
-use crate::level::sheet::Canvas;
 use crate::level::text::Node;
 
 pub fn read(
@@ -16,7 +16,7 @@ pub fn read(
 ) -> Result<()> {
     canvas.import.count(node)?;
     let name = node.name("__identifier")?;
-    canvas.sheet.note_layer(name);
+    canvas.level.note_layer(name);
     let [dx, dy] = node.pair("__pxTotalOffsetX", "__pxTotalOffsetY")?;
     let reader = Reader {
         node,
@@ -48,8 +48,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn thing(&self, form: Form) -> Thing<'_> {
-        Thing { form, layers: &self.layers, ..Thing::default() }
+    fn candidate(&self, form: Form) -> Candidate<'_> {
+        Candidate { form, layers: &self.layers, ..Candidate::default() }
     }
 
     fn cell_size(&self) -> Result<f64> {
@@ -59,19 +59,19 @@ impl Reader<'_> {
     fn int_grid(&self, canvas: &mut Canvas) -> Result<()> {
         let node = self.node;
         let uid = node.required("layerDefUid", Node::unsigned)?;
-        let side = |key| node.required(key, grid::side);
+        let side = |key| node.required(key, cells::side);
         let block = Block { corner: [0, 0], size: [side("__cWid")?, side("__cHei")?] };
         let values = node.text("intGridCsv").ok_or_else(|| {
             node.error("`intGridCsv` is missing", "save the project again from LDtk 0.9 or later")
         })?;
-        let mut grid = Grid::default();
+        let mut grid = Cells::default();
         grid.reserve(canvas, block)?;
-        grid.read(canvas, block, grid::numbers(node, values), |canvas, number| {
-            let mut thing = self.thing(Form::IntGrid(number));
+        grid.read(canvas, block, cells::numbers(node, values), |canvas, number| {
+            let mut candidate = self.candidate(Form::IntGrid(number));
             if let Some(value) = self.definitions.value(uid, number) {
-                (thing.name, thing.class) = (&value.name, &value.group);
+                (candidate.name, candidate.class) = (&value.name, &value.group);
             }
-            canvas.mark(&thing, node)
+            canvas.mark(&candidate, node)
         })?;
         grid.finish(canvas, self.origin, [self.cell_size()?; 2])
     }
@@ -81,11 +81,11 @@ impl Reader<'_> {
         let uid = self.node.unsigned("layerDefUid")?;
         let is_decoration = uid.is_some_and(|uid| self.definitions.is_decoration(uid));
         let form = if is_decoration { Form::Decoration } else { Form::Drawn };
-        let mark = canvas.mark(&self.thing(form), self.node)?;
+        let mark = canvas.mark(&self.candidate(form), self.node)?;
         if mark.brush.is_none() {
             return self.node.list(key).try_for_each(|tile| tile.map(|_| canvas.tally(mark, 1)));
         }
-        let (mut grid, size) = (Grid::default(), self.cell_size()?);
+        let (mut grid, size) = (Cells::default(), self.cell_size()?);
         for tile in self.node.list(key) {
             // Auto-layer rules may nudge a tile off the grid.
             let cell = point(&tile?, "px")?
@@ -117,7 +117,11 @@ impl Reader<'_> {
             true => Form::Entity { resizable: self.definitions.is_resizable(name) },
             false => Form::NoArea,
         };
-        canvas.draw(&Thing { name, ..self.thing(form) }.inheriting(&[&fields]), node, &outline)
+        canvas.draw(
+            &Candidate { name, ..self.candidate(form) }.inheriting(&[&fields]),
+            node,
+            &outline,
+        )
     }
 }
 

@@ -3,14 +3,13 @@
 mod definitions;
 mod layers;
 
-use super::detect::same;
+use super::editor_level::{Canvas, EditorLevel};
 use super::error::{LevelError, Result, quoted, suggest};
 use super::import::Import;
 use super::limits::LEVELS;
 use super::options::LoadOptions;
-use super::shape::Rect;
-use super::sheet::{Canvas, Sheet};
-use super::text::Node;
+use super::text::{Node, same};
+use crate::base::math::IRect;
 use definitions::Definitions;
 
 /// Which levels to read where the options leave it open.
@@ -31,7 +30,7 @@ struct Entry<'a> {
     size: [f64; 2],
 }
 
-pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<Sheet>> {
+pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<EditorLevel>> {
     let definitions = Definitions::read(project, import)?;
     let mut entries = Vec::new();
     list_levels(project, None, &mut entries)?;
@@ -136,7 +135,7 @@ fn keep_named(
     Ok(())
 }
 
-fn read_level(entry: Entry, definitions: &Definitions, import: &mut Import) -> Result<Sheet> {
+fn read_level(entry: Entry, definitions: &Definitions, import: &mut Import) -> Result<EditorLevel> {
     let Entry { node, name, world, depth, origin, size } = entry;
     let external = match node.has("layerInstances") {
         true => None,
@@ -148,8 +147,9 @@ fn read_level(entry: Entry, definitions: &Definitions, import: &mut Import) -> R
         let cause = "this level file has no layers, and references on to other files may loop";
         return Err(level.error(cause, "save the project again from LDtk"));
     }
-    let bounds = Rect::clamped(origin, [origin[0] + size[0], origin[1] + size[1]]);
-    let mut canvas = Canvas::new(import, Sheet { name, world, depth, bounds, ..Sheet::default() });
+    let bounds = IRect::clamped(origin, [origin[0] + size[0], origin[1] + size[1]]);
+    let mut canvas =
+        Canvas::new(import, EditorLevel { name, world, depth, bounds, ..EditorLevel::default() });
     for layer in level.list("layerInstances") {
         let layer = layer?;
         layer.placed(layers::read(&layer, origin, definitions, &mut canvas))?;

@@ -2,8 +2,9 @@
 
 use super::table::Table;
 use super::value::Layers;
+use crate::entity::def::{EntityDef, Part, SwimmerDef};
 use crate::level::error::Result;
-use crate::{EntityDef, Part, SwimmerDef, World};
+use crate::world::World;
 
 pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
     let mut def = outline(table)?;

@@ -1,11 +1,11 @@
 //! `[[source]]`, `[[force]]`, `[[wave_maker]]` and `[[link]]`.
 
 use super::table::Table;
+use crate::base::PoolId;
+use crate::fluid::footprint::{Footprint, FootprintShape};
+use crate::hydraulics::{ForceDef, LinkDef, Placement, SourceDef, SourceMode, WaveMakerDef};
 use crate::level::error::Result;
-use crate::{
-    Footprint, FootprintShape, ForceDef, LinkDef, Placement, PoolId, SourceDef, SourceMode,
-    WaveMakerDef, World,
-};
+use crate::world::World;
 
 pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
     const MODES: [(&str, SourceMode); 3] =

@@ -2,9 +2,14 @@
 
 use super::table::Table;
 use super::value::{Color, Layers};
+use crate::base::LiquidId;
+use crate::fluid::liquid::LiquidDef;
+use crate::fluid::pool::PoolSettings;
+use crate::fluid::ripple::RippleDef;
+use crate::fluid::swell::Swell;
+use crate::level::detect::PRESETS;
 use crate::level::error::Result;
-use crate::level::terrain::PRESETS;
-use crate::{LiquidDef, LiquidId, PoolSettings, RippleDef, Swell, World};
+use crate::world::World;
 
 pub fn add(table: &Table, world: &mut World) -> Result<()> {
     let mut def = LiquidDef::new(table.need::<&str>("name")?);

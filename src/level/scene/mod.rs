@@ -11,20 +11,20 @@ macro_rules! set {
 }
 
 mod entities;
+mod geometry;
 mod hydraulics;
 mod liquids;
 mod size;
 mod table;
-mod terrain;
 mod value;
 mod write;
 
 use toml::de::DeTable;
 
 use super::error::{LevelError, Result};
-use super::terrain::Terrain;
+use super::geometry::Geometry;
 use super::text::Source;
-use crate::{World, WorldDef};
+use crate::world::{World, WorldDef};
 use table::Table;
 pub use write::write;
 
@@ -35,7 +35,7 @@ const SECTIONS: [&str; 9] =
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub text: String,
-    pub terrain: Terrain,
+    pub geometry: Geometry,
     /// At tick 0.
     pub world: World,
 }
@@ -48,31 +48,31 @@ impl Scene {
             let cause = format!("broken TOML: {}", error.message());
             source.blame_offset(error.span().map_or(0, |span| span.start), LevelError::new(cause, fix))
         })?;
-        let (terrain, world) =
+        let (geometry, world) =
             Table::read(&source, 0, document.get_ref(), |root| build(root, &source))?;
-        Ok(Self { text: source.text, terrain, world })
+        Ok(Self { text: source.text, geometry, world })
     }
 }
 
-fn build(root: &Table, source: &Source) -> Result<(Terrain, World)> {
+fn build(root: &Table, source: &Source) -> Result<(Geometry, World)> {
     let mut world = World::new(world_def(root)?)?;
     root.tables("liquid", |table| liquids::add(table, &mut world))?;
-    let terrain = terrain::read(root, &world)?;
-    let region = terrain.to_region(&world, "")?;
+    let geometry = geometry::read(root, &world)?;
+    let region = geometry.to_region(&world, "")?;
     world.add_region(&region).map_err(|error| source.blame(error.into()))?;
     root.tables("link", |table| hydraulics::add_link(table, &mut world))?;
     root.tables("source", |table| hydraulics::add_source(table, &mut world))?;
     root.tables("force", |table| hydraulics::add_force(table, &mut world))?;
     root.tables("wave_maker", |table| hydraulics::add_wave_maker(table, &mut world))?;
     root.tables("entity", |table| entities::spawn(table, &mut world))?;
-    Ok((terrain, world))
+    Ok((geometry, world))
 }
 
 fn world_def(root: &Table) -> Result<WorldDef> {
     if let Some(version) = root.get::<u32>("version")?.filter(|&version| version != VERSION) {
         let cause = format!("version is {version}, but this release reads only version {VERSION}");
         let fix = if version > VERSION { "upgrade millpond" } else { "remove the key" };
-        return Err(LevelError::new(cause, fix));
+        return Err(root.blame_key("version", LevelError::new(cause, fix)));
     }
     let mut def = WorldDef::default();
     set!(root, def: tick_rate, gravity, sleep, max_catch_up);

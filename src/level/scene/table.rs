@@ -28,13 +28,8 @@ impl<'a> Table<'a> {
         entries: &'a DeTable<'a>,
         read: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        let table = Self {
-            source,
-            offset,
-            entries,
-            known: RefCell::default(),
-            missing: RefCell::default(),
-        };
+        let (known, missing) = Default::default();
+        let table = Self { source, offset, entries, known, missing };
         let value = read(&table).map_err(|error| table.blame(error))?;
         table.finish()?;
         Ok(value)
@@ -209,14 +204,16 @@ impl<'a> Table<'a> {
         self.source.blame_offset(offset, error)
     }
 
-    /// Points at the key that the cause starts with, or else at the table.
+    /// Points at the key of the setting that was refused, or else at the table. A key may leave out
+    /// what its table makes plain, as `depth` does of "pool depth".
     fn blame(&self, error: LevelError) -> LevelError {
-        let words =
-            error.cause().split(' ').take_while(|&word| word != "is").take(2).collect::<Vec<_>>();
-        let candidates =
-            [words.join("_")].into_iter().chain(words.iter().rev().map(|&word| word.to_owned()));
-        let key = candidates.into_iter().find(|key| self.entries.contains_key(key.as_str()));
-        self.blame_key(&key.unwrap_or_default(), error)
+        let setting = error.setting().unwrap_or_default();
+        let keys = [setting].into_iter().chain(setting.rsplit(' '));
+        let mut keys = keys.map(|key| key.replace([' ', '-'], "_"));
+        self.blame_key(
+            &keys.find(|key| self.entries.contains_key(key.as_str())).unwrap_or_default(),
+            error,
+        )
     }
 
     pub fn error(&self, cause: impl Display, fix: impl Display) -> LevelError {

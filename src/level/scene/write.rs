@@ -3,33 +3,35 @@
 use std::fmt::{self, Write};
 
 use super::VERSION;
+use crate::fluid::pool::PoolSettings;
+use crate::fluid::ripple::{Columns, RippleDef};
+use crate::level::detect::PRESETS;
 use crate::level::error::Result;
+use crate::level::geometry::{Geometry, Patch};
 use crate::level::shape::Placed;
-use crate::level::terrain::{PRESETS, Patch, Terrain};
-use crate::{Columns, PoolSettings, RippleDef};
 
 /// Refuses to write a scene that would be too large to read.
-pub fn write(terrain: &Terrain) -> Result<String> {
+pub fn write(geometry: &Geometry) -> Result<String> {
     let mut text = String::new();
-    write_terrain(terrain, &mut text).expect("a string takes any text");
+    write_geometry(geometry, &mut text).expect("a string takes any text");
     super::size::check(&text)?;
     Ok(text)
 }
 
-fn write_terrain(terrain: &Terrain, out: &mut String) -> fmt::Result {
+fn write_geometry(geometry: &Geometry, out: &mut String) -> fmt::Result {
     writeln!(
         out,
         "# Each of `rects` is [x, y, width, height], in px with y down.\nversion = {VERSION}"
     )?;
-    for Patch { name, settings, rects } in &terrain.patches {
+    for Patch { name, settings, rects } in &geometry.patches {
         writeln!(out, "\n[[region]]\nname = {}", toml::Value::from(name.as_str()))?;
-        writeln!(out, "liquid = \"{}\"", terrain.liquids[settings.liquid.index() as usize])?;
+        writeln!(out, "liquid = \"{}\"", geometry.liquids[settings.liquid.index() as usize])?;
         write_settings(settings, out)?;
         write_rects(rects, out)?;
     }
-    if !terrain.solids.is_empty() {
+    if !geometry.solids.is_empty() {
         writeln!(out, "\n[[solid]]")?;
-        write_rects(&terrain.solids, out)?;
+        write_rects(&geometry.solids, out)?;
     }
     Ok(())
 }

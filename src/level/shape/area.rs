@@ -1,9 +1,10 @@
 //! The area that rectangles cover together: a sweep downwards over a segment tree.
 
-use super::{Rect, UNITS_PER_PX};
+use super::UNITS_PER_PX;
+use crate::base::math::IRect;
 
 /// The area of the union, in px².
-pub fn union_area(rects: &[Rect]) -> f64 {
+pub fn union_area(rects: &[IRect]) -> f64 {
     let rects: Vec<_> = rects.iter().filter(|rect| !rect.is_empty()).collect();
     let mut xs: Vec<_> = rects.iter().flat_map(|rect| [rect.left, rect.right]).collect();
     xs.sort_unstable();
@@ -31,7 +32,7 @@ struct Cover {
 }
 
 /// Adds `rect` to, or takes it from, the node that spans `xs`.
-fn cover(tree: &mut [Cover], node: usize, xs: &[i32], rect: &Rect, change: i32) {
+fn cover(tree: &mut [Cover], node: usize, xs: &[i32], rect: &IRect, change: i32) {
     let (left, right) = (xs[0], xs[xs.len() - 1]);
     if rect.right <= left || right <= rect.left {
         return;

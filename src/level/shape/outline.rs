@@ -4,7 +4,8 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{Rect, Run, UNITS_PER_PX, round, snap, stack};
+use super::{Run, UNITS_PER_PX, round, snap, stack};
+use crate::base::math::IRect;
 use crate::level::error::Result;
 use crate::level::limits::Budget;
 
@@ -82,7 +83,7 @@ impl Outline {
     ///
     /// Each strip is as wide as the shape is halfway up it. That keeps a polygon's area, and
     /// keeps upright edges exactly.
-    pub fn rects(&self, runs: &mut Budget) -> Result<Vec<Rect>> {
+    pub fn rects(&self, runs: &mut Budget) -> Result<Vec<IRect>> {
         let points = self.points.iter().map(|&[x, y]| Ok([snap(x)?, snap(y)?]));
         let points = points.collect::<Result<Vec<_>>>()?;
         let cuts = self.cuts(&points);
@@ -107,7 +108,7 @@ impl Outline {
         let rects = stack(strips.filter(|run| run.left < run.right).collect());
         let cut = |row: i32| cuts[row as usize];
         Ok(rects
-            .map(|(_, rect)| Rect { top: cut(rect.top), bottom: cut(rect.bottom), ..rect })
+            .map(|(_, rect)| IRect { top: cut(rect.top), bottom: cut(rect.bottom), ..rect })
             .collect())
     }
 

@@ -1,6 +1,6 @@
 //! Merges cells, or thin strips, into few rectangles.
 
-use super::Rect;
+use crate::base::math::IRect;
 
 /// The cells `left..right` of one row, all drawn with one brush.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +15,7 @@ pub struct Run {
 ///
 /// The rectangles are in rows and columns. They depend only on which cells are covered, so a
 /// map gives the same ones whether it was saved whole or in chunks.
-pub fn stack(mut runs: Vec<Run>) -> impl Iterator<Item = (u32, Rect)> {
+pub fn stack(mut runs: Vec<Run>) -> impl Iterator<Item = (u32, IRect)> {
     runs.sort_unstable();
     runs.dedup_by(|next, run| {
         let touches = (next.brush, next.row) == (run.brush, run.row) && next.left <= run.right;
@@ -32,6 +32,6 @@ pub fn stack(mut runs: Vec<Run>) -> impl Iterator<Item = (u32, Rect)> {
         while runs.next_if_eq(&Run { row: bottom, ..first }).is_some() {
             bottom += 1;
         }
-        Some((first.brush, Rect { top: first.row, left: first.left, bottom, right: first.right }))
+        Some((first.brush, IRect { top: first.row, left: first.left, bottom, right: first.right }))
     })
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Source;
-use super::node::{Field, Value};
+use super::source::{Field, Value};
 use crate::level::error::{LevelError, Result, quoted};
 
 pub fn root(source: &Source) -> Result<&str> {

@@ -7,19 +7,12 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::source::{Field, Value};
 use super::{Source, json, xml};
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::limits::{FIELDS, NAME_BYTES};
 
 pub type Nodes<'a> = Box<dyn Iterator<Item = Result<Node<'a>>> + 'a>;
-pub(super) type Field<'a> = (Cow<'a, str>, Value<'a>);
-
-pub(super) enum Value<'a> {
-    /// A string, a number or a boolean.
-    Text(Cow<'a, str>),
-    /// A JSON array or object, still unparsed.
-    Nested(&'a str),
-}
 
 /// An XML element or a JSON object.
 pub struct Node<'a> {

@@ -11,7 +11,7 @@ use quick_xml::events::attributes::Attributes;
 use quick_xml::{Reader, XmlVersion};
 
 use super::Source;
-use super::node::{Field, Value};
+use super::source::{Field, Value};
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::limits::XML_NESTING;
 

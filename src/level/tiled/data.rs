@@ -6,8 +6,8 @@ use std::iter;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::read::DecoderReader;
 
+use crate::level::cells;
 use crate::level::error::{LevelError, Result};
-use crate::level::grid;
 use crate::level::text::Node;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -69,7 +69,7 @@ impl Encoding {
                 let tiles = node.children(&["tile"], "");
                 read(&mut tiles.map(|tile| Ok(tile?.unsigned("gid")?.unwrap_or(0))))
             }
-            Self::Numbers => read(&mut grid::numbers(node, text)),
+            Self::Numbers => read(&mut cells::numbers(node, text)),
             Self::Base64(compression) => {
                 let packed = DecoderReader::new(WithoutSpace(text.as_bytes()), &BASE64);
                 read(&mut little_endian_ids(compression.unpack(packed)?))

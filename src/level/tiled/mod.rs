@@ -5,18 +5,18 @@ mod object;
 mod properties;
 mod tileset;
 
-use super::detect::{Layer, Thing};
+use super::cells::{Block, Cells, FARTHEST_CELL, side};
+use super::detect::{Candidate, Layer};
+use super::editor_level::{Canvas, EditorLevel};
 use super::error::Result;
-use super::grid::{Block, FARTHEST_CELL, Grid, side};
 use super::import::Import;
 use super::limits::NESTING;
-use super::shape::Rect;
-use super::sheet::{Canvas, Sheet};
 use super::text::Node;
+use crate::base::math::IRect;
 use object::Templates;
 use tileset::{FLIP_BITS, Library, Tilesets};
 
-pub fn read(map: &Node, name: String, import: &mut Import) -> Result<Sheet> {
+pub fn read(map: &Node, name: String, import: &mut Import) -> Result<EditorLevel> {
     let orientation = map.name("orientation")?.to_lowercase();
     if !matches!(orientation.as_str(), "" | "orthogonal") {
         let fix = "liquid needs a side view, so use an orthogonal map";
@@ -32,7 +32,7 @@ pub fn read(map: &Node, name: String, import: &mut Import) -> Result<Sheet> {
         size => size,
     };
     let mut reader = Reader {
-        canvas: Canvas::new(import, Sheet { name, ..Sheet::default() }),
+        canvas: Canvas::new(import, EditorLevel { name, ..EditorLevel::default() }),
         library,
         tilesets,
         templates: Templates::default(),
@@ -72,7 +72,7 @@ impl Reader<'_, '_> {
             let [dx, dy] = node.pair("offsetx", "offsety")?;
             let offset = [offset[0] + dx, offset[1] + dy];
             let name = node.name("name")?;
-            self.canvas.sheet.note_layer(name);
+            self.canvas.level.note_layer(name);
             self.layers.push(Layer {
                 name: name.into(),
                 class: node.name("class")?.into(),
@@ -99,7 +99,7 @@ impl Reader<'_, '_> {
         let element = if layer.is_xml() { layer.child("data")? } else { None };
         let data = element.as_ref().unwrap_or(layer);
         let encoding = data::Encoding::of(data)?;
-        let mut grid = Grid::default();
+        let mut grid = Cells::default();
         let mut is_chunked = false;
         for chunk in data.children(&["chunk"], "chunks") {
             let chunk = chunk?;
@@ -129,7 +129,7 @@ impl Reader<'_, '_> {
 
     fn block(
         &mut self,
-        grid: &mut Grid,
+        grid: &mut Cells,
         node: &Node,
         encoding: data::Encoding,
         block: Block,
@@ -139,8 +139,8 @@ impl Reader<'_, '_> {
             let ids = ids.map(|id| Ok(id? & !FLIP_BITS));
             grid.read(&mut self.canvas, block, ids, |canvas, id| {
                 let tile = self.tilesets.tile(id);
-                let thing = Thing { layers: &self.layers, ..tile.thing() };
-                canvas.mark(&thing.inheriting(&tile.properties()), node)
+                let candidate = Candidate { layers: &self.layers, ..tile.candidate() };
+                canvas.mark(&candidate.inheriting(&tile.properties()), node)
             })
         })
     }
@@ -152,8 +152,8 @@ impl Reader<'_, '_> {
                 f64::from(block.corner[axis] + far * block.size[axis]) * self.cell[axis]
             })
         };
-        let bounds = &mut self.canvas.sheet.bounds;
-        *bounds = bounds.including(Rect::clamped(corner(0), corner(1)));
+        let bounds = &mut self.canvas.level.bounds;
+        *bounds = bounds.including(IRect::clamped(corner(0), corner(1)));
     }
 }
 

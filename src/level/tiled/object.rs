@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::tileset::{Tile, Tilesets};
 use super::{Reader, properties};
-use crate::level::detect::{Form, Property, Thing};
+use crate::level::detect::{Candidate, Form, Property};
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::import::Import;
 use crate::level::limits::POLYGON_POINTS;
@@ -56,9 +56,9 @@ impl Reader<'_, '_> {
         node.placed(self.canvas.import.cells.spend(outline.point_count()))?;
 
         let tile = tile.unwrap_or_default();
-        let inherited = tile.thing();
+        let inherited = tile.candidate();
         let classes = [&own.class, &base.class, inherited.class];
-        let thing = Thing {
+        let candidate = Candidate {
             form: if outline.has_area() { Form::Drawn } else { Form::NoArea },
             layers: &self.layers,
             class: classes.into_iter().find(|class| !class.is_empty()).unwrap_or_default(),
@@ -66,8 +66,9 @@ impl Reader<'_, '_> {
             ..inherited
         };
         let [of_tile, of_tileset] = tile.properties();
-        let thing = thing.inheriting(&[&own.properties, &base.properties, of_tile, of_tileset]);
-        self.canvas.draw(&thing, node, &outline)
+        let candidate =
+            candidate.inheriting(&[&own.properties, &base.properties, of_tile, of_tileset]);
+        self.canvas.draw(&candidate, node, &outline)
     }
 
     fn template(&mut self, object: &Node) -> Result<Rc<Template>> {

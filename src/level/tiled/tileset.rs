@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::properties;
-use crate::level::detect::{Property, Thing};
+use crate::level::detect::{Candidate, Property};
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::import::Import;
 use crate::level::text::Node;
@@ -15,7 +15,7 @@ pub const FLIP_BITS: u32 = 0xf000_0000;
 
 /// What a tileset says of one tile, or of all of them.
 #[derive(Default)]
-struct Traits {
+struct TileInfo {
     class: String,
     image: String,
     size: [f64; 2],
@@ -25,8 +25,8 @@ struct Traits {
 
 #[derive(Default)]
 struct Tileset {
-    common: Traits,
-    tiles: BTreeMap<u32, Traits>,
+    common: TileInfo,
+    tiles: BTreeMap<u32, TileInfo>,
     /// The point of a tile object that its position names, as fractions of its size.
     anchor: Option<[f64; 2]>,
     offset: [f64; 2],
@@ -45,7 +45,7 @@ pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
 pub struct Tile<'a> {
     id: Option<u32>,
     set: Option<&'a Tileset>,
-    own: Option<&'a Traits>,
+    own: Option<&'a TileInfo>,
 }
 
 impl Tilesets {
@@ -119,10 +119,10 @@ impl Tileset {
     fn read(node: &Node, import: &mut Import) -> Result<Self> {
         let offset = node.child("tileoffset")?.map(|offset| offset.pair("x", "y"));
         let mut set = Self {
-            common: Traits {
+            common: TileInfo {
                 class: node.name("class")?.into(),
                 size: node.pair("tilewidth", "tileheight")?,
-                ..Traits::read(node, import)?
+                ..TileInfo::read(node, import)?
             },
             tiles: BTreeMap::new(),
             anchor: anchor(node)?,
@@ -131,14 +131,14 @@ impl Tileset {
         // Before Tiled 1.2, JSON kept tiles and their properties in two objects, keyed by id.
         if node.text("tiles").is_some_and(|text| text.starts_with('{')) {
             for_each_keyed(node, "tiles", |id, tile| {
-                set.tiles.insert(id, Traits::read(tile, import)?);
+                set.tiles.insert(id, TileInfo::read(tile, import)?);
                 Ok(())
             })?;
         } else {
             for tile in node.children(&["tile"], "tiles") {
                 let tile = tile?;
                 set.tiles
-                    .insert(tile.required("id", Node::unsigned)?, Traits::read(&tile, import)?);
+                    .insert(tile.required("id", Node::unsigned)?, TileInfo::read(&tile, import)?);
             }
         }
         for_each_keyed(node, "tileproperties", |id, map| {
@@ -181,7 +181,7 @@ fn anchor(set: &Node) -> Result<Option<[f64; 2]>> {
     }))
 }
 
-impl Traits {
+impl TileInfo {
     fn read(node: &Node, import: &mut Import) -> Result<Self> {
         import.count(node)?;
         let (image, size) = match node.is_xml().then(|| node.child("image")).transpose()?.flatten()
@@ -204,13 +204,13 @@ impl Traits {
 
 impl<'a> Tile<'a> {
     /// Its own traits, then its tileset's.
-    fn traits(self) -> [Option<&'a Traits>; 2] {
+    fn traits(self) -> [Option<&'a TileInfo>; 2] {
         [self.own, self.set.map(|set| &set.common)]
     }
 
     /// The tile as the rules see it, still without layers or properties.
-    pub fn thing(self) -> Thing<'a> {
-        let first = |field: fn(&Traits) -> &str| {
+    pub fn candidate(self) -> Candidate<'a> {
+        let first = |field: fn(&TileInfo) -> &str| {
             self.traits()
                 .into_iter()
                 .flatten()
@@ -218,12 +218,12 @@ impl<'a> Tile<'a> {
                 .find(|text| !text.is_empty())
                 .unwrap_or_default()
         };
-        Thing {
+        Candidate {
             class: first(|traits| &traits.class),
             image: first(|traits| &traits.image),
             tile: self.id,
             has_collision_shapes: self.own.is_some_and(|own| own.has_collision_shapes),
-            ..Thing::default()
+            ..Candidate::default()
         }
     }
 

@@ -3,12 +3,12 @@
 use glam::Vec2;
 
 use super::{Waterline, cover};
+use crate::base::simd::Lanes;
 use crate::render::Style;
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, any, mix, unit};
 use crate::render::effects::SurfaceShader;
 use crate::render::texture::{Caustics, Image};
-use crate::simd::Lanes;
 
 const LINE_PX: f32 = 2.0;
 /// With the effect's tint under it, the gradient keeps this share of its opacity.

@@ -1,14 +1,14 @@
 //! Waterfalls.
 
 use super::{Palette, cover};
-use crate::Waterfall;
-use crate::math::Rect;
+use crate::base::math::Rect;
+use crate::base::simd::Lanes;
+use crate::hydraulics::Waterfall;
 use crate::render::Shot;
 use crate::render::camera::Lens;
 use crate::render::canvas::{Layer, PixelBox, Shader, Spot};
 use crate::render::color::{Rgb, fade, sine, unit};
 use crate::render::texture::Net;
-use crate::simd::Lanes;
 
 /// A fall widens and wavers by up to this many px on each side.
 const SPREAD_PX: f32 = 3.0;
@@ -23,7 +23,7 @@ pub(super) struct Fall {
 }
 
 impl Fall {
-    pub fn add(shot: Shot<'_>, fall: &Waterfall, layer: &mut Layer<Self>) {
+    pub fn add(shot: Shot, fall: &Waterfall, layer: &mut Layer<Self>) {
         let (lens, half) = (shot.lens, 0.5 * fall.width);
         let rect = lens.project_corners([fall.x - half, fall.top], [fall.x + half, fall.bottom]);
         let reach = Rect {

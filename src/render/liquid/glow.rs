@@ -3,12 +3,12 @@
 use glam::Vec2;
 
 use super::Palette;
-use crate::math::Rect;
-use crate::pool::Piece;
+use crate::base::math::Rect;
+use crate::base::simd::Lanes;
+use crate::fluid::nearby::Piece;
 use crate::render::Shot;
 use crate::render::canvas::{Layer, PixelBox, Shader, Spot};
 use crate::render::color::{Rgb, sine, smooth};
-use crate::simd::Lanes;
 
 /// How far light reaches past the liquid, in px.
 const REACH_PX: f32 = 56.0;
@@ -23,7 +23,7 @@ pub(super) struct Glow {
 }
 
 impl Glow {
-    pub fn add(shot: Shot<'_>, piece: &Piece, layer: &mut Layer<Self>) {
+    pub fn add(shot: Shot, piece: &Piece, layer: &mut Layer<Self>) {
         let (lens, palette) = (shot.lens, Palette::of(shot, piece.liquid));
         // An open surface lights the air over it more than the rock around it.
         let top = if piece.free {

@@ -3,18 +3,18 @@
 use glam::Vec2;
 
 use super::{SUN_SLOPE, Waterline, cover};
+use crate::base::simd::Lanes;
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, any, fade, floor, sine, speckle, unit};
 use crate::render::texture::Image;
 use crate::render::{Optics, Shot, Style};
-use crate::simd::Lanes;
 
 /// The depth of the facets that make up the surface, in px.
 const TOP_PX: f32 = 7.0;
 
 /// The corners of the facets that span `left` to `right`. They stay put in the world.
 pub(super) fn corners(
-    Shot { style, lens, .. }: Shot<'_>,
+    Shot { style, lens, .. }: Shot,
     left: f32,
     right: f32,
 ) -> impl Iterator<Item = f32> {

@@ -17,9 +17,9 @@ use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, unit};
 use super::texture::{Caustics, Snapshot};
 use super::{Look, Shot, Style};
-use crate::math::Rect;
-use crate::simd::Lanes;
-use crate::world::outline::{Outline, Pen, Strip};
+use crate::base::math::Rect;
+use crate::base::simd::Lanes;
+use crate::view::outline::{Outline, Strip, TraceSettings};
 use classic::Classic;
 use fall::Fall;
 use glow::Glow;
@@ -68,7 +68,7 @@ pub(super) struct Liquids {
 }
 
 impl Liquids {
-    pub fn lay_out(&mut self, shot: Shot<'_>, outline: &mut Outline) {
+    pub fn lay_out(&mut self, shot: Shot, outline: &mut Outline) {
         let Shot { world, style, lens } = shot;
         self.panes.clear(lens.frame);
         self.profiles.clear(lens.frame);
@@ -81,7 +81,7 @@ impl Liquids {
             if style.look != Look::Tiles {
                 self.add_pane(shot, outline, &strip);
             }
-            if style.glow && world.waters().liquid(strip.piece.liquid).glows {
+            if style.glow && world.fluid().liquid(strip.piece.liquid).glows {
                 Glow::add(shot, &strip.piece, &mut self.glows);
             }
         }
@@ -91,7 +91,7 @@ impl Liquids {
         }
     }
 
-    fn add_pane(&mut self, shot: Shot<'_>, outline: &mut Outline, strip: &Strip) {
+    fn add_pane(&mut self, shot: Shot, outline: &mut Outline, strip: &Strip) {
         let (Shot { world, lens, .. }, piece) = (shot, &strip.piece);
         let pool = &world.state.pools.table[piece.pool];
         let top = piece.top_at(piece.level - pool.crest() - CREST_PX);
@@ -118,19 +118,19 @@ impl Liquids {
     }
 
     /// Traces a surface at every pixel, or in the Low Poly look at every corner of a facet.
-    fn trace(&mut self, shot: Shot<'_>, outline: &mut Outline, strip: &Strip, area: PixelBox) {
+    fn trace(&mut self, shot: Shot, outline: &mut Outline, strip: &Strip, area: PixelBox) {
         let Shot { world, style, lens } = shot;
-        let pen = Pen { spacing: lens.pixel, shore_foam: style.optics.shore_foam, lag: lens.lag };
+        let pen = TraceSettings {
+            spacing: lens.pixel,
+            shore_foam: style.optics.shore_foam,
+            lag: lens.lag,
+        };
         let samples = if style.look == Look::LowPoly {
             let corners = low_poly::corners(shot, lens.x_of(area.left), lens.x_of(area.right));
             outline.trace(world, strip, pen, corners)
         } else {
-            outline.trace(
-                world,
-                strip,
-                pen,
-                (area.left..=area.right).map(|column| lens.x_of(column)),
-            )
+            let columns = (area.left..=area.right).map(|column| lens.x_of(column));
+            outline.trace(world, strip, pen, columns)
         };
         self.profiles.add(&lens, samples, area.left..area.right);
     }
@@ -150,20 +150,14 @@ impl Liquids {
     }
 
     /// The liquid behind the entities, which hides more of the scenery than of them.
-    pub fn paint_far_side(&self, Shot { style, lens, .. }: Shot<'_>, band: &mut Band<'_>) {
+    pub fn paint_far_side(&self, Shot { style, lens, .. }: Shot, band: &mut Band) {
         if matches!(style.look, Look::Realistic | Look::LowPoly) {
             let clarity = style.optics.clarity;
             self.panes.paint(band, |pane| FarSide { line: self.waterline(pane, lens), clarity });
         }
     }
 
-    pub fn paint(
-        &self,
-        shot: Shot<'_>,
-        behind: &Snapshot,
-        caustics: &Caustics,
-        band: &mut Band<'_>,
-    ) {
+    pub fn paint(&self, shot: Shot, behind: &Snapshot, caustics: &Caustics, band: &mut Band) {
         let (Shot { style, lens, .. }, scene, optics) = (shot, behind.image(), shot.style.optics);
         let line = |pane| self.waterline(pane, lens);
         match style.look {
@@ -178,12 +172,7 @@ impl Liquids {
         }
     }
 
-    pub fn paint_from_within(
-        &self,
-        Shot { lens, .. }: Shot<'_>,
-        seen: &Snapshot,
-        band: &mut Band<'_>,
-    ) {
+    pub fn paint_from_within(&self, Shot { lens, .. }: Shot, seen: &Snapshot, band: &mut Band) {
         let Some(dive) = &self.dive else { return };
         self.panes.for_each(band, |band, area, pane| {
             if pane.liquid == dive.liquid {
@@ -194,9 +183,9 @@ impl Liquids {
 
     pub fn paint_falls_and_glow(
         &self,
-        Shot { lens, .. }: Shot<'_>,
+        Shot { lens, .. }: Shot,
         caustics: &Caustics,
-        band: &mut Band<'_>,
+        band: &mut Band,
     ) {
         self.falls.paint(band, |fall| fall.shader(lens, caustics.net()));
         self.glows.paint(band, |&glow| glow);

@@ -1,9 +1,9 @@
 //! The colours of one liquid.
 
-use crate::LiquidId;
+use crate::base::LiquidId;
+use crate::base::simd::Lanes;
 use crate::render::color::Rgb;
 use crate::render::{Look, Optics, Shot};
-use crate::simd::Lanes;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Palette {
@@ -15,8 +15,8 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub fn of(Shot { world, style, .. }: Shot<'_>, liquid: LiquidId) -> Self {
-        let def = world.waters().liquid(liquid);
+    pub fn of(Shot { world, style, .. }: Shot, liquid: LiquidId) -> Self {
+        let def = world.fluid().liquid(liquid);
         let (shallow, deep) = match (liquid, style.look) {
             (LiquidId::WATER, Look::Realistic | Look::LowPoly) => {
                 (style.optics.shallow_color.into(), style.optics.deep_color.into())

@@ -6,11 +6,11 @@
 use glam::Vec2;
 
 use super::{SUN_SLOPE, Waterline, cover};
+use crate::base::simd::Lanes;
 use crate::render::Optics;
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, any, fade, mix, sine, smooth, unit};
 use crate::render::texture::{Image, Net};
-use crate::simd::Lanes;
 
 const SUNLIGHT: Rgb = Rgb::hex(0xfff2cc);
 const CAUSTIC_LIGHT: Rgb = Rgb::hex(0xa8ffec);

@@ -3,11 +3,11 @@
 use glam::Vec2;
 
 use super::Palette;
+use crate::base::simd::Lanes;
 use crate::render::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use crate::render::color::{Rgb, fade, floor, fract, speckle, unit};
 use crate::render::{Look, Shot};
-use crate::simd::Lanes;
-use crate::{Tile, TileFlow, TileGrid, TileKind};
+use crate::view::{Tile, TileFlow, TileGrid, TileKind};
 
 const DOTS: f32 = 8.0;
 const FRAMES: u8 = 8;
@@ -19,7 +19,7 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub fn lay_out(&mut self, shot: Shot<'_>) {
+    pub fn lay_out(&mut self, shot: Shot) {
         let Shot { world, style, lens } = shot;
         self.layer.clear(lens.frame);
         if style.look != Look::Tiles {
@@ -45,7 +45,7 @@ impl Tiles {
         }
     }
 
-    pub fn paint(&self, band: &mut Band<'_>) {
+    pub fn paint(&self, band: &mut Band) {
         self.layer.paint(band, |&art| art);
     }
 }

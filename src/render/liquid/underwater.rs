@@ -1,13 +1,13 @@
 //! The view from a camera that is in the liquid, cut at the waterline.
 
 use super::{Waterline, cover};
-use crate::LiquidId;
+use crate::base::LiquidId;
+use crate::base::simd::Lanes;
 use crate::render::canvas::{Shader, Spot};
 use crate::render::color::{Rgb, fade, unit};
 use crate::render::effects::UnderwaterShader;
 use crate::render::texture::Image;
 use crate::render::{Look, Shot, UnderwaterView};
-use crate::simd::Lanes;
 
 /// The view fades in as the camera sinks this many px, so that a passing wave does not flash it.
 const EASE_PX: f32 = 8.0;
@@ -21,11 +21,11 @@ pub(super) struct Dive {
 }
 
 impl Dive {
-    pub fn of(Shot { world, style, lens }: Shot<'_>) -> Option<Self> {
+    pub fn of(Shot { world, style, lens }: Shot) -> Option<Self> {
         let mut view = style.underwater.filter(|_| style.look != Look::Tiles)?;
         let found = world.liquid_at(lens.window.origin.to_world(lens.center))?;
         if found.liquid != LiquidId::WATER {
-            let [red, green, blue, _] = world.waters().liquid(found.liquid).deep_color;
+            let [red, green, blue, _] = world.fluid().liquid(found.liquid).deep_color;
             view.color = [red, green, blue];
             view.effect.tint[..3]
                 .copy_from_slice(&view.color.map(|channel| f32::from(channel) / 255.0));

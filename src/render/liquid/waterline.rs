@@ -1,11 +1,11 @@
 //! Where the surface lies over each column of pixels.
 
 use super::Palette;
-use crate::LiquidId;
+use crate::base::LiquidId;
+use crate::base::simd::{Lanes, MAX_LANES};
 use crate::render::camera::Lens;
 use crate::render::canvas::{PixelBox, Spot};
-use crate::simd::{Lanes, MAX_LANES};
-use crate::world::outline::Sample;
+use crate::view::outline::Sample;
 
 /// The row given to a surface that is not there: far enough up that nothing of it shows.
 const NO_SURFACE: f32 = -1e9;

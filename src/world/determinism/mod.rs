@@ -10,10 +10,13 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::World;
-use crate::math::Area;
-use crate::simd::Engine;
-use crate::{EntityDef, Event, LiquidId, PoolDef, SolidDef, WorldDef};
+use super::{World, WorldDef};
+use crate::base::math::IRect;
+use crate::base::simd::Engine;
+use crate::base::{Event, LiquidId, Result};
+use crate::entity::def::EntityDef;
+use crate::fluid::pool::PoolDef;
+use crate::terrain::SolidDef;
 
 const TICKS: u64 = 500;
 
@@ -45,7 +48,7 @@ fn play(seed: u64, mut meddle: impl FnMut(&mut World)) -> (Record, World) {
 
 /// Every entity is then stepped alone.
 fn forget_contexts(world: &mut World) {
-    world.state.entities.outdated.add_area(Area::WORLD);
+    world.state.entities.outdated.add_area(IRect::WORLD);
 }
 
 #[track_caller]
@@ -108,7 +111,7 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
 
 /// Thin pools and ledges heaped near one surface, under waves as tall as they come.
 #[test]
-fn contexts_never_show_in_a_cramped_storm() -> crate::Result<()> {
+fn contexts_never_show_in_a_cramped_storm() -> Result<()> {
     for seed in seeds(0..40) {
         let mut rng = Rng::with_seed(seed);
         let mut point = |[left, top, width, height]: [f32; 4]| {

@@ -37,7 +37,7 @@ impl Dice {
     fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Result<T> {
         self.0
             .choice(items.into_iter().collect::<Vec<_>>())
-            .ok_or_else(|| error::invalid("there is none"))
+            .ok_or_else(|| base::error::invalid("there is none"))
     }
 
     fn settings(&mut self) -> PoolSettings {

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use millpond::{EntityShape, World};
 use serde::Serialize;
 
-use super::report::Report;
 use crate::output::{self, printable};
 use crate::timing::show;
 
@@ -34,21 +33,17 @@ struct PoolCost {
 }
 
 impl Budget {
+    /// `stages` and `p99_ms` are the run's times.
     pub fn new(
         budget_ms: f64,
         entities_that_fit: Option<u64>,
-        report: &Report,
+        (stages, p99_ms): (&[(&str, f64)], f64),
         world: &World,
     ) -> Self {
         let time_in = |names: &[&str]| {
-            report
-                .stages
-                .iter()
-                .filter(|(name, _)| names.contains(name))
-                .map(|(_, ms)| ms)
-                .sum::<f64>()
+            stages.iter().filter(|(name, _)| names.contains(name)).map(|(_, ms)| ms).sum::<f64>()
         };
-        let whole = report.stages.iter().map(|(_, ms)| ms).sum::<f64>().max(1e-9);
+        let whole = stages.iter().map(|(_, ms)| ms).sum::<f64>().max(1e-9);
         let (ripples, entities) =
             (time_in(&["ripples"]) / whole, time_in(&["entities", "triggers", "splashes"]) / whole);
         let counts = world.counts();
@@ -77,7 +72,7 @@ impl Budget {
             .collect();
         costliest.sort_by(|a, b| b.share.total_cmp(&a.share));
         costliest.truncate(MOST_POOLS);
-        Self { budget_ms, over_budget: report.p99_ms > budget_ms, entities_that_fit, costliest }
+        Self { budget_ms, over_budget: p99_ms > budget_ms, entities_that_fit, costliest }
     }
 
     pub fn text(&self) -> String {

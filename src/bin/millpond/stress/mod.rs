@@ -119,7 +119,8 @@ pub fn run(args: &Args) -> Result<()> {
         let search =
             || threads.install(|| fit::entities_that_fit(&level, entities, budget_ms, args));
         let fit = (report.awake_entities > 0.0).then(search).transpose()?;
-        report.budget = Some(Budget::new(budget_ms, fit, &report, rooms.first()));
+        report.budget =
+            Some(Budget::new(budget_ms, fit, (&report.stages, report.p99_ms), rooms.first()));
     }
     if let Some(path) = &args.csv {
         output::write_file(path, report::csv(rooms.first(), &ticks).as_bytes())?;

@@ -8,8 +8,8 @@ mod pair;
 mod solver;
 
 use super::rigid::{Response, Travel};
+use crate::base::math::{Origin, Rect, Xy};
 use crate::entity::state::{Corners, HullShape};
-use crate::math::{Origin, Rect, Xy};
 use crate::terrain::Terrain;
 use pair::{NEAR, Pair};
 use solver::Contact;

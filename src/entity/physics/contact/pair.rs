@@ -1,10 +1,10 @@
 //! One part of a hull and one solid, by their separating axes.
 
 use super::solver::Contact;
+use crate::base::limits::POLYGON_CORNERS;
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::Lanes;
 use crate::entity::physics::rigid::Twist;
-use crate::limits::POLYGON_CORNERS;
-use crate::math::{Rect, Xy};
-use crate::simd::Lanes;
 
 /// Points within this many px of a solid are contacts.
 pub(super) const NEAR: f32 = 1.0;
@@ -58,12 +58,8 @@ fn outward([from, to]: [Xy; 2]) -> Xy {
 impl<'a> Pair<'a> {
     pub fn new(points: &'a [Xy], radius: f32, solid: Rect) -> Self {
         let corners = solid.corners();
-        let unset = Axis {
-            feature: Feature::Corner(0),
-            normal: Xy::default(),
-            anchor: Xy::default(),
-            separation: 0.0,
-        };
+        let (normal, anchor) = Default::default();
+        let unset = Axis { feature: Feature::Corner(0), normal, anchor, separation: 0.0 };
         let mut pair = Self { points, radius, solid, corners, axes: [unset; _], count: 0 };
         for (side, normal) in
             [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]].into_iter().enumerate()
@@ -79,11 +75,8 @@ impl<'a> Pair<'a> {
             }
         } else {
             for (side, &from) in points.iter().enumerate() {
-                pair.add_axis(
-                    Feature::PartEdge(side),
-                    outward(edge(points, side)).scaled(-1.0),
-                    from,
-                );
+                let inward = outward(edge(points, side)).scaled(-1.0);
+                pair.add_axis(Feature::PartEdge(side), inward, from);
             }
         }
         pair

@@ -1,9 +1,9 @@
 //! Meeting a hull's contacts, by repeated impulses.
 
+use crate::base::math::Xy;
+use crate::base::simd::Lanes;
 use crate::entity::physics::rigid::{Response, Twist};
 use crate::entity::physics::slide::FRICTION;
-use crate::math::Xy;
-use crate::simd::Lanes;
 
 /// A hull comes to rest this many px clear, so that it is not wet by liquid that is flush with a floor.
 const SKIN: f32 = 0.02;
@@ -35,7 +35,8 @@ impl Contact {
         Self { directions, grips: [FRICTION, ROLLING_RESISTANCE * radius], gap, impulses: [0.0; 3] }
     }
 
-    /// Adds the impulse in one direction that makes the speed there `wanted`, within its limits.
+    /// Adds the impulse in one direction J that makes the speed there `wanted`, within its limits:
+    /// Δλ = (wanted − J v) / (J M⁻¹ Jᵀ).
     fn push(
         &mut self,
         way: usize,

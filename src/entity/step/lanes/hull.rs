@@ -1,10 +1,12 @@
 //! Hulls in lanes, whether the world moves them or a host does.
 
 use super::slots::Slots;
-use super::watch::{Meeting, Watch};
-use super::{Inputs, Rows, Tally};
-use crate::buffer::set_bits;
-use crate::entity::context::{MOST_ROOMS, Surroundings};
+use super::watch::{Touch, TriggerWatch};
+use super::{Inputs, Rows};
+use crate::base::buffer::set_bits;
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
+use crate::entity::context::{MOST_SLABS, Surroundings};
 use crate::entity::physics::buoyancy::{hosted_lift, hull_rates};
 use crate::entity::physics::contact::Contacts;
 use crate::entity::physics::displacement::{Displacement, Placed, WetParts};
@@ -15,12 +17,11 @@ use crate::entity::physics::strides::plunge_strides;
 use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::wake::{is_wake_due, wake_speed};
-use crate::entity::physics::wet_area::Outline;
+use crate::entity::physics::wet_area::UprightShape;
 use crate::entity::state::{Body, Corners, Hosting, Hull, MassProperties, Motion, Parts, Swimmer};
+use crate::entity::step::tally::Tally;
 use crate::entity::store::bucket::Bucket;
 use crate::entity::store::layout::{BODY, BOUNDS, Mark, StoredParts, flag};
-use crate::math::{Rect, Xy};
-use crate::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
 
 pub(super) struct Hulls<'a> {
     pub bucket: &'a mut Bucket,
@@ -44,7 +45,7 @@ impl Kernel for Hulls<'_> {
 }
 
 /// A vector of hulls, with the liquid that they displace where they are heading.
-struct Afloat<L: Lanes> {
+struct HullBatch<L: Lanes> {
     body: Body<L>,
     hull: Hull<L>,
     properties: MassProperties<L>,
@@ -56,8 +57,8 @@ struct Afloat<L: Lanes> {
     extent: Rect<L>,
     liquid: Displacement<L>,
     wet_parts: WetParts,
-    /// For each room.
-    is_wet: [L::Mask; MOST_ROOMS],
+    /// For each slab.
+    is_wet: [L::Mask; MOST_SLABS],
     done: L::Mask,
 }
 
@@ -66,58 +67,42 @@ impl Hulls<'_> {
     #[inline(always)]
     fn step<L: Lanes>(&mut self, zero: L, first: usize, corners: &mut Corners<L>) -> L::Mask {
         let (environment, layout) = (self.inputs.environment, self.bucket.layout);
-        let mut afloat = self.wet(zero, first, corners);
-        let Afloat { body, hull, properties, start, .. } = afloat;
+        let mut batch = self.wet(zero, first, corners);
+        let HullBatch { body, hull, properties, start, .. } = batch;
         let (mut end, mut still_ticks) = (start, zero);
         if !layout.class.kind.is_hosted {
-            let (rates, response) = hull_rates(
-                (&hull, &properties),
-                (start.rates, body.motion.wet),
-                &afloat.liquid,
-                environment.step,
-            );
+            let (own, before) = ((&hull, &properties), (start.rates, body.motion.wet));
+            let (rates, response) = hull_rates(own, before, &batch.liquid, environment.step);
             let setting_out = Travel { rates: rates.tidied(), ..start };
             end = setting_out.coasted(environment.step.dt);
-            let touches = self.bucket.pages.rows(zero, first).has(flag::HAS_SOLIDS) & afloat.done;
+            let touches = self.bucket.pages.rows(zero, first).has(flag::HAS_SOLIDS) & batch.done;
             if L::any(touches) {
                 let (met, is_buried) = self.meet_solids(first, touches, setting_out, response);
-                (end, afloat.done) = (Travel::choose(touches, met, end), afloat.done & !is_buried);
+                (end, batch.done) = (Travel::choose(touches, met, end), batch.done & !is_buried);
             }
-            let half_second = environment.half_second().into();
+            let half_second = environment.half_second();
             still_ticks =
                 count_still(body.motion.still_ticks, end.fastest(body.half.x), half_second);
         }
-        let swimmer = self.watch(first, &mut afloat, end.position, still_ticks);
+        let swimmer = self.watch(first, &mut batch, end.position, still_ticks);
 
-        let (done, mut rows) = (afloat.done, self.bucket.pages.rows_mut(zero, first));
-        let wet = afloat.liquid.share_of(properties.area);
+        let (done, mut rows) = (batch.done, self.bucket.pages.rows_mut(zero, first));
+        let wet = batch.liquid.share_of(properties.area);
         if layout.class.kind.is_hosted {
-            let motion = (start.rates, afloat.extent.half().x * 2.0);
-            let lift = hosted_lift(
-                (&properties, hull.angular_drag),
-                motion,
-                &afloat.liquid,
-                environment.step,
-            );
+            let motion = (start.rates, batch.extent.half().x * 2.0);
+            let own = (&properties, hull.angular_drag);
+            let lift = hosted_lift(own, motion, &batch.liquid, environment.step);
             rows.set_where(done, layout.hosting, Hosting { swept: Xy::both(zero), lift });
         } else {
             rows.set_where(done, layout.hull, end.turning());
         }
-        rows.set_where(
-            done,
-            BODY,
-            Motion {
-                position: end.position,
-                velocity: end.rates.linear,
-                wet,
-                still_ticks,
-                ..afloat.body.motion
-            },
-        );
+        let (position, velocity) = (end.position, end.rates.linear);
+        let motion = Motion { position, velocity, wet, still_ticks, ..batch.body.motion };
+        rows.set_where(done, BODY, motion);
         if let Some(swimmer) = swimmer {
             rows.set_where(done, layout.swimmer, swimmer.gait);
         }
-        self.count(first, &afloat);
+        self.count(first, &batch);
         done
     }
 
@@ -133,7 +118,7 @@ impl Hulls<'_> {
 
     /// The surface, and how much of each hull is under it.
     #[inline(always)]
-    fn wet<L: Lanes>(&self, zero: L, first: usize, corners: &mut Corners<L>) -> Afloat<L> {
+    fn wet<L: Lanes>(&self, zero: L, first: usize, corners: &mut Corners<L>) -> HullBatch<L> {
         let (around, environment) = (self.around(zero, first), self.inputs.environment);
         let (rows, layout) = (around.rows, around.layout);
         let (body, hull, properties): (Body<L>, Hull<L>, MassProperties<L>) =
@@ -144,18 +129,14 @@ impl Hulls<'_> {
             false => (start.position, start.coasted(environment.step.dt).pose()),
         };
         let parts = StoredParts { layout, rows };
-        let placed = Placed {
-            parts: &parts,
-            pose,
-            coupling: layout.coupling(&rows),
-            per_size: properties.size.inverse(),
-        };
+        let (coupling, per_size) = (layout.coupling(&rows), properties.size.inverse());
+        let placed = Placed { parts: &parts, pose, coupling, per_size };
         let (mut liquid, mut wet_parts) = (zeroed::<L, Displacement<L>>(zero), WetParts::NONE);
         let (mut done, mut cuts_surface) = (rows.has(flag::IS_QUIET), zero.mask(false));
         let (mut is_wet, mut extent) = ([zero.mask(false); _], Rect::at(Xy::both(zero)));
-        for (slot, is_wet) in is_wet[..around.rooms()].iter_mut().enumerate() {
+        for (slot, is_wet) in is_wet[..around.slabs()].iter_mut().enumerate() {
             let wetting =
-                liquid.add_room(&placed, (&around, &around.room(slot)), corners, &mut wet_parts);
+                liquid.add_slab(&placed, (&around, &around.slab(slot)), corners, &mut wet_parts);
             (*is_wet, extent) = (wetting.is_wet, wetting.extent);
             cuts_surface = cuts_surface | wetting.cuts_surface;
         }
@@ -163,7 +144,7 @@ impl Hulls<'_> {
             done = done
                 & !(cuts_surface & wake_speed(&hull, start.rates, &liquid).abs().is_positive());
         }
-        Afloat {
+        HullBatch {
             body,
             hull,
             properties,
@@ -214,7 +195,7 @@ impl Hulls<'_> {
     ) -> Option<Travel> {
         let (environment, origin) = (self.inputs.environment, self.bucket.body(row).origin);
         let (terrain, shape) =
-            (environment.waters.terrain, self.inputs.shapes.get(self.bucket.tags[row].index)?);
+            (environment.fluid.terrain, self.inputs.shapes.get(self.bucket.tags[row].index)?);
         (!is_hull_buried(terrain, origin, shape, travel.position, travel.angle)).then(|| {
             self.contacts
                 .advance((shape, &response), travel, (terrain, origin), environment.step.dt)
@@ -228,11 +209,11 @@ impl Hulls<'_> {
     fn watch<L: Lanes>(
         &self,
         first: usize,
-        afloat: &mut Afloat<L>,
+        batch: &mut HullBatch<L>,
         end: Xy<L>,
         still_ticks: L,
     ) -> Option<Swimmer<L>> {
-        let Afloat { body, properties, start, from, ahead, extent, .. } = *afloat;
+        let HullBatch { body, properties, start, from, ahead, extent, .. } = *batch;
         let (zero, environment) = (end.x.splat(0.0), self.inputs.environment);
         let around = self.around(zero, first);
         let (rows, kind) = (around.rows, around.layout.class.kind);
@@ -243,20 +224,20 @@ impl Hulls<'_> {
         let is_fast = zero.splat(environment.margin() - 1.0).less_eq(path.half().extent() * 2.0);
         let strides = plunge_strides((&body, &properties), start, environment.step.dt);
         let plunges = zero.splat(1.0).less_eq(strides) & zero.mask(!kind.is_hosted);
-        let mut may_sleep = zero.splat(environment.half_second().into()).less_eq(still_ticks)
+        let mut may_sleep = zero.splat(environment.half_second()).less_eq(still_ticks)
             & zero.mask(environment.may_sleep);
-        let mut done = afloat.done & rows.get::<Rect<L>>(BOUNDS).encloses(path);
+        let mut done = batch.done & rows.get::<Rect<L>>(BOUNDS).encloses(path);
 
-        let outline = Outline::boxed(extent.shifted(ahead));
+        let outline = UprightShape::boxed(extent.shifted(ahead));
         let (mut sum, mut depth): (Submersion<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
-        let (mut watch, mut is_held) = (Watch::new(&rows), zero.mask(false));
+        let (mut watch, mut is_held) = (TriggerWatch::new(&rows), zero.mask(false));
         let mut is_wet = zero.mask(false);
-        for (slot, &touched) in afloat.is_wet[..around.rooms()].iter().enumerate() {
+        for (slot, &touched) in batch.is_wet[..around.slabs()].iter().enumerate() {
             is_wet = is_wet | touched & rows.has(Mark::Known.at(slot));
         }
         let lingers = rows.has(flag::IS_INSIDE) & !is_wet;
-        for (slot, &touched) in afloat.is_wet[..around.rooms()].iter().enumerate() {
-            let mut meeting = Meeting {
+        for (slot, &touched) in batch.is_wet[..around.slabs()].iter().enumerate() {
+            let mut touch = Touch {
                 is_near: touched,
                 touched,
                 at_end: touched,
@@ -267,53 +248,39 @@ impl Hulls<'_> {
             if !kind.is_swimmer
                 && !L::any(done & (lingers | is_near & (!touched | plunges | may_sleep)))
             {
-                watch.add(&rows, slot, meeting);
+                watch.add(&rows, slot, touch);
                 continue;
             }
-            let room = around.room(slot);
-            let layer = around.layer(&room, outline.centre.x, outline.half.x);
-            meeting.is_near = touched | layer.rect.overlaps(swept);
-            watch.add(&rows, slot, meeting);
+            let slab = around.slab(slot);
+            let layer = around.layer(&slab, outline.centre.x, outline.half.x);
+            touch.is_near = touched | layer.rect.overlaps(swept);
+            watch.add(&rows, slot, touch);
             done = done & !(plunges & layer.rect.overlaps(swept) & swept.top.less(layer.rect.top));
-            is_held = is_held
-                | Watch::holds_on(
-                    &rows,
-                    slot,
-                    room.without_troughs(layer.rect.top),
-                    extent.shifted(end),
-                );
-            may_sleep = may_sleep & !is_plainly_disturbed(outline.rect(), &room, &layer);
+            let liquid = slab.without_troughs(layer.rect.top);
+            is_held = is_held | TriggerWatch::holds_on(&rows, slot, liquid, extent.shifted(end));
+            may_sleep = may_sleep & !is_plainly_disturbed(outline.rect(), &slab, &layer);
             if kind.is_swimmer {
-                sum.add(
-                    outline.share_in(layer.rect),
-                    Medium::under(
-                        &outline,
-                        around.layout.coupling(&rows),
-                        &around,
-                        (&room, &layer),
-                    ),
-                );
+                let coupling = around.layout.coupling(&rows);
+                let medium = Medium::under(&outline, coupling, &around, (&slab, &layer));
+                sum.add(outline.share_in(layer.rect), medium);
                 depth.add(&outline, layer.rect);
             }
         }
-        let wait = environment.half_second().into();
+        let wait = environment.half_second();
         let (is_quiet, clear_ticks) = watch.verdict(&rows, is_held, body.motion.clear_ticks, wait);
-        (afloat.done, afloat.body.motion.clear_ticks) = (done & is_quiet & !may_sleep, clear_ticks);
+        (batch.done, batch.body.motion.clear_ticks) = (done & is_quiet & !may_sleep, clear_ticks);
         if !kind.is_swimmer {
             return None;
         }
         let mut swimmer: Swimmer<L> = rows.get(around.layout.swimmer);
-        afloat.done =
-            afloat.done & !swimmer.observe(&depth, sum.whole().flow(), outline.half.y * 2.0).any();
+        batch.done =
+            batch.done & !swimmer.observe(&depth, sum.whole().flow(), outline.half.y * 2.0).any();
         Some(swimmer)
     }
 
     #[inline(always)]
-    fn count<L: Lanes>(
-        &mut self,
-        first: usize,
-        Afloat { liquid, wet_parts, done, .. }: &Afloat<L>,
-    ) {
+    fn count<L: Lanes>(&mut self, first: usize, batch: &HullBatch<L>) {
+        let HullBatch { liquid, wet_parts, done, .. } = batch;
         let rows = self.bucket.pages.rows(liquid.area.splat(0.0), first);
         let parts = StoredParts { layout: &self.bucket.layout, rows };
         for part in 0..parts.count() {

@@ -1,7 +1,7 @@
 //! A tick for a bucket's rows, a vector at a time.
 //!
 //! Every lane is worked out, and then only the quiet ones are kept: those that stay in their box,
-//! cause no event, and need no substeps. For those, [`alone`](super::alone)
+//! cause no event, and need no substeps. For those, [`scalar`](super::scalar)
 //! would give the same bits and report nothing.
 
 mod hull;
@@ -9,43 +9,23 @@ mod slots;
 mod upright;
 mod watch;
 
-use std::ops::AddAssign;
-
-use super::seas::Seas;
-use crate::buffer::set_bits;
-use crate::entity::context::{Environment, Liveliness, MOST_ROOMS, TimeStep};
+use super::tally::Tally;
+use super::wave_tables::WaveTables;
+use crate::base::buffer::set_bits;
+use crate::base::simd::{Lanes, Quads};
+use crate::entity::context::{Environment, FlowKind, MOST_SLABS, TimeStep};
 use crate::entity::physics::contact::Contacts;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::{BUCKET_ROWS, Bucket};
 use crate::entity::store::layout::Class;
-use crate::simd::{Lanes, Quads};
 use upright::Uprights;
-
-/// Counts of one tick's work.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally {
-    /// The entities that took some stage one at a time.
-    pub scalar_entities: usize,
-    pub floating_hulls: usize,
-    pub hull_parts: usize,
-    pub wet_parts: usize,
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.scalar_entities += other.scalar_entities;
-        self.floating_hulls += other.floating_hulls;
-        self.hull_parts += other.hull_parts;
-        self.wet_parts += other.wet_parts;
-    }
-}
 
 /// What lanes read besides their rows.
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     environment: &'a Environment<'a>,
     shapes: &'a Shapes,
-    seas: &'a Seas,
+    waves_by_pool: &'a WaveTables,
     pools: &'a [Quads<2>],
     motions: &'a [Quads<1>],
     heights: &'a [f32],
@@ -58,26 +38,30 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(environment: &'a Environment<'a>, shapes: &'a Shapes, seas: &'a Seas) -> Self {
-        let (pools, heights) = (environment.waters.pools, environment.waters.ripples.heights());
+    pub fn new(
+        environment: &'a Environment<'a>,
+        shapes: &'a Shapes,
+        waves_by_pool: &'a WaveTables,
+    ) -> Self {
+        let (pools, heights) = (environment.fluid.pools, environment.fluid.ripples.heights());
         Self {
             environment,
             shapes,
-            seas,
+            waves_by_pool,
             pools: &pools.readings.pools,
             motions: &pools.readings.motions,
             heights,
             levels_move: !pools.moving.is_empty(),
             step: environment.step,
             may_sleep: environment.may_sleep,
-            half_second: environment.half_second().into(),
+            half_second: environment.half_second(),
             farthest_step: environment.margin() - 1.0,
         }
     }
 
     #[inline(always)]
     fn may_flow(&self, class: &Class) -> bool {
-        self.levels_move || class.liveliness != Liveliness::Still
+        self.levels_move || class.flow_kind != FlowKind::Still
     }
 }
 
@@ -101,7 +85,7 @@ impl Rows {
 /// Returns the rows that it has left as they were.
 pub(super) fn step(
     bucket: &mut Bucket,
-    inputs: &Inputs<'_>,
+    inputs: &Inputs,
     contacts: &mut Contacts,
     tally: &mut Tally,
 ) -> Rows {
@@ -110,7 +94,7 @@ pub(super) fn step(
     if class.kind.parts > 0 {
         engine.run(hull::Hulls { bucket, inputs, contacts, tally, left });
     } else if !class.is_plain() {
-        engine.run(Uprights::<false, true, MOST_ROOMS> { bucket, inputs, left });
+        engine.run(Uprights::<false, true, MOST_SLABS> { bucket, inputs, left });
     } else if inputs.levels_move {
         engine.run(Uprights::<true, true, 1> { bucket, inputs, left });
     } else {

@@ -1,19 +1,19 @@
 //! The surroundings of a vector of rows, from the slots of their contexts.
 
 use super::Inputs;
-use crate::entity::context::{Liveliness, Room, Surroundings};
+use crate::base::math::{Origin, Rect, Xy};
+use crate::base::simd::{Lanes, MAX_LANES, Record, gather, zeroed};
+use crate::entity::context::{FlowKind, Slab, Surroundings};
 use crate::entity::state::Body;
 use crate::entity::store::layout::{BODY, Fields, Layout};
-use crate::flow::StirField;
-use crate::math::{Origin, Rect, Xy};
-use crate::pool::PoolReading;
-use crate::ripple::Moment;
-use crate::simd::{Lanes, MAX_LANES, Record, gather, zeroed};
-use crate::swell::{Heave, Waves, heave};
+use crate::fluid::flow::FlowTerms;
+use crate::fluid::pool::PoolReading;
+use crate::fluid::ripple::Moment;
+use crate::fluid::swell::{Heave, Waves, heave};
 
 /// `PLAIN` is as for [`Uprights`](super::upright::Uprights).
 pub(super) struct Slots<'a, L, const PLAIN: bool> {
-    /// False only if no room has a flow, a stir or a level with a speed.
+    /// False only if no slab has a flow, a flow field or a level with a speed.
     pub may_flow: bool,
     pub rows: Fields<'a, L>,
     pub layout: &'a Layout,
@@ -22,13 +22,13 @@ pub(super) struct Slots<'a, L, const PLAIN: bool> {
 
 impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
     #[inline(always)]
-    fn is(&self, liveliness: Liveliness) -> bool {
-        !PLAIN && self.layout.class.liveliness >= liveliness
+    fn is(&self, flow_kind: FlowKind) -> bool {
+        !PLAIN && self.layout.class.flow_kind >= flow_kind
     }
 
     #[inline(always)]
     pub fn may_roam(&self) -> bool {
-        self.is(Liveliness::Flowing)
+        self.is(FlowKind::Flowing)
     }
 
     #[inline(always)]
@@ -42,33 +42,33 @@ impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
         self.layout.bounds(&self.rows, slot, PLAIN || self.layout.class.is_spanned)
     }
 
-    /// A room whose [`reading`](Self::reading) is in hand.
+    /// A slab whose [`reading`](Self::reading) is in hand.
     #[inline(always)]
-    pub fn room_with(&self, slot: usize, pool: PoolReading<L>) -> Room<L> {
+    pub fn slab_with(&self, slot: usize, pool: PoolReading<L>) -> Slab<L> {
         let (zero, readings) = (self.rows.zero, self.numbers(Layout::reading(slot)));
         let motion = match self.may_flow() {
             true => Record::read(&gather::<L, _, 1>(zero, self.inputs.motions, 0, readings), 0),
             false => zeroed(zero),
         };
         let bounds = self.bounds(slot);
-        Room { slot, bounds, level: pool.level.from(self.origin()), pool, motion }
+        Slab { slot, bounds, level: pool.level.from(self.origin()), pool, motion }
     }
 
     /// The `height` of the columns over `x`, but that of the patches where ripples roam.
     #[inline(always)]
-    pub fn with_roaming(&self, mut height: L, room: &Room<L>, x: L) -> L {
+    pub fn with_roaming(&self, mut height: L, slab: &Slab<L>, x: L) -> L {
         let origin_x = self.origin().x;
         let mut roaming =
-            if self.may_roam() { L::bits(room.motion.roams.is_positive()) } else { 0 };
+            if self.may_roam() { L::bits(slab.motion.roams.is_positive()) } else { 0 };
         while roaming != 0 {
-            let (waters, field) = (&self.inputs.environment.waters, Layout::reading(room.slot));
+            let (fluid, field) = (&self.inputs.environment.fluid, Layout::reading(slab.slot));
             let reading = self.numbers(field)(roaming.trailing_zeros() as usize);
             let others = L::from_ints(self.rows.get::<L>(field).bit_pattern()) - reading as f32;
             let (is_its, run) =
-                (!others.abs().is_positive(), &waters.pools.fill(reading as u32 - 1).run);
+                (!others.abs().is_positive(), &fluid.pools.fill(reading as u32 - 1).run);
             height = L::select(
                 is_its,
-                waters.ripples.roaming_height(run, Moment::Now, origin_x, x),
+                fluid.ripples.roaming_height(run, Moment::Now, origin_x, x),
                 height,
             );
             roaming &= !L::bits(is_its);
@@ -92,29 +92,31 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
     }
 
     #[inline(always)]
-    fn rooms(&self) -> usize {
-        self.layout.class.rooms.into()
+    fn slabs(&self) -> usize {
+        self.layout.class.slabs.into()
     }
 
     #[inline(always)]
-    fn room(&self, slot: usize) -> Room<L> {
-        self.room_with(slot, self.reading(slot))
+    fn slab(&self, slot: usize) -> Slab<L> {
+        self.slab_with(slot, self.reading(slot))
     }
 
     #[inline(always)]
-    fn ripple(&self, room: &Room<L>, x: L) -> L {
-        self.with_roaming(room.pool.columns.read(self.inputs.heights, self.origin().x, x), room, x)
+    fn ripple(&self, slab: &Slab<L>, x: L) -> L {
+        self.with_roaming(slab.pool.columns.read(self.inputs.heights, self.origin().x, x), slab, x)
     }
 
     #[inline(always)]
-    fn swell<const N: usize>(&self, room: &Room<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]> {
-        if !self.is(Liveliness::Swelling) {
+    fn swell<const N: usize>(&self, slab: &Slab<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]> {
+        if !self.is(FlowKind::Swelling) {
             return None;
         }
-        let (seas, readings) = (self.inputs.seas, self.numbers(Layout::reading(room.slot)));
+        let (waves_by_pool, readings) =
+            (self.inputs.waves_by_pool, self.numbers(Layout::reading(slab.slot)));
         let mut waves = [&Waves::FLAT; MAX_LANES];
         for (lane, waves) in waves[..L::COUNT].iter_mut().enumerate() {
-            *waves = &seas.tables[seas.places.value(readings(lane) as u32) as usize];
+            *waves =
+                &waves_by_pool.tables[waves_by_pool.places.value(readings(lane) as u32) as usize];
         }
         Some(heave(self.rows.zero, &waves, xs))
     }
@@ -125,11 +127,11 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
     }
 
     #[inline(always)]
-    fn stirred(&self, room: &Room<L>, point: Xy<L>, mut flow: Xy<L>) -> Xy<L> {
-        let fields = self.inputs.environment.waters.flow.fields();
-        for slot in 0..if !PLAIN { self.layout.class.stirs.into() } else { 0 } {
-            let stirs = self.numbers(self.layout.stir(room.slot, slot));
-            flow = StirField::read(&gather::<L, _, 5>(self.rows.zero, fields, 0, stirs), 0)
+    fn with_flow_fields(&self, slab: &Slab<L>, point: Xy<L>, mut flow: Xy<L>) -> Xy<L> {
+        let terms = self.inputs.environment.fluid.flow.terms();
+        for slot in 0..if !PLAIN { self.layout.class.flow_fields.into() } else { 0 } {
+            let places = self.numbers(self.layout.flow_field(slab.slot, slot));
+            flow = FlowTerms::read(&gather::<L, _, 5>(self.rows.zero, terms, 0, places), 0)
                 .apply(point, flow);
         }
         flow

@@ -6,8 +6,10 @@
 use std::hint::black_box;
 
 use super::slots::Slots;
-use super::watch::{Meeting, Watch};
+use super::watch::{Touch, TriggerWatch};
 use super::{Inputs, Rows};
+use crate::base::math::{Rect, Xy};
+use crate::base::simd::{Kernel, Lanes, zeroed};
 use crate::entity::context::{Surroundings, sample_points};
 use crate::entity::physics::buoyancy::upright_velocity;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
@@ -15,21 +17,19 @@ use crate::entity::physics::slide::slide;
 use crate::entity::physics::strides::is_soft_entry;
 use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::swim::Depth;
-use crate::entity::physics::wet_area::Outline;
+use crate::entity::physics::wet_area::UprightShape;
 use crate::entity::state::{Body, Gait, Motion, Swimmer};
 use crate::entity::store::bucket::Bucket;
 use crate::entity::store::layout::{BODY, BOUNDS, Fields, FieldsMut, Layout, Mark, flag};
-use crate::math::{Rect, Xy};
-use crate::pool::PoolReading;
-use crate::ripple::ColumnSpot;
-use crate::simd::{Kernel, Lanes, zeroed};
+use crate::fluid::pool::PoolReading;
+use crate::fluid::ripple::ColumnSpot;
 
 const VECTORS: usize = 8;
 
 /// With `PLAIN`, the rows are of a class that [`is_plain`](crate::entity::store::layout::Class::is_plain),
-/// and the code for all else is left out. So is that for moving liquid, without `FLOWS`. `ROOMS` is
+/// and the code for all else is left out. So is that for moving liquid, without `FLOWS`. `SLABS` is
 /// the most that they can have.
-pub(super) struct Uprights<'a, const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> {
+pub(super) struct Uprights<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize> {
     pub bucket: &'a mut Bucket,
     pub inputs: &'a Inputs<'a>,
     pub left: &'a mut Rows,
@@ -37,11 +37,11 @@ pub(super) struct Uprights<'a, const PLAIN: bool, const FLOWS: bool, const ROOMS
 
 /// What one stage leaves for the next, for one vector.
 #[derive(Clone, Copy)]
-struct Progress<L: Lanes, const ROOMS: usize> {
+struct Progress<L: Lanes, const SLABS: usize> {
     spots: [ColumnSpot<L>; 3],
-    /// For each room: the sum of the ripples at those spots, and then the top of the liquid.
-    tops: [L; ROOMS],
-    /// Of the last room.
+    /// For each slab: the sum of the ripples at those spots, and then the top of the liquid.
+    tops: [L; SLABS],
+    /// Of the last slab.
     reading: PoolReading<L>,
     wet: Submersion<L>,
     per_size: Xy<L>,
@@ -51,10 +51,10 @@ struct Progress<L: Lanes, const ROOMS: usize> {
     velocity: Xy<L>,
     depth: Depth<L>,
     gait: Gait<L>,
-    has_news: L::Mask,
+    has_events: L::Mask,
 }
 
-impl<L: Lanes, const ROOMS: usize> Progress<L, ROOMS> {
+impl<L: Lanes, const SLABS: usize> Progress<L, SLABS> {
     #[inline(always)]
     fn new(zero: L) -> Self {
         Self {
@@ -68,13 +68,13 @@ impl<L: Lanes, const ROOMS: usize> Progress<L, ROOMS> {
             velocity: zeroed(zero),
             depth: zeroed(zero),
             gait: zeroed(zero),
-            has_news: zero.mask(false),
+            has_events: zero.mask(false),
         }
     }
 }
 
-impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Kernel
-    for Uprights<'_, PLAIN, FLOWS, ROOMS>
+impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Kernel
+    for Uprights<'_, PLAIN, FLOWS, SLABS>
 {
     type Output = ();
 
@@ -82,7 +82,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Kernel
     fn run<L: Lanes>(self, zero: L) {
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
-        let stages = Stages::<PLAIN, FLOWS, ROOMS> { layout: &layout, inputs: &inputs };
+        let stages = Stages::<PLAIN, FLOWS, SLABS> { layout: &layout, inputs: &inputs };
         let (mut pages, mut progress) = (self.bucket.pages.all(), [Progress::new(zero); VECTORS]);
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
@@ -94,13 +94,9 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Kernel
                     }
                 };
             }
-            for slot in 0..stages.rooms() {
+            for slot in 0..stages.slabs() {
                 each_vector!(|row, progress| stages.locate(pages.rows(zero, row), slot, progress));
-                each_vector!(|row, progress| stages.read_ripples(
-                    pages.rows(zero, row),
-                    slot,
-                    progress
-                ));
+                each_vector!(|row, at| stages.read_ripples(pages.rows(zero, row), slot, at));
             }
             each_vector!(|row, progress| {
                 pages.fetch_share::<L>(row + VECTORS * L::COUNT, 0);
@@ -118,12 +114,12 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Kernel
     }
 }
 
-struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> {
+struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize> {
     layout: &'a Layout,
     inputs: &'a Inputs<'a>,
 }
 
-impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN, FLOWS, ROOMS> {
+impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN, FLOWS, SLABS> {
     #[inline(always)]
     fn has_swimmers(&self) -> bool {
         !PLAIN && self.layout.class.kind.is_swimmer
@@ -135,8 +131,8 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
     }
 
     #[inline(always)]
-    fn rooms(&self) -> usize {
-        if PLAIN { 1 } else { ROOMS.min(self.layout.class.rooms.into()) }
+    fn slabs(&self) -> usize {
+        if PLAIN { 1 } else { SLABS.min(self.layout.class.slabs.into()) }
     }
 
     #[inline(always)]
@@ -154,7 +150,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
         &self,
         rows: Fields<'_, L>,
         slot: usize,
-        progress: &mut Progress<L, ROOMS>,
+        progress: &mut Progress<L, SLABS>,
     ) {
         let (body, reading) = (rows.get::<Body<L>>(BODY), self.around(rows).reading(slot));
         let [left, middle, right] = sample_points(body.motion.position.x, body.half.x);
@@ -172,7 +168,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
         &self,
         rows: Fields<'_, L>,
         slot: usize,
-        progress: &mut Progress<L, ROOMS>,
+        progress: &mut Progress<L, SLABS>,
     ) {
         let (around, body, mut sum) = (self.around(rows), rows.get::<Body<L>>(BODY), rows.zero);
         // A loop that is not unrolled, or the indices of all three would not fit in registers.
@@ -180,7 +176,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
             let mut ripple = spot.read(self.inputs.heights);
             if around.may_roam() {
                 let x = sample_points(body.motion.position.x, body.half.x)[point];
-                ripple = around.with_roaming(ripple, &around.room(slot), x);
+                ripple = around.with_roaming(ripple, &around.slab(slot), x);
             }
             sum = sum + ripple;
         }
@@ -189,19 +185,19 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
 
     /// The surface, and how much of each body is under it.
     #[inline(always)]
-    fn wet<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, ROOMS>) {
+    fn wet<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, SLABS>) {
         let (body, around, zero) = (rows.get::<Body<L>>(BODY), self.around(rows), rows.zero);
-        let outline = Outline::new(body.motion.position, body.half, rows.has(flag::ROUND));
+        let outline = UprightShape::new(body.motion.position, body.half, rows.has(flag::ROUND));
         let (mut wet, mut depth): (Submersion<L>, Depth<L>) = (zeroed(zero), zeroed(zero));
         let (mut is_disturbed, mut density) = (zero.mask(false), zero);
-        for slot in 0..self.rooms() {
-            let is_last = slot + 1 == self.rooms();
-            let room = around
-                .room_with(slot, if is_last { progress.reading } else { around.reading(slot) });
+        for slot in 0..self.slabs() {
+            let is_last = slot + 1 == self.slabs();
+            let slab = around
+                .slab_with(slot, if is_last { progress.reading } else { around.reading(slot) });
             let layer =
-                around.layer_with(progress.tops[slot], &room, outline.centre.x, outline.half.x);
+                around.layer_with(progress.tops[slot], &slab, outline.centre.x, outline.half.x);
             let medium =
-                Medium::under(&outline, self.layout.coupling(&rows), &around, (&room, &layer));
+                Medium::under(&outline, self.layout.coupling(&rows), &around, (&slab, &layer));
             if self.is_spanned() {
                 wet = Submersion::new(outline.share_under(layer.rect.top), medium);
             } else {
@@ -211,7 +207,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
                 depth.add(&outline, layer.rect);
             }
             if self.inputs.may_sleep {
-                is_disturbed = is_disturbed | is_plainly_disturbed(outline.rect(), &room, &layer);
+                is_disturbed = is_disturbed | is_plainly_disturbed(outline.rect(), &slab, &layer);
             }
             (progress.tops[slot], density) = (layer.rect.top, density.at_least(medium.density));
         }
@@ -224,14 +220,14 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
 
     /// Buoyancy and drag, or a swimmer's stroke.
     #[inline(always)]
-    fn push<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, ROOMS>) {
+    fn push<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, SLABS>) {
         let (mut body, step, wet) =
             (rows.get::<Body<L>>(BODY), self.inputs.step, progress.wet.whole());
         let solid = (body.density, progress.per_size);
         progress.wet.share = wet.share;
         if self.has_swimmers() {
             let mut swimmer: Swimmer<L> = rows.get(self.layout.swimmer);
-            progress.has_news =
+            progress.has_events =
                 swimmer.observe(&progress.depth, wet.flow(), body.half.y * 2.0).any();
             swimmer.take_off(&mut body.motion.velocity);
             (progress.velocity, progress.gait) =
@@ -247,7 +243,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
     fn travel<L: Lanes>(
         &self,
         mut rows: FieldsMut<'_, L>,
-        progress: &Progress<L, ROOMS>,
+        progress: &Progress<L, SLABS>,
     ) -> L::Mask {
         let (body, inputs) = (rows.get::<Body<L>>(BODY), self.inputs);
         let (bounds, scrapes) = (rows.get::<Rect<L>>(BOUNDS), !self.has_swimmers());
@@ -270,24 +266,20 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
             let mut moved = Swimmer { gait, ..rows.get(self.layout.swimmer) };
             moved.land(slid.velocity, slid.is_grounded);
             (done, may_sleep, gait) =
-                (done & !progress.has_news, may_sleep & moved.is_idle(), moved.gait);
+                (done & !progress.has_events, may_sleep & moved.is_idle(), moved.gait);
         }
         if inputs.may_sleep {
             done = done & !may_sleep;
         }
-        let (position, velocity) = (slid.position, slid.velocity);
-        rows.set_where(
-            done,
-            BODY,
-            Motion { position, velocity, wet: progress.wet.share, still_ticks, clear_ticks },
-        );
+        let (position, velocity, wet) = (slid.position, slid.velocity, progress.wet.share);
+        rows.set_where(done, BODY, Motion { position, velocity, wet, still_ticks, clear_ticks });
         if self.has_swimmers() {
             rows.set_where(done, self.layout.swimmer, gait);
         }
         done
     }
 
-    /// The two usual ways for a body that one room spans to pass [`watch`](Self::watch), which are
+    /// The two usual ways for a body that one slab spans to pass [`watch`](Self::watch), which are
     /// quicker to test.
     #[inline(always)]
     fn stays_wet_or_dry<L: Lanes>(&self, rows: Fields<'_, L>, top: L, to: Xy<L>) -> L::Mask {
@@ -307,31 +299,23 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
     fn watch<L: Lanes>(
         &self,
         rows: Fields<'_, L>,
-        progress: &Progress<L, ROOMS>,
+        progress: &Progress<L, SLABS>,
         to: Xy<L>,
     ) -> (L::Mask, L) {
-        let (body, tops) = (rows.get::<Body<L>>(BODY), &progress.tops[..self.rooms()]);
+        let (body, tops) = (rows.get::<Body<L>>(BODY), &progress.tops[..self.slabs()]);
         let from = body.motion.position;
         let (path, way) = (Rect::spanning(from, to), (to - from).abs());
         let is_slow = way.x.at_least(way.y).less(way.x.splat(self.inputs.farthest_step));
         let is_gentle = way.y.less_eq(body.half.y);
         let may_enter =
             progress.wet.share.is_positive() | is_soft_entry(&body, progress.density, way);
-        let (mut watch, mut is_one_step) = (Watch::new(&rows), rows.zero.mask(true));
+        let (mut watch, mut is_one_step) = (TriggerWatch::new(&rows), rows.zero.mask(true));
         for (slot, &top) in tops.iter().enumerate() {
             let liquid = Rect { top, ..self.around(rows).bounds(slot) }.grown(body.half);
             let (is_near, at_start, at_end) =
                 (liquid.overlaps(path), liquid.surrounds(from), liquid.surrounds(to));
-            watch.add(
-                &rows,
-                slot,
-                Meeting {
-                    is_near,
-                    touched: at_start | at_end,
-                    at_end,
-                    throughout: at_start & at_end,
-                },
-            );
+            let (touched, throughout) = (at_start | at_end, at_start & at_end);
+            watch.add(&rows, slot, Touch { is_near, touched, at_end, throughout });
             let is_under = (top + body.half.y).less_eq(path.top);
             is_one_step = is_one_step
                 & (!is_near | is_slow & (is_gentle | is_under) & (may_enter | at_start));
@@ -339,9 +323,9 @@ impl<const PLAIN: bool, const FLOWS: bool, const ROOMS: usize> Stages<'_, PLAIN,
         let mut is_held = rows.zero.mask(false);
         if L::any(watch.lingering(&rows)) {
             for (slot, &top) in tops.iter().enumerate() {
-                let liquid = self.around(rows).room(slot).without_troughs(top);
-                is_held =
-                    is_held | Watch::holds_on(&rows, slot, liquid, Rect::around(to, body.half));
+                let liquid = self.around(rows).slab(slot).without_troughs(top);
+                is_held = is_held
+                    | TriggerWatch::holds_on(&rows, slot, liquid, Rect::around(to, body.half));
             }
         }
         let (is_quiet, clear_ticks) =

@@ -1,0 +1,149 @@
+//! What happened during a step.
+
+use super::{EntityId, LiquidId, PoolId};
+
+/// One thing that happened. Replaying a tick gives events equal to those of the first time.
+///
+/// ```
+/// # use millpond::*;
+/// # let mut world = World::new(WorldDef::default())?;
+/// world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]).liquid(LiquidId::ACID))?;
+/// let rat = world.spawn(EntityDef::circle([300.0, 120.0], 8.0))?;
+/// world.step();
+///
+/// let mut health = 10.0;
+/// for event in world.events().iter().filter(|event| event.entity == Some(rat)) {
+///     match event.kind {
+///         EventKind::Enter => println!("it fell in {}", world.liquid(event.liquid)?.name),
+///         EventKind::Damage { amount, .. } => health -= amount,
+///         _ => {}
+///     }
+/// }
+/// assert!(health < 10.0);
+/// # Ok::<(), millpond::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The world's tick once the step that delivered it had run.
+    pub tick: u64,
+    /// What happened.
+    pub kind: EventKind,
+    /// To whom, unless it happened to the pool alone. It may since have been despawned.
+    pub entity: Option<EntityId>,
+    /// In which pool. It may since have been removed.
+    pub pool: PoolId,
+    /// In which liquid.
+    pub liquid: LiquidId,
+    /// Where, in px: on the surface for splashes, wakes and pools, else the entity's centre.
+    pub position: [f32; 2],
+}
+codec!(Event { tick, kind, entity, pool, liquid, position });
+
+/// The kinds of [`Event`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// An entity touched a liquid that it was not in. Exactly one `Exit` follows.
+    Enter,
+    /// An entity left a liquid: it is 32 px clear, or has not touched it for half a second.
+    Exit,
+    /// Something struck the surface.
+    #[non_exhaustive]
+    Splash {
+        /// How fast, in px/s.
+        speed: f32,
+        /// How wide it was, in px.
+        width: f32,
+    },
+    /// A hull is cutting through the surface. Repeats ten times a second while it does.
+    #[non_exhaustive]
+    Wake {
+        /// How fast it moves through the liquid, in px/s; negative is leftwards.
+        speed: f32,
+    },
+    /// An entity was harmed on this tick.
+    #[non_exhaustive]
+    Damage {
+        /// The health to take off.
+        amount: f32,
+        /// By what.
+        cause: DamageCause,
+    },
+    /// A swimmer's state changed.
+    #[non_exhaustive]
+    Swim {
+        /// What it is now.
+        state: SwimState,
+    },
+    /// A swimmer's air reached zero.
+    OutOfAir,
+    /// A pool's last liquid left it.
+    RanDry,
+    /// A pool's liquid reached its ceiling or rim.
+    Filled,
+    /// A pool began to spill over its rim.
+    Overflowed,
+}
+codec!(enum EventKind {
+    0 => Enter, 1 => Exit, 2 => Splash { speed, width }, 3 => Wake { speed },
+    4 => Damage { amount, cause }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
+    9 => Overflowed,
+});
+
+impl EventKind {
+    /// The kind in snake case, such as `out_of_air`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Splash { .. } => "splash",
+            Self::Wake { .. } => "wake",
+            Self::Damage { .. } => "damage",
+            Self::Swim { .. } => "swim",
+            Self::OutOfAir => "out_of_air",
+            Self::RanDry => "ran_dry",
+            Self::Filled => "filled",
+            Self::Overflowed => "overflowed",
+        }
+    }
+}
+
+/// What did the harm in [`EventKind::Damage`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DamageCause {
+    /// Contact with the event's liquid.
+    Liquid,
+    /// Having no air.
+    Drowning,
+}
+codec!(enum DamageCause { 0 => Liquid, 1 => Drowning });
+
+/// How a swimmer stands to the liquid.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SwimState {
+    /// Out of it.
+    #[default]
+    Dry,
+    /// In it and on foot: it is shallow, or the swimmer cannot swim.
+    Wading,
+    /// HullBatch with its head out.
+    Swimming,
+    /// Swimming with its head under.
+    Diving,
+}
+codec!(enum SwimState { 0 => Dry, 1 => Wading, 2 => Swimming, 3 => Diving });
+
+impl SwimState {
+    /// The state in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dry => "dry",
+            Self::Wading => "wading",
+            Self::Swimming => "swimming",
+            Self::Diving => "diving",
+        }
+    }
+}

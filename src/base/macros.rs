@@ -1,0 +1,172 @@
+//! Field-by-field boilerplate. Each macro names every field, so a new one cannot be forgotten.
+
+/// Builder methods, one per named public field.
+macro_rules! setters {
+    ($($field:ident: $kind:ty),* $(,)?) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+/// The builder method that switches a source, force or wave maker.
+macro_rules! enabled_setter {
+    () => {
+        /// Sets `enabled` in its [`placement`](#structfield.placement).
+        #[must_use]
+        pub fn enabled(mut self, enabled: bool) -> Self {
+            self.placement.enabled = enabled;
+            self
+        }
+    };
+}
+
+/// `Clone` whose `clone_from` reuses each field's buffers, which the derived one does not.
+macro_rules! reusing_clone {
+    ($name:ident $(<$($param:ident $(: $bound:path)?),*>)? { $($field:ident),* $(,)? }) => {
+        impl$(<$($param $(: $bound)?),*>)? Clone for $name$(<$($param),*>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+/// The saved and hashed form of a struct (its fields in order) or an enum (a tag, then its fields).
+macro_rules! codec {
+    ($name:ident { $($field:ident),* $(,)? }) => {
+        impl $crate::base::codec::Codec for $name {
+            fn encode(&self, out: &mut Vec<u8>) {
+                $($crate::base::codec::Codec::encode(&self.$field, out);)*
+            }
+
+            fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
+                Ok(Self { $($field: $crate::base::codec::Codec::decode(input)?),* })
+            }
+        }
+    };
+    (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? }) => {
+        impl $crate::base::codec::Codec for $name {
+            fn encode(&self, out: &mut Vec<u8>) {
+                match self {$(
+                    Self::$variant $({ $($field),* })? => {
+                        out.push($tag);
+                        $($($crate::base::codec::Codec::encode($field, out);)*)?
+                    }
+                )*}
+            }
+
+            fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
+                match <u8 as $crate::base::codec::Codec>::decode(input)? {
+                    $($tag => Ok(Self::$variant $({ $($field: $crate::base::codec::Codec::decode(input)?),* })?),)*
+                    _ => Err($crate::base::codec::damaged(concat!("an unknown ", stringify!($name)))),
+                }
+            }
+        }
+    };
+}
+
+/// Declares a struct of lanes that is a [`Record`](crate::base::simd::Record).
+macro_rules! record {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident: $kind:ty),* $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy)]
+        $vis struct $name<L: $crate::base::simd::Lanes = f32> {
+            $($(#[$field_meta])* pub $field: $kind),*
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name))$(.field(stringify!($field), &self.$field))*.finish()
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                $crate::base::simd::zeroed(0.0)
+            }
+        }
+
+        impl<L: $crate::base::simd::Lanes> $crate::base::simd::Record<L> for $name<L> {
+            const FIELDS: usize = 0 $(+ <$kind as $crate::base::simd::Record<L>>::FIELDS)*;
+
+            #[inline(always)]
+            fn read(source: &impl $crate::base::simd::Source<L>, first: usize) -> Self {
+                let mut end = first;
+                Self { $($field: {
+                    let fields = <$kind as $crate::base::simd::Record<L>>::FIELDS;
+                    end += fields;
+                    $crate::base::simd::Record::read(source, end - fields)
+                }),* }
+            }
+
+            #[inline(always)]
+            fn write(self, sink: &mut impl $crate::base::simd::Sink<L>, first: usize) {
+                let mut end = first;
+                $(
+                    let fields = <$kind as $crate::base::simd::Record<L>>::FIELDS;
+                    end += fields;
+                    $crate::base::simd::Record::write(self.$field, sink, end - fields);
+                )*
+            }
+
+            #[inline(always)]
+            fn choose(mask: L::Mask, yes: Self, no: Self) -> Self {
+                Self { $($field: <$kind as $crate::base::simd::Record<L>>::choose(mask, yes.$field, no.$field)),* }
+            }
+        }
+    };
+}
+
+/// Sums, differences and multiples of a record, field by field.
+macro_rules! linear {
+    ($name:ident { $($field:ident),* }) => {
+        impl<L: $crate::base::simd::Lanes> std::ops::Add for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self { $($field: self.$field + other.$field),* }
+            }
+        }
+
+        impl<L: $crate::base::simd::Lanes> std::ops::Sub for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self { $($field: self.$field - other.$field),* }
+            }
+        }
+
+        impl<L: $crate::base::simd::Lanes> std::ops::Mul<L> for $name<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn mul(self, factor: L) -> Self {
+                Self { $($field: self.$field * factor),* }
+            }
+        }
+    };
+}
+
+/// `Debug` that shows a few things, each worked out from the value as `$it`.
+macro_rules! brief_debug {
+    ($name:ident $(<$life:lifetime>)?, |$it:ident| { $($label:ident: $value:expr),* $(,)? }) => {
+        impl std::fmt::Debug for $name$(<$life>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let ($it, mut brief) = (self, f.debug_struct(stringify!($name)));
+                brief$(.field(stringify!($label), &$value))*.finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -1,0 +1,359 @@
+//! Finds a body's context: a box that its centre can move in, and all that it can meet from there.
+//!
+//! Slabs that the body is near go in slots, and the box is cut back from the rest. It is cut back
+//! from solids too, which then need no slots: a side that lies along one is a wall. A larger box
+//! lasts longer, and a smaller one has fewer slots to read on every tick.
+
+use std::cell::RefCell;
+
+use super::environment::Environment;
+use super::overlap::{OverlapResolver, OverlappingPools, PoolOverlap};
+use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::{IRect, Rect, Xy};
+use crate::base::simd::Lanes;
+use crate::entity::state::{Body, Entity, Motion, ROAM};
+use crate::fluid::nearby::Nearby;
+use crate::fluid::surface::Fluid;
+use crate::terrain::Occupant;
+
+/// A body with more slabs around it than this has no context, and is stepped alone.
+pub(crate) const MOST_SLABS: usize = 10;
+/// The same for all that a search finds, before the box is cut back.
+const MOST_FOUND: usize = 64;
+
+/// A box extends this many px up and half as far sideways. Unless the body is at rest, it goes
+/// farther down, and on to where the body will be in a second or two.
+const MARGIN: f32 = 48.0;
+const RESTING_MARGIN: f32 = 16.0;
+const DROP: f32 = 256.0;
+const LOOK_AHEAD_SECONDS: f32 = 2.0;
+const FARTHEST_AHEAD: f32 = 512.0;
+const USEFUL_WIDTH: f32 = 8.0;
+/// What is within this many px to the side, or above or below, will soon be met.
+const SOON: Xy = Xy { x: 2.0, y: 8.0 };
+/// Keeps a box clear of an edge by more than rounding.
+const INSET: f32 = 1.0 / 16.0;
+/// A hull is left to its contacts once it may come this near a solid.
+const HULL_CLEARANCE: f32 = 2.0;
+
+record! {
+    pub(crate) struct SlabSlot {
+        ceiling: L,
+        floor: L,
+        /// The bits of its pool's place among the readings.
+        reading: L,
+    }
+}
+
+impl SlabSlot {
+    pub const EMPTY: Self = Self { ceiling: 0.0, floor: -1e9, reading: 0.0 };
+
+    pub fn new(slab: Rect, pool: u32) -> Self {
+        Self { ceiling: slab.top, floor: slab.bottom, reading: f32::from_bits(pool + 1) }
+    }
+
+    pub fn pool(&self) -> Option<u32> {
+        self.reading.to_bits().checked_sub(1)
+    }
+}
+
+/// The most that any of a body's slabs has to be read for, besides a level and a row of columns.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FlowKind {
+    #[default]
+    Still,
+    /// A flow, a flow field, or ripples that roam.
+    Flowing,
+    Swelling,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Context {
+    /// The box.
+    pub bounds: Rect,
+    /// Whether its left, top, right and bottom are solid all along.
+    pub walls: [bool; 4],
+    /// A hull's box has no walls, and may have solids in it.
+    pub has_solids: bool,
+    pub overlap: PoolOverlap,
+    pub rivals: OverlappingPools,
+    pub flow_kind: FlowKind,
+    /// Whether it has one slab at most, whose sides and floor never cut an upright body.
+    pub is_spanned: bool,
+    /// Whether they would cut it, but it is over the liquid, and the context is good only until they meet.
+    pub overhangs: bool,
+    /// Each with its pool, in the order of [`Nearby::pieces`].
+    pub slabs: Vec<(Rect, u32)>,
+    /// Each flow field's slab, and its place among the flow's terms, in the order in which they apply.
+    pub flow_fields: Vec<(usize, u32)>,
+}
+
+/// The context last found, and the buffers for finding one.
+#[derive(Debug)]
+pub(crate) struct ContextSearch {
+    pub context: Context,
+    /// Solids, grown by the body's half size.
+    outlines: Vec<Rect>,
+    slabs: Vec<(Rect, u32)>,
+    resolver: OverlapResolver,
+}
+
+/// Each thread has one search, whose buffers are made large enough not to grow.
+pub(crate) fn with_search<T>(work: impl FnOnce(&mut ContextSearch) -> T) -> T {
+    const ROOM: usize = 128;
+    thread_local!(static SEARCH: RefCell<ContextSearch> = RefCell::new(ContextSearch {
+        context: Context {
+            slabs: Vec::with_capacity(ROOM),
+            flow_fields: Vec::with_capacity(ROOM),
+            ..Context::default()
+        },
+        outlines: Vec::with_capacity(ROOM),
+        slabs: Vec::with_capacity(ROOM),
+        resolver: OverlapResolver::with_capacity(ROOM),
+    }));
+    SEARCH.with_borrow_mut(work)
+}
+
+impl ContextSearch {
+    pub fn find(&mut self, entity: &Entity, environment: &Environment) -> Option<&Context> {
+        let (body, fluid) = (&entity.body, &environment.fluid);
+        let roaming = Rect::around(Xy::default(), Xy::both(ROAM));
+        let world = body.origin.rect(IRect::WORLD);
+        self.context.bounds = widest_box(body).intersection(roaming).intersection(world);
+        self.look(entity, environment);
+        self.context.has_solids = false;
+        match entity.hull {
+            None => self.keep_clear_of_solids(body)?,
+            Some(_) => self.context.has_solids = self.keep_clear_of_solids(body).is_none(),
+        }
+        self.resolve_overlaps(entity, environment)?;
+        self.choose_slabs(body)?;
+        self.context.walls = [false; 4];
+        let is_spanned = entity.hull.is_none() && self.keep_spanned(body);
+        self.context.overhangs = !is_spanned && self.keep_overhanging(entity, fluid);
+        self.context.is_spanned = is_spanned || self.context.overhangs;
+        if entity.hull.is_none() {
+            self.find_walls(body, world);
+        }
+        self.find_flow_fields(body, fluid)?;
+        self.context.bounds.holds(body.motion.position).then_some(&self.context)
+    }
+
+    fn look(&mut self, entity: &Entity, environment: &Environment) {
+        let (body, fluid) = (&entity.body, &environment.fluid);
+        let size = body.half + Xy::both(HULL_CLEARANCE.only(entity.hull.is_some()));
+        self.outlines.clear();
+        self.slabs.clear();
+        let area = searched(body, self.context.bounds, environment);
+        fluid.terrain.query(area, |area, occupant| match occupant {
+            Occupant::Solid if entity.hosting.is_some() => {}
+            Occupant::Solid => {
+                let outline = body.origin.rect(area).grown(size);
+                self.outlines.extend((outline.gap(self.context.bounds) <= 0.0).then_some(outline));
+            }
+            Occupant::Pool(pool) => {
+                if fluid.pools.table[pool].settings.layers & entity.tags.layers != 0 {
+                    self.slabs.push((body.origin.rect(area), pool));
+                }
+            }
+        });
+    }
+
+    /// `None`, with the box as it was, if the body is inside the outline of one.
+    fn keep_clear_of_solids(&mut self, body: &Body) -> Option<()> {
+        let (centre, mut bounds) = (body.motion.position, self.context.bounds);
+        // Those in line with the body come first: they must cut, and often hide the rest.
+        let in_line = |rect: &&Rect| {
+            rect.left < centre.x && centre.x < rect.right
+                || rect.top < centre.y && centre.y < rect.bottom
+        };
+        for &outline in self.outlines.iter().filter(in_line).chain(&self.outlines) {
+            bounds = cut(bounds, outline, &body.motion)?;
+        }
+        self.context.bounds = bounds;
+        self.outlines.retain(|outline| outline.gap(bounds) <= 0.0);
+        Some(())
+    }
+
+    fn resolve_overlaps(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
+        let (reach, Context { bounds, overlap, rivals, .. }) =
+            (entity.body.half + Xy::both(environment.margin()), &mut self.context);
+        self.slabs.retain(|&(slab, _)| seen_from(slab, reach).gap(*bounds) < INSET);
+        (self.slabs.len() <= MOST_FOUND).then_some(())?;
+        (*overlap, *rivals) = self.resolver.find(&mut self.slabs, entity, &environment.fluid);
+        if *overlap != PoolOverlap::Close {
+            return Some(());
+        }
+        // Which pieces the body sees decides how they are cut up, so the box must keep that the same.
+        let mut is_sound = true;
+        self.resolver.divide(&mut self.slabs, &environment.fluid, |slab| {
+            let (zone, centre) = (seen_from(slab, reach), entity.body.motion.position);
+            let inner = zone.grown(Xy::both(-INSET));
+            if inner.holds(centre) {
+                *bounds = bounds.intersection(inner);
+            } else if let Some(outside) =
+                cut(*bounds, zone.grown(Xy::both(INSET)), &entity.body.motion)
+            {
+                *bounds = outside;
+            } else {
+                is_sound = false;
+            }
+            inner.holds(centre)
+        });
+        is_sound.then_some(())
+    }
+
+    /// Gives slots to the slabs that the body is in, beside, or falling towards.
+    fn choose_slabs(&mut self, body: &Body) -> Option<()> {
+        let (Context { bounds, slabs, .. }, centre) = (&mut self.context, body.motion.position);
+        let outline = |slab: Rect| slab.grown(body.half);
+        let is_near = |slab: Rect| outline(slab).grown(SOON).surrounds(centre);
+        let is_in_one = self.slabs.iter().any(|&(slab, _)| outline(slab).surrounds(centre));
+        let is_ahead = |slab: Rect| {
+            let Rect { left, top, right, .. } = outline(slab).grown(SOON);
+            !is_in_one && left < centre.x && centre.x < right && centre.y <= top
+        };
+        for &(slab, _) in self.slabs.iter().filter(|&&(slab, _)| !is_near(slab) && !is_ahead(slab))
+        {
+            if outline(slab).overlaps(*bounds) {
+                *bounds = cut(*bounds, outline(slab).grown(Xy::both(INSET)), &body.motion)?;
+            }
+        }
+        self.slabs.retain(|&(slab, _)| outline(slab).overlaps(*bounds));
+        self.slabs.sort_unstable_by(|a, b| Nearby::order(*a, *b));
+        slabs.clear();
+        slabs.extend(&self.slabs);
+        (slabs.len() <= MOST_SLABS).then_some(())
+    }
+
+    /// Narrows the box to where its one slab spans the body, if it is well within that.
+    fn keep_spanned(&mut self, body: &Body) -> bool {
+        let [(slab, _)] = self.slabs[..] else { return self.slabs.is_empty() };
+        let (bounds, centre) = (&mut self.context.bounds, body.motion.position);
+        let spanned = bounds.intersection(Rect { top: f32::MIN, ..slab.grown(body.half * -1.0) });
+        let is_spanned = spanned == *bounds
+            || spanned.intersection(Rect::around(centre, SOON))
+                == bounds.intersection(Rect::around(centre, SOON));
+        if is_spanned {
+            *bounds = spanned;
+        }
+        is_spanned
+    }
+
+    /// Narrows the box to where a dry body is over its one slab, if it is. A crate on the rim of a
+    /// basin can then be stepped with those that float in it.
+    fn keep_overhanging(&mut self, entity: &Entity, fluid: &Fluid) -> bool {
+        let (&[(slab, pool)], body) = (&self.slabs[..], &entity.body) else { return false };
+        let level = body.origin.level(fluid.pools.fill(pool).level);
+        let Rect { left, right, .. } = slab.grown(body.half - Xy::both(INSET));
+        let over = Rect { left, right, top: f32::MIN, bottom: slab.bottom - body.half.y };
+        let is_clear = body.rect().bottom + SOON.y < level;
+        let is_dry = entity.tags.inside == 0 && body.motion.wet == 0.0;
+        let overhangs =
+            entity.hull.is_none() && is_dry && is_clear && over.holds(body.motion.position);
+        if overhangs {
+            self.context.bounds = self.context.bounds.intersection(over);
+        }
+        overhangs
+    }
+
+    /// Narrows the box to the solids that the body will rest against, so that they are walls.
+    fn find_walls(&mut self, body: &Body, world: Rect) {
+        let (Context { bounds, walls, .. }, centre) = (&mut self.context, body.motion.position);
+        let sides = |rect: Rect| [rect.left, rect.top, rect.right, rect.bottom];
+        let lies_on = |bounds: Rect, solid: Rect, side: usize| {
+            sides(solid)[(side + 2) % 4] == sides(bounds)[side]
+        };
+        let alongside = |solid: Rect, side: usize| {
+            let (top, bottom) = (solid.top.next_up(), solid.bottom.next_down());
+            let (left, right) = (solid.left.next_up(), solid.right.next_down());
+            [Rect { top, bottom, ..world }, Rect { left, right, ..world }][side % 2]
+        };
+        for side in [3, 0, 2, 1] {
+            let distance = (sides(*bounds)[side] - [centre.x, centre.y][side % 2]).abs();
+            let solids = self.outlines.iter().filter(|&&solid| lies_on(*bounds, solid, side));
+            let strip =
+                solids.map(|&solid| alongside(solid, side)).find(|strip| strip.holds(centre));
+            if let Some(strip) = strip.filter(|_| side == 3 || distance < SOON.y) {
+                *bounds = bounds.intersection(strip);
+            }
+        }
+        for (side, is_wall) in walls.iter_mut().enumerate() {
+            let spans = |&solid: &Rect| {
+                lies_on(*bounds, solid, side)
+                    && bounds.intersection(alongside(solid, side)) == *bounds
+            };
+            *is_wall =
+                sides(*bounds)[side] == sides(world)[side] || self.outlines.iter().any(spans);
+        }
+    }
+
+    fn find_flow_fields(&mut self, body: &Body, fluid: &Fluid) -> Option<()> {
+        let Context { bounds, flow_kind, flow_fields, .. } = &mut self.context;
+        let (mut flows, mut swells) = (false, false);
+        flow_fields.clear();
+        for (slot, &(_, pool)) in self.slabs.iter().enumerate() {
+            let record = &fluid.pools.table[pool];
+            swells |= fluid.sea(pool).is_some();
+            flows |= record.shape.endless || record.settings.flow != [0.0; 2];
+            if !fluid.flow.is_empty() {
+                let area = body.origin.cover(bounds.grown(body.half + Xy::both(1.0)));
+                let found = fluid.flow.fields_in(area, record.body);
+                found.is_whole.then_some(())?;
+                flow_fields.extend(found.places().map(|field| (slot, field)));
+            }
+        }
+        *flow_kind = match flows || !flow_fields.is_empty() {
+            _ if swells => FlowKind::Swelling,
+            true => FlowKind::Flowing,
+            false => FlowKind::Still,
+        };
+        Some(())
+    }
+}
+
+/// A body's box if nothing were near.
+pub(crate) fn widest_box(body: &Body) -> Rect {
+    let Xy { x, y } = body.motion.velocity * LOOK_AHEAD_SECONDS;
+    let ahead = Xy::from([x, y].map(|px| px.within(-FARTHEST_AHEAD, FARTHEST_AHEAD)));
+    let (margin, drop) =
+        if body.motion.still_ticks > 0.0 { (RESTING_MARGIN, 0.0) } else { (MARGIN, DROP - MARGIN) };
+    let path = Rect::spanning(Xy::new(0.0, drop), ahead).union(Rect::default());
+    path.shifted(body.motion.position).grown(Xy::new(0.5 * margin, margin))
+}
+
+/// Where the things lie that can matter to a body whose centre stays in `bounds`.
+#[inline]
+pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment) -> IRect {
+    let reach = body.half + Xy::both(environment.margin() + HULL_CLEARANCE);
+    Nearby::searched(body.origin.cover(bounds.grown(reach)))
+}
+
+/// Where a body's centre is when a search that extends `reach` from it finds `slab`.
+fn seen_from(slab: Rect, reach: Xy) -> Rect {
+    Rect { bottom: slab.bottom + RIPPLE_HEIGHT, ..slab }.grown(reach)
+}
+
+/// The part of `bounds` to one side of `obstacle` in which a body will stay longest, if it is in any.
+#[inline]
+fn cut(bounds: Rect, obstacle: Rect, motion: &Motion) -> Option<Rect> {
+    if !obstacle.overlaps(bounds) {
+        return Some(bounds);
+    }
+    let Xy { x, y } = motion.position;
+    let upright = match (y <= obstacle.top, obstacle.bottom <= y) {
+        (true, _) => Some(Rect { bottom: obstacle.top, ..bounds }),
+        (_, is_below) => is_below.then_some(Rect { top: obstacle.bottom, ..bounds }),
+    };
+    let sideways = match (x <= obstacle.left, obstacle.right <= x) {
+        (true, _) => Some(Rect { right: obstacle.left, ..bounds }),
+        (_, is_right) => is_right.then_some(Rect { left: obstacle.right, ..bounds }),
+    };
+    // Most bodies go up and down, so width soon stops helping.
+    let useful = USEFUL_WIDTH + motion.velocity.x.abs() * LOOK_AHEAD_SECONDS;
+    let worth = |part: Rect| (part.size().x.at_most(useful) + 1.0) * (part.size().y + 1.0);
+    match (upright, sideways) {
+        (Some(upright), Some(sideways)) if worth(upright) <= worth(sideways) => Some(sideways),
+        _ => upright.or(sideways),
+    }
+}

@@ -1,0 +1,18 @@
+//! Where liquid is, and how it moves. The files below build on those before them.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `liquid`, `ripple`, `swell` | Kinds of liquid; spring columns; analytic waves |
+//! | `footprint`, `flow` | Where something acts, and the currents that it makes |
+//! | `pool` | Shapes, volumes and levels |
+//! | `surface`, `nearby`, `query` | Reading all of those at a place |
+
+pub(crate) mod flow;
+pub(crate) mod footprint;
+pub(crate) mod liquid;
+pub(crate) mod nearby;
+pub(crate) mod pool;
+pub(crate) mod query;
+pub(crate) mod ripple;
+pub(crate) mod surface;
+pub(crate) mod swell;

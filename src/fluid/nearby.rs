@@ -1,0 +1,225 @@
+//! The liquid and solids around a place, as rectangles. No two rectangles of liquid overlap.
+
+use glam::Vec2;
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+
+use super::surface::{Fluid, motion_at};
+use super::swell::Orbit;
+use crate::base::LiquidId;
+use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::{IRect, Origin, Rect, UNITS};
+use crate::base::simd::Lanes;
+use crate::terrain::Occupant;
+
+/// A rectangle of one pool's liquid, from its surface or a ceiling down to a floor.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Piece {
+    pub rect: Rect,
+    pub pool: u32,
+    pub liquid: LiquidId,
+    /// Whether its top is the pool's surface, and so moves.
+    pub free: bool,
+    pub triggers: bool,
+    /// The pool's level.
+    pub level: f32,
+    /// A crest stops here.
+    pub ceiling: f32,
+}
+
+impl Piece {
+    /// The liquid in one `slab` of a pool, unless there is none or it is not on `layers`.
+    #[inline]
+    pub fn new(fluid: &Fluid, pool: u32, origin: Origin, slab: Rect, layers: u32) -> Option<Self> {
+        let record = &fluid.pools.table[pool];
+        let (settings, level) = (&record.settings, origin.level(fluid.pools.fill(pool).level));
+        (settings.layers & layers != 0 && level < slab.bottom).then(|| Self {
+            rect: Rect { top: slab.top.at_least(level), ..slab },
+            pool,
+            liquid: settings.liquid,
+            free: slab.top < level,
+            triggers: settings.triggers,
+            level,
+            // How far above its crests the grid holds a pool depends on history, and must not show.
+            ceiling: slab.top.at_least(level - record.crest() - 0.5),
+        })
+    }
+
+    /// Its top where the pool's surface is at `y`.
+    pub fn top_at(&self, y: f32) -> f32 {
+        if self.free { y.at_least(self.ceiling).at_most(self.rect.bottom) } else { self.rect.top }
+    }
+
+    /// All that it can fill.
+    pub fn slab(&self) -> Rect {
+        Rect { top: if self.free { self.ceiling } else { self.rect.top }, ..self.rect }
+    }
+
+    /// The liquid's velocity at `point`, where the swell's at the surface is `orbit`.
+    #[inline]
+    pub fn velocity(&self, fluid: &Fluid, origin: Origin, point: Vec2, orbit: Vec2) -> Vec2 {
+        let pool = &fluid.pools.table[self.pool];
+        let (world, own) = (origin.to_world(point).into(), pool.settings.flow.into());
+        let flow = fluid.flow.velocity(world, pool.body, own);
+        let rise = fluid.pools.fill(self.pool).level_speed().only(self.free);
+        let per_depth = pool.sea.as_ref().map_or(0.0, |sea| sea.per_depth());
+        let orbit = Orbit { velocity: orbit.into(), per_depth, ..Orbit::default() };
+        motion_at(point.y, [self.level, self.rect.bottom], (flow, rise), Some(&orbit))[0].into()
+    }
+}
+
+/// Queries take `&self` and must not allocate, so they share one buffer a thread.
+pub(crate) fn with_nearby<T>(query: impl FnOnce(&mut Nearby) -> T) -> T {
+    thread_local!(static NEARBY: RefCell<Nearby> = RefCell::default());
+    NEARBY.with_borrow_mut(query)
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Nearby {
+    pub origin: Origin,
+    /// Ordered by left edge, then by floor.
+    pub pieces: Vec<Piece>,
+    /// In no set order.
+    pub solids: Vec<Rect>,
+    /// The unresolved pieces before the one in hand that reach past its left edge.
+    open: Vec<Piece>,
+    unresolved: Vec<Piece>,
+}
+
+impl Nearby {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let [pieces, open, unresolved] = [(); 3].map(|()| Vec::with_capacity(capacity));
+        let solids = Vec::with_capacity(capacity);
+        Self { origin: Origin::default(), pieces, solids, open, unresolved }
+    }
+
+    /// Where the things lie that can matter in `area`. Liquid that lies on a surface flattens it, so
+    /// that is as far up as a trough can come from.
+    #[inline]
+    pub fn searched(area: IRect) -> IRect {
+        IRect { top: area.top - (RIPPLE_HEIGHT * UNITS) as i32, ..area }
+    }
+
+    /// Finds the solids that touch `reach`, and the liquid on `layers` that can. Surfaces are left
+    /// at their pools' levels.
+    pub fn gather(&mut self, fluid: &Fluid, origin: Origin, reach: Rect, layers: u32) {
+        self.gather_unresolved(fluid, origin, reach, layers);
+        self.resolve(fluid);
+    }
+
+    /// The same, with the pieces in no set order, and overlapping where their pools do.
+    #[inline]
+    pub fn gather_unresolved(&mut self, fluid: &Fluid, origin: Origin, reach: Rect, layers: u32) {
+        self.origin = origin;
+        self.pieces.clear();
+        self.solids.clear();
+        let close = origin.cover(reach);
+        fluid.terrain.query(Self::searched(close), |area, occupant| match occupant {
+            Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
+            Occupant::Pool(pool) => {
+                let piece = Piece::new(fluid, pool, origin, origin.rect(area), layers);
+                self.pieces.extend(piece.filter(|piece| piece.ceiling <= reach.bottom));
+            }
+        });
+    }
+
+    /// Whether liquid in one rectangle could overlap that in the other, or lie on it.
+    pub fn may_clash(a: Rect, b: Rect) -> bool {
+        a.left < b.right && b.left < a.right && a.top <= b.bottom && b.top <= a.bottom
+    }
+
+    /// The order of pieces, from their rectangles and pools. It does not depend on levels.
+    pub fn order((a, a_pool): (Rect, u32), (b, b_pool): (Rect, u32)) -> Ordering {
+        a.left.total_cmp(&b.left).then(a.bottom.total_cmp(&b.bottom)).then(a_pool.cmp(&b_pool))
+    }
+
+    /// Puts the pieces in order, and gives each place where they overlap to one of them.
+    #[inline]
+    pub fn resolve(&mut self, fluid: &Fluid) {
+        if self.pieces.len() > 1 {
+            self.pieces.sort_unstable_by(by_position);
+            self.resolve_overlaps(fluid);
+        }
+    }
+
+    /// Pairs are never listed, since a heap of pools has the square of its number.
+    fn resolve_overlaps(&mut self, fluid: &Fluid) {
+        let mut pieces = self.pieces.iter().enumerate();
+        if !pieces.any(|(at, a)| begun_within(a, &self.pieces[at + 1..]).any(|b| are_rivals(a, b)))
+        {
+            return;
+        }
+        std::mem::swap(&mut self.pieces, &mut self.unresolved);
+        self.pieces.clear();
+        self.open.clear();
+        for (at, piece) in self.unresolved.iter().enumerate() {
+            let first = self.pieces.len();
+            self.pieces.push(*piece);
+            self.open.retain(|earlier| piece.rect.left < earlier.rect.right);
+            let others = self.open.iter().chain(begun_within(piece, &self.unresolved[at + 1..]));
+            for rival in others.filter(|other| are_rivals(piece, other)) {
+                let yields = outranks(fluid, rival, piece);
+                for part in (first..self.pieces.len()).rev() {
+                    let part = self.pieces.swap_remove(part);
+                    divide(part, rival.rect, yields, &mut self.pieces);
+                }
+                if self.pieces.len() == first {
+                    break;
+                }
+            }
+            self.open.push(*piece);
+        }
+        self.pieces.sort_unstable_by(by_position);
+    }
+}
+
+/// Those of the `later` pieces whose left edges are short of the right edge of `piece`.
+fn begun_within<'a>(piece: &'a Piece, later: &'a [Piece]) -> impl Iterator<Item = &'a Piece> {
+    later.iter().take_while(|other| other.rect.left < piece.rect.right)
+}
+
+fn are_rivals(a: &Piece, b: &Piece) -> bool {
+    a.pool != b.pool && Nearby::may_clash(a.rect, b.rect)
+}
+
+fn by_position(a: &Piece, b: &Piece) -> Ordering {
+    Nearby::order((a.rect, a.pool), (b.rect, b.pool))
+}
+
+/// Where pools overlap, the more harmful liquid wins, then the denser, then the pool with the
+/// higher surface, then the one farther left. Creation order decides only between twins.
+fn outranks(fluid: &Fluid, a: &Piece, b: &Piece) -> bool {
+    let rank = |piece: &Piece| {
+        let (liquid, pool) = (fluid.liquid(piece.liquid), &fluid.pools.table[piece.pool]);
+        let bounds = pool.shape.bounds;
+        let place = (piece.level, bounds.left, bounds.right, bounds.bottom);
+        (-liquid.damage, -liquid.density, piece.liquid, place, pool.settings.flow, piece.pool)
+    };
+    rank(a) < rank(b)
+}
+
+/// Adds what is left of `piece` beside `rival`: flat where it is covered, gone where it yields.
+fn divide(piece: Piece, rival: Rect, yields: bool, out: &mut Vec<Piece>) {
+    let own = piece.rect;
+    let beside = own.right <= rival.left || rival.right <= own.left;
+    let covered = piece.free && rival.top < own.top && own.top <= rival.bottom;
+    if beside || !(covered || yields && own.overlaps(rival)) {
+        return out.push(piece);
+    }
+    let mut keep = |rect: Rect, free: bool| {
+        if rect.left < rect.right && rect.top < rect.bottom {
+            out.push(Piece { rect, free, ..piece });
+        }
+    };
+    keep(Rect { right: rival.left, ..own }, piece.free);
+    keep(Rect { left: rival.right, ..own }, piece.free);
+    let shared =
+        Rect { left: own.left.at_least(rival.left), right: own.right.at_most(rival.right), ..own };
+    if yields {
+        keep(Rect { bottom: rival.top, ..shared }, piece.free);
+        keep(Rect { top: rival.bottom, ..shared }, false);
+    } else {
+        keep(shared, false);
+    }
+}

@@ -1,0 +1,414 @@
+//! Pools: their shapes, their volumes and their levels.
+
+mod bands;
+mod def;
+mod disturb;
+mod drawing;
+mod reading;
+mod region;
+mod shape;
+mod split;
+
+use std::sync::Arc;
+
+pub use def::{PoolDef, PoolSettings};
+pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
+pub(crate) use drawing::Drawing;
+pub(crate) use reading::{PoolMotion, PoolReading, Readings};
+pub(crate) use region::{PoolPlan, Region, RegionPlan};
+pub use region::{RegionDef, RegionVolumes};
+pub(crate) use shape::Shape;
+pub(crate) use split::Opening;
+
+use super::liquid::LiquidDef;
+use super::ripple::{Extent, Ripples, Run};
+use super::swell::{Clock, Sea};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::check_count;
+use crate::base::grid::Entries;
+use crate::base::math::{IRect, UNITS, to_units};
+use crate::base::names::Names;
+use crate::base::simd::{Lanes, prefetch};
+use crate::base::table::Table;
+use crate::base::tracked::Tracked;
+use crate::base::{PoolId, Result, limits};
+use crate::terrain::{Occupant, Terrain};
+
+/// A pool has this much room to rise in the grid, in shape units; then this much more each time it
+/// outgrows that.
+const FIRST_SLACK: i32 = 32 * UNITS as i32;
+const INDEX_SLACK: i32 = 512 * UNITS as i32;
+
+/// A high-water mark is set this many px above the level, and again once that is above it or too far
+/// below.
+const HIGH_WATER_SLACK: f64 = 16.0;
+pub(crate) const HIGH_WATER_RANGE: f64 = 48.0;
+
+/// A level that moves faster than this many px/s is as good as jumping, and drags nothing faster.
+const FASTEST_LEVEL: f32 = 1000.0;
+
+/// What a pool is. Snapshots and clones share it.
+#[derive(Debug, Clone)]
+pub(crate) struct Pool {
+    pub settings: PoolSettings,
+    pub sea: Option<Box<Sea>>,
+    /// Pools that were cut from one connected liquid share the id of the first.
+    pub body: PoolId,
+    pub shape: Shape,
+    entries: Entries,
+    /// The grid holds the pool from this y down, which is above any crest at its level.
+    indexed_top: i32,
+}
+
+impl Pool {
+    fn new(settings: PoolSettings, sea: Option<Box<Sea>>, body: PoolId, shape: Shape) -> Self {
+        Self { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 }
+    }
+
+    /// A change of swell begins to fade in at `tick`.
+    pub fn set_settings(&mut self, settings: PoolSettings, tick: u64, clock: Clock) {
+        if settings.swell != self.settings.swell {
+            let sea = self.sea.take().map_or(Sea::steady(None, clock), |sea| *sea);
+            self.sea = Some(Box::new(sea.changed(settings.swell, tick, clock)));
+        }
+        self.settings = settings;
+    }
+
+    /// The farthest that its surface can be from its level, in px.
+    pub fn crest(&self) -> f32 {
+        limits::RIPPLE_HEIGHT + self.sea.as_ref().map_or(0.0, |sea| sea.crest)
+    }
+
+    /// A y that no crest reaches, in shape units.
+    fn above_crests(&self, level: f64) -> i32 {
+        (level * f64::from(UNITS)) as i32 - to_units(self.crest() + 1.0)
+    }
+
+    pub fn column_px(&self) -> f32 {
+        self.settings.ripples.columns.px(self.shape.widest)
+    }
+
+    pub fn extent(&self, span: u32) -> Extent {
+        self.shape.extent(span as usize)
+    }
+
+    fn add_run(&self, index: u32, span: u32, ripples: &mut Ripples) -> Run {
+        match self.settings.ripples.cosmetic {
+            true => Run::default(),
+            false => ripples.add(index, self.extent(span), &self.settings.ripples),
+        }
+    }
+}
+
+impl Shape {
+    pub fn extent(&self, span: usize) -> Extent {
+        Extent { span: self.spans[span].area, widest: self.widest, endless: self.endless }
+    }
+
+    /// The columns that a pool of this shape needs.
+    pub fn columns(&self, settings: &PoolSettings) -> usize {
+        self.extent(0).capacity(&settings.ripples) as usize
+    }
+}
+
+/// How full a pool is.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Fill {
+    /// The y of the rest surface in px, which follows from the volume.
+    pub level: f64,
+    /// A y somewhat above that, which seldom moves. Only caches depend on it.
+    pub high_water: f64,
+    pub run: Run,
+    /// The span that holds the surface.
+    pub span: u32,
+    /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
+    pub volume: i64,
+    /// How far the level moved in the last step, in px with y down, times the tick rate.
+    speed: f32,
+}
+
+impl Fill {
+    /// The speed that the level gives the liquid.
+    #[inline]
+    pub fn level_speed(&self) -> f32 {
+        self.speed.within(-FASTEST_LEVEL, FASTEST_LEVEL)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pools {
+    pub table: Arc<Table<PoolId, Pool>>,
+    pub names: Arc<Names>,
+    /// By index.
+    pub fills: Tracked<Vec<Fill>>,
+    /// Cosmetic ones included.
+    pub columns: usize,
+    pub readings: Tracked<Readings>,
+    /// The indices of all whose levels have a speed.
+    pub moving: Vec<u32>,
+}
+reusing_clone!(Pools { table, names, fills, columns, readings, moving });
+
+impl Pools {
+    pub fn fill(&self, index: u32) -> &Fill {
+        &self.fills[index as usize]
+    }
+
+    /// Whether the pools and their columns outgrow a core's cache.
+    pub fn is_large(&self) -> bool {
+        self.columns > if cfg!(test) { 8000 } else { 100_000 }
+    }
+
+    /// Asks for a pool's records to be brought into cache.
+    pub fn fetch(&self, index: u32) {
+        self.table.fetch(index);
+        prefetch(&self.fills, index as usize);
+        prefetch(&self.readings.pools, index as usize + 1);
+        prefetch(&self.readings.motions, index as usize + 1);
+    }
+
+    /// In id order.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.table.iter().map(|(id, _)| &self.fill(id.index()).run)
+    }
+
+    pub fn check_columns(&self, removed: usize, added: usize) -> Result<()> {
+        check_count("columns", (self.columns - removed) as u64 + added as u64, limits::COLUMNS)
+    }
+
+    pub fn is_dry(&self, index: u32) -> bool {
+        self.fill(index).level * f64::from(UNITS) >= self.table[index].shape.bounds.bottom.into()
+    }
+
+    pub fn has_surface(&self, index: u32) -> bool {
+        let shape = &self.table[index].shape;
+        !self.is_dry(index) && (!shape.is_sealed() || self.fill(index).volume < shape.capacity())
+    }
+
+    /// A y that none of the pool's crests reaches, in shape units.
+    pub fn crest_line(&self, index: u32) -> i32 {
+        self.table[index].above_crests(self.fill(index).level)
+    }
+
+    /// All that the pool's liquid and walls can touch at its present level.
+    pub fn reach(&self, index: u32) -> IRect {
+        let pool = &self.table[index];
+        let wet = IRect { top: self.crest_line(index), ..pool.shape.bounds };
+        pool.shape.walls().fold(wet, IRect::union)
+    }
+
+    /// All that the grid holds for the pool.
+    pub fn indexed(&self, index: u32) -> IRect {
+        let reach = self.reach(index);
+        IRect { top: reach.top.min(self.table[index].indexed_top), ..reach }
+    }
+
+    pub fn insert(
+        &mut self,
+        draft: PoolPlan,
+        body: PoolId,
+        clock: Clock,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+    ) -> PoolId {
+        let PoolPlan { name, settings, shape, volume, .. } = draft;
+        let sea = settings.swell.map(|swell| Box::new(Sea::steady(Some(swell), clock)));
+        let pool = Pool::new(settings, sea, body, shape);
+        let id = Arc::make_mut(&mut self.table).insert(pool);
+        if let Some(name) = name {
+            Arc::make_mut(&mut self.names).insert(id.index(), name);
+        }
+        self.install(id.index(), volume, terrain, ripples);
+        id
+    }
+
+    /// Gives a pool that is in the table its level, its columns and its place in the grid.
+    fn install(&mut self, index: u32, volume: i64, terrain: &mut Terrain, ripples: &mut Ripples) {
+        let pool = &self.table[index];
+        let (span, level) = pool.shape.level_of(volume);
+        let run = pool.add_run(index, span, ripples);
+        self.columns += pool.shape.columns(&pool.settings);
+        self.fills.resize(self.table.slots(), Fill::default());
+        let high_water = level - HIGH_WATER_SLACK;
+        self.fills[index as usize] = Fill { level, high_water, run, span, volume, speed: 0.0 };
+        self.index(index, FIRST_SLACK, terrain);
+    }
+
+    fn index(&mut self, index: u32, slack: i32, terrain: &mut Terrain) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        terrain.vacate(&mut pool.entries);
+        let headroom = to_units(pool.crest() + 1.0);
+        let (needed, all) =
+            (pool.above_crests(self.fills[index as usize].level), pool.shape.top().top - headroom);
+        // Only a tall rectangle is held in part, so no floor or ledge is ever left out.
+        let top = if pool.shape.spans.len() > 1 || needed - all < INDEX_SLACK {
+            all
+        } else {
+            needed - slack
+        };
+        pool.indexed_top = top;
+        pool.shape.slabs(headroom, |slab| {
+            if slab.bottom > top {
+                let slab = IRect { top: slab.top.max(top), ..slab };
+                terrain.occupy(slab, Occupant::Pool(index), &mut pool.entries);
+            }
+        });
+        pool.shape
+            .walls()
+            .for_each(|wall| terrain.occupy(wall, Occupant::Solid, &mut pool.entries));
+    }
+
+    pub fn remove(
+        &mut self,
+        id: PoolId,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+    ) -> Result<()> {
+        let mut pool = Arc::make_mut(&mut self.table).remove(id)?;
+        if self.names.name(id.index()).is_some() {
+            Arc::make_mut(&mut self.names).remove(id.index());
+        }
+        terrain.vacate(&mut pool.entries);
+        ripples.remove(std::mem::take(&mut self.fills[id.index() as usize]).run);
+        self.columns -= pool.shape.columns(&pool.settings);
+        Ok(())
+    }
+
+    /// Gives a pool a new shape or new columns, keeping its ripples, which move by `shift`.
+    pub fn rebuild(
+        &mut self,
+        index: u32,
+        (volume, shift): (i64, i32),
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+        edit: impl FnOnce(&mut Pool),
+    ) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        self.columns -= pool.shape.columns(&pool.settings);
+        edit(pool);
+        let old = self.fill(index).run;
+        self.install(index, volume, terrain, ripples);
+        ripples.resample(&old, &self.fill(index).run, shift);
+        ripples.remove(old);
+    }
+
+    /// Changes settings that leave the columns where they are.
+    pub fn retune(
+        &mut self,
+        index: u32,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+        edit: impl FnOnce(&mut Pool),
+    ) {
+        let pool = &mut Arc::make_mut(&mut self.table)[index];
+        let before = (pool.crest(), pool.settings.ripples);
+        edit(pool);
+        if before.1 != pool.settings.ripples {
+            ripples.retune(self.fills[index as usize].run, &pool.settings.ripples);
+        }
+        if before.0 != pool.crest() {
+            self.index(index, FIRST_SLACK, terrain);
+        }
+    }
+
+    /// Sets a pool's volume. Returns whether it took more room in the grid.
+    pub fn set_volume(
+        &mut self,
+        index: u32,
+        volume: i64,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+    ) -> bool {
+        let (pool, fill) = (&self.table[index], &mut self.fills[index as usize]);
+        let (span, level) = pool.shape.level_of(volume);
+        (fill.volume, fill.level) = (volume, level);
+        if !(0.0..HIGH_WATER_RANGE).contains(&(level - fill.high_water)) {
+            fill.high_water = level - HIGH_WATER_SLACK;
+        }
+        if std::mem::replace(&mut fill.span, span) != span && fill.run.columns > 0 {
+            ripples.place(&mut fill.run, pool.extent(fill.span), &pool.settings.ripples);
+        }
+        let outgrown = pool.above_crests(fill.level) < pool.indexed_top;
+        if outgrown {
+            self.index(index, INDEX_SLACK, terrain);
+        }
+        outgrown
+    }
+
+    pub fn add_level_speed(&mut self, index: u32, speed: f32) {
+        let fill = &mut self.fills[index as usize];
+        if fill.speed == 0.0 {
+            self.moving.push(index);
+        }
+        fill.speed += speed;
+    }
+
+    /// Takes the speed from every level, and adds the pools that had one to `changed`.
+    pub fn stop_levels(&mut self, changed: &mut Vec<u32>) {
+        self.moving.iter().for_each(|&index| self.fills[index as usize].speed = 0.0);
+        changed.append(&mut self.moving);
+    }
+
+    /// Moves the columns together, if removed pools have left enough gaps. Returns whether it did.
+    pub fn compact(&mut self, ripples: &mut Ripples) -> bool {
+        let wasteful = ripples.is_wasteful();
+        if wasteful {
+            let old = ripples.take_all();
+            for (id, pool) in self.table.iter() {
+                let fill = &mut self.fills[id.index() as usize];
+                let run = pool.add_run(id.index(), fill.span, ripples);
+                ripples.copy_run(&old, &fill.run, &run);
+                fill.run = run;
+            }
+        }
+        wasteful
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.table.encode_with(out, |index, pool, out| {
+            pool.shape.encode(out);
+            (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
+            pool.sea.is_some().encode(out);
+            pool.sea.iter().for_each(|sea| sea.encode(out));
+            self.fill(index).speed.encode(out);
+        });
+        self.names.encode(out);
+    }
+
+    pub fn decode(
+        input: &mut Decoder,
+        liquids: &[LiquidDef],
+        clock: Clock,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+    ) -> Result<Self> {
+        let (mut volumes, mut columns) = (Vec::new(), 0);
+        let table = Table::decode_with(input, |id: PoolId, input| {
+            let shape = Shape::decode(input)?;
+            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::decode(input)?;
+            let sea = bool::decode(input)?
+                .then(|| Sea::decode(input, clock).map(Box::new))
+                .transpose()?;
+            let speed: f32 = input.since(2)?;
+            require(speed.is_finite(), "a level of impossible speed")?;
+            settings.check(liquids.len())?;
+            require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
+            columns += shape.columns(&settings) as u64;
+            check_count("columns", columns, limits::COLUMNS)?;
+            volumes.push((id.index(), volume, speed));
+            Ok(Pool::new(settings, sea, body, shape))
+        })?;
+        let names = Names::decode(input)?;
+        require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;
+        let mut pools = Self { table: Arc::new(table), names: Arc::new(names), ..Self::default() };
+        pools.fills.resize(pools.table.slots(), Fill::default());
+        for (index, volume, speed) in volumes {
+            pools.install(index, volume, terrain, ripples);
+            if speed.to_bits() != 0 {
+                pools.add_level_speed(index, speed);
+            }
+            pools.refresh_reading(index, liquids);
+        }
+        Ok(pools)
+    }
+}

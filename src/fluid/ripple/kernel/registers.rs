@@ -1,0 +1,92 @@
+//! A block of up to two passes, in one sweep.
+
+use super::{fetch_columns_ahead, new_height};
+use crate::base::simd::{Lanes, MAX_LANES, Picks};
+use crate::fluid::ripple::stencil::Stencil;
+use crate::fluid::ripple::{Block, Halo};
+
+/// By a block's length, the columns one and two to the left and right of each, mirrored at the
+/// ends. Padding picks itself, and so stays zero.
+static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
+    let mut table = [[Picks([0; _]); 4]; _];
+    let mut at = 0;
+    let bytes = size_of::<Picks>();
+    while at < table.len() * 4 * bytes {
+        let (len, side, byte) = (at / bytes / 4, at / bytes % 4, at % bytes);
+        let mut lane = byte / 4;
+        if lane < len {
+            lane = (lane + [2 * len - 1, 2 * len - 2, 1, 2][side]) % (2 * len);
+            lane = if lane < len { lane } else { 2 * len - 1 - lane };
+        }
+        table[len][side].0[byte] = (4 * lane + byte % 4) as u8;
+        at += 1;
+    }
+    table
+};
+
+/// `left` and `right` are the sprung heights one and two columns away.
+#[inline(always)]
+fn spread<L: Lanes>(stencil: &Stencil, here: L, left: [L; 2], right: [L; 2]) -> L {
+    let [near, far] = stencil.nearest;
+    new_height(here, (left[0] + right[0]) * near + (left[1] + right[1]) * far)
+}
+
+/// For a whole pool that fits in one vector.
+#[inline(always)]
+pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) {
+    let here = block.stencil.spring(zero.load(now), zero.load(before));
+    let [a, b, c, d] = &NEIGHBOURS[usize::from(block.len)];
+    let (left, right) = ([here.picked(a), here.picked(b)], [here.picked(c), here.picked(d)]);
+    spread(&block.stencil, here, left, right).store(before);
+}
+
+/// For a block that fills at least one vector.
+#[inline(always)]
+pub(super) fn step_long<L: Lanes>(
+    zero: L,
+    block: &Block,
+    halos: &[Halo],
+    now: &[f32],
+    before: &mut [f32],
+) {
+    let (stencil, len) = (block.stencil, usize::from(block.len));
+    macro_rules! sprung {
+        ($at:expr) => {
+            stencil.spring(zero.load(&now[$at..]), zero.load(&before[$at..]))
+        };
+    }
+    let mut here = sprung!(0);
+    let behind = match block.joined[0] {
+        true => zero.load(&halos[block.joint as usize].before),
+        false => here,
+    };
+    let [.., far, near] = behind.reversed().straddling(here);
+    let mut left = [near, far];
+
+    // The last vector ends where the block does, so that no lane needs a mask. It may overlap the
+    // one before, and so is worked out first and stored last.
+    let last_at = len - L::COUNT;
+    let last = sprung!(last_at);
+    let left_of_last = match last_at {
+        0 => left,
+        1 => [here, left[0]],
+        _ => [sprung!(last_at - 1), sprung!(last_at - 2)],
+    };
+    let beyond = match block.joined[1] {
+        true => zero.load(&halos[block.joint.wrapping_add(1) as usize].after),
+        false => last.reversed(),
+    };
+    let [near, far, ..] = last.straddling(beyond);
+    let ending = spread(&stencil, last, left_of_last, [near, far]);
+
+    let (mut out, rest) = before.split_at_mut(L::COUNT);
+    let vectors = now[L::COUNT..].chunks_exact(L::COUNT);
+    for (now, before) in vectors.zip(rest.chunks_exact_mut(L::COUNT)) {
+        fetch_columns_ahead(now, before);
+        let next = stencil.spring(zero.load(now), zero.load(before));
+        let [right, far_right, far, near] = here.straddling(next);
+        spread(&stencil, here, left, [right, far_right]).store(out);
+        (here, left, out) = (next, [near, far], before);
+    }
+    ending.store(&mut before[last_at..]);
+}

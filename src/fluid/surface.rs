@@ -1,0 +1,119 @@
+//! The one surface function, which buoyancy, queries, meshes and pixels all read.
+
+use super::flow::Flow;
+use super::liquid::LiquidDef;
+use super::pool::Pools;
+use super::ripple::{Moment, Ripples, Run};
+use super::swell::{Heave, Orbit, Sea, Waves};
+use crate::base::LiquidId;
+use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::{IRect, Origin, UNITS, Xy};
+use crate::base::simd::{FETCHED_AT_ONCE, Lanes};
+use crate::terrain::Terrain;
+
+/// All that decides where liquid is and how it moves, at one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Fluid<'a> {
+    pub liquids: &'a [LiquidDef],
+    pub pools: &'a Pools,
+    pub ripples: &'a Ripples,
+    pub terrain: &'a Terrain,
+    pub flow: &'a Flow,
+    pub tick: u64,
+}
+
+impl<'a> Fluid<'a> {
+    pub fn liquid(&self, liquid: LiquidId) -> &'a LiquidDef {
+        &self.liquids[usize::from(liquid.index)]
+    }
+
+    /// Brings into cache the grid and the pools in `areas`, and the columns in the middle of each.
+    pub fn fetch(&self, areas: &[IRect; FETCHED_AT_ONCE], count: usize) {
+        let mut pools = [None; FETCHED_AT_ONCE];
+        self.terrain.fetch(&areas[..count], |asker, pool| {
+            if pools[asker].replace(pool) != Some(pool) {
+                self.pools.fetch(pool);
+            }
+        });
+        for (area, pool) in areas.iter().zip(pools) {
+            if let Some(pool) = pool {
+                self.ripples
+                    .fetch_height(&self.pools.fill(pool).run, area.left.midpoint(area.right));
+            }
+        }
+    }
+
+    /// A pool's waves, unless it is flat now and from now on.
+    pub fn waves(&self, pool: u32) -> Option<Waves> {
+        self.sea(pool).map(|sea| sea.at(self.tick, 0.0))
+    }
+
+    /// Unless the pool is flat from now on.
+    pub fn sea(&self, pool: u32) -> Option<&Sea> {
+        self.pools.table[pool].sea.as_deref().filter(|sea| !sea.is_over(self.tick))
+    }
+
+    /// A pool's surface, measured from `origin`.
+    #[inline]
+    pub fn surface(&self, pool: u32, origin: Origin) -> Surface<'a> {
+        let fill = self.pools.fill(pool);
+        let level = origin.level(fill.level);
+        Surface { ripples: self.ripples, run: &fill.run, origin_x: origin.x, level }
+    }
+}
+
+/// The liquid's velocity and acceleration at height `y`, where its own `flow` is as given, its
+/// `level` moves at `rise`, and its surface moves by `orbit`.
+///
+/// ```text
+/// u = flow + (0, rise) clamp(2 (floor − y) / (floor − level), 0, 1) + orbit share(y − level)
+/// ```
+#[inline(always)]
+pub(crate) fn motion_at<L: Lanes>(
+    y: L,
+    [level, floor]: [L; 2],
+    (mut flow, rise): (Xy<L>, L),
+    orbit: Option<&Orbit<L>>,
+) -> [Xy<L>; 2] {
+    if L::any(rise.abs().is_positive()) {
+        flow.y = flow.y + rise * ((floor - y) * 2.0 / (floor - level)).within(0.0, 1.0);
+    }
+    let Some(orbit) = orbit else { return [flow, Xy::both(y.splat(0.0))] };
+    let share = orbit.share_at(y - level);
+    [flow + orbit.velocity * share, orbit.acceleration * share]
+}
+
+/// A pool's level and ripples, measured from an origin. Its swell adds to this.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface<'a> {
+    pub ripples: &'a Ripples,
+    pub run: &'a Run,
+    pub origin_x: i32,
+    pub level: f32,
+}
+
+impl Surface<'_> {
+    /// The ripples' offset from the level.
+    #[inline]
+    pub fn ripple(&self, moment: Moment, x: f32) -> f32 {
+        self.ripples
+            .height(self.run, moment, self.origin_x, x)
+            .within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT)
+    }
+
+    /// `x` as the swell takes it.
+    #[inline]
+    pub fn units(&self, x: f32) -> i32 {
+        self.origin_x + (x * UNITS) as i32
+    }
+
+    pub fn heave(&self, waves: Option<&Waves>, x: f32) -> Heave {
+        waves.map(|waves| waves.over(self.units(x))).unwrap_or_default()
+    }
+
+    /// The y of the surface over `x`, before a floor or ceiling limits it.
+    #[inline]
+    pub fn y(&self, x: f32, heave: &Heave) -> f32 {
+        self.level + self.ripple(Moment::Now, x) + heave.offset
+    }
+}

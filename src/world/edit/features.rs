@@ -1,0 +1,130 @@
+//! Adding, changing and removing sources, forces, wave makers and links.
+
+use crate::base::error::{check_count, ensure};
+use crate::base::{ForceId, LinkId, Result, SourceId, WaveMakerId, limits};
+use crate::hydraulics::{Feature, FeatureDef, ForceDef, LinkDef, SourceDef, WaveMakerDef};
+use crate::world::World;
+
+/// The same five calls for each kind of feature.
+macro_rules! feature_calls {
+    ($noun:literal, $list:ident, $def:ident, $id:ident, $add:ident, $get:ident, $set:ident, $restart:ident, $remove:ident) => {
+        #[doc = concat!("Adds a ", $noun, ".")]
+        ///
+        /// # Errors
+        /// If a value is out of range, or its pool is stale or cannot be found.
+        pub fn $add(&mut self, def: $def) -> Result<$id> {
+            def.check()?;
+            let pool = def.placement.find_pool(&self.state.pools, &self.state.terrain)?;
+            self.state.hydraulics.$list.add(def, pool)
+        }
+
+        #[doc = concat!("A ", $noun, "'s definition, with the pool that it acts on filled in.")]
+        ///
+        /// # Errors
+        /// If the id is stale.
+        pub fn $get(&self, id: $id) -> Result<$def> {
+            let &Feature { def, pool, .. } = self.state.hydraulics.$list.table.get(id)?;
+            Ok(def.placement(def.placement.pool(pool)))
+        }
+
+        #[doc = concat!("Every ", $noun, ", in id order.")]
+        pub fn $list(&self) -> impl Iterator<Item = ($id, $def)> {
+            let ids = self.state.hydraulics.$list.table.iter().map(|(id, _)| id);
+            ids.filter_map(|id| Some((id, self.$get(id).ok()?)))
+        }
+
+        #[doc = concat!("Changes, enables or disables a ", $noun, ". The time for which it has acted still counts.")]
+        ///
+        /// # Errors
+        /// If the id is stale, or the definition would not be accepted as new.
+        pub fn $set(&mut self, id: $id, def: $def) -> Result<()> {
+            def.check()?;
+            let pool = def.placement.find_pool(&self.state.pools, &self.state.terrain)?;
+            let feature = self.state.hydraulics.$list.rouse(id)?;
+            (feature.def, feature.pool) = (def, pool);
+            Ok(())
+        }
+
+        #[doc = concat!("Starts a ", $noun, "'s life again, as if it had never acted.")]
+        ///
+        /// # Errors
+        /// If the id is stale.
+        pub fn $restart(&mut self, id: $id) -> Result<()> {
+            let feature = self.state.hydraulics.$list.rouse(id)?;
+            (feature.acted, feature.moved) = (0, 0);
+            Ok(())
+        }
+
+        #[doc = concat!("Removes a ", $noun, ".")]
+        ///
+        /// # Errors
+        /// If the id is stale.
+        pub fn $remove(&mut self, id: $id) -> Result<()> {
+            self.edit_fluid(|hydraulics, editor| hydraulics.$list.remove(id, editor))
+        }
+    };
+}
+
+impl World {
+    feature_calls! {
+        "source", sources, SourceDef, SourceId,
+        add_source, source, set_source, restart_source, remove_source
+    }
+    feature_calls! {
+        "force", forces, ForceDef, ForceId,
+        add_force, force, set_force, restart_force, remove_force
+    }
+    feature_calls! {
+        "wave maker", wave_makers, WaveMakerDef, WaveMakerId,
+        add_wave_maker, wave_maker, set_wave_maker, restart_wave_maker, remove_wave_maker
+    }
+
+    /// Joins two pools.
+    ///
+    /// # Errors
+    /// If a pool is stale, the two hold different liquids, or a value is out of range.
+    pub fn add_link(&mut self, def: LinkDef) -> Result<LinkId> {
+        def.check(&self.state.pools)?;
+        let [from, to] = def.pools().map(|pool| self.state.pools.table[pool].settings.liquid);
+        self.check_alike(from, to)?;
+        check_count("links", self.state.hydraulics.links.table.len() + 1, limits::FEATURES)?;
+        self.unsettle_ends(&def);
+        Ok(self.state.hydraulics.links.add(def))
+    }
+
+    /// Opens, shuts, moves or resizes a link.
+    ///
+    /// # Errors
+    /// If the id is stale, a value is out of range, or `def` names other pools.
+    pub fn set_link(&mut self, id: LinkId, def: LinkDef) -> Result<()> {
+        def.check(&self.state.pools)?;
+        ensure(
+            self.link(id)?.pools() == def.pools(),
+            "a link keeps its pools: remove it and add another",
+        )?;
+        self.unsettle_ends(&def);
+        self.edit_fluid(|hydraulics, editor| {
+            let link = hydraulics.links.table.get_mut(id)?;
+            link.def = def;
+            if def.open == 0.0 {
+                link.flow = 0.0;
+                editor.set_flow_field(&mut link.flow_field, None);
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes a link.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
+        self.edit_fluid(|hydraulics, editor| hydraulics.remove_link(id, editor))
+    }
+
+    fn unsettle_ends(&mut self, def: &LinkDef) {
+        if def.open > 0.0 {
+            def.pools().into_iter().for_each(|pool| self.state.hydraulics.unsettle(pool));
+        }
+    }
+}

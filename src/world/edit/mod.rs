@@ -1,0 +1,59 @@
+//! Changing a world. Each call checks all of its input first, so one that fails has changed nothing.
+
+mod entities;
+mod features;
+mod pools;
+
+use super::def::WorldDef;
+use super::{Buffers, State, World};
+use crate::hydraulics::{FluidEditor, Hydraulics};
+
+impl World {
+    /// Lets `work` change the pools, then wakes and updates whatever that affects. Its events are
+    /// for the next step.
+    pub(super) fn edit_fluid<T>(
+        &mut self,
+        work: impl FnOnce(&mut Hydraulics, &mut FluidEditor<'_>) -> T,
+    ) -> T {
+        let State { def, tick, terrain, pools, flow, hydraulics, pending, .. } = &mut self.state;
+        let (ripples, changes) = (&mut self.ripples, &mut self.buffers.changes);
+        let WorldDef { tick_rate, gravity, .. } = *def;
+        let mut editor = FluidEditor {
+            pools,
+            terrain,
+            ripples,
+            flow,
+            changes,
+            events: pending,
+            tick: *tick + 1,
+            tick_rate,
+            gravity,
+            is_step: false,
+        };
+        let result = work(hydraulics, &mut editor);
+        self.apply_changes();
+        result
+    }
+
+    fn apply_changes(&mut self) {
+        let State { entities, pools, liquids, .. } = &mut self.state;
+        let Buffers { changes, sleepers, .. } = &mut self.buffers;
+        for pool in changes.new_pools.drain(..) {
+            pools.refresh_reading(pool, liquids);
+            entities.outdated.add_level(pool);
+        }
+        changes.new_marks.drain(..).for_each(|pool| entities.outdated.add_high_water(pool));
+        changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
+        changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
+        self.wake_over_ripples();
+    }
+
+    /// Wakes what sleeps within reach of columns that have just woken.
+    pub(super) fn wake_over_ripples(&mut self) {
+        for woken in self.ripples.woken.drain(..) {
+            self.state
+                .entities
+                .wake_in(self.state.pools.reach_of(woken), &mut self.buffers.sleepers);
+        }
+    }
+}

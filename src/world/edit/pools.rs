@@ -1,0 +1,243 @@
+//! Adding, changing and removing pools, solids, regions and liquids.
+
+use std::sync::Arc;
+
+use crate::base::error::{check_count, in_range, in_world, invalid};
+use crate::base::math::{Origin, UNITS, to_units};
+use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, SolidId, limits};
+use crate::fluid::liquid::LiquidDef;
+use crate::fluid::pool::{
+    Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
+    RippleImpulse,
+};
+use crate::fluid::query::SurfacePoint;
+use crate::terrain::SolidDef;
+use crate::world::{World, environment};
+
+impl World {
+    /// Adds a rectangular pool. Solids that stand in it only block entities; to cut them out of
+    /// the liquid, add both as a [`RegionDef`].
+    ///
+    /// # Errors
+    /// If a value is out of range, the ripples are unstable, or the name is taken.
+    pub fn add_pool(&mut self, def: PoolDef) -> Result<PoolId> {
+        let drafts = vec![PoolPlan::from_def(&def, self.state.liquids.len())?];
+        Ok(self.build(RegionPlan { drafts, ..RegionPlan::default() })?.pools[0])
+    }
+
+    /// Adds solids and liquid of any shape, all or nothing.
+    ///
+    /// # Errors
+    /// As for [`add_pool`](Self::add_pool), or if it would pass one of the [`limits`].
+    pub fn add_region(&mut self, def: &RegionDef) -> Result<RegionId> {
+        let region = self.build(def.plan(self.state.liquids.len())?)?;
+        Ok(Arc::make_mut(&mut self.state.regions).insert(region))
+    }
+
+    /// Removes a region's pools and solids, and returns what the pools held.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_region(&mut self, id: RegionId) -> Result<RegionVolumes> {
+        self.state.regions.get(id)?;
+        let region = Arc::make_mut(&mut self.state.regions).remove(id)?;
+        let held = |&pool: &PoolId| match self.state.pools.table.get(pool) {
+            Ok(_) => (
+                self.state.pools.fill(pool.index()).volume,
+                self.state.hydraulics.is_unsettled(pool.index()),
+            ),
+            Err(_) => (0, false),
+        };
+        let volumes = RegionVolumes { pools: region.pools.iter().map(held).collect() };
+        // The game may have removed some of them already.
+        region.solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
+        self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&region.pools, editor));
+        Ok(volumes)
+    }
+
+    /// Removes a pool, with its links, sources, forces and wave makers. What was in it Exits.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_pool(&mut self, id: PoolId) -> Result<()> {
+        self.state.pools.table.get(id)?;
+        self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&[id], editor));
+        Ok(())
+    }
+
+    /// Adds a solid. It blocks entities, and displaces no liquid.
+    ///
+    /// # Errors
+    /// If it has no size or lies outside the world.
+    pub fn add_solid(&mut self, def: SolidDef) -> Result<SolidId> {
+        Ok(self.build(RegionPlan { solids: vec![def.area()?], ..RegionPlan::default() })?.solids[0])
+    }
+
+    /// Removes a solid.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn remove_solid(&mut self, id: SolidId) -> Result<()> {
+        let area = self.state.terrain.remove_solid(id)?;
+        self.edit_fluid(|_, editor| editor.note_area(area));
+        Ok(())
+    }
+
+    /// Moves a pool, with its liquid, ripples and basin, so that its
+    /// [`position`](crate::PoolRef::position) is `position`. Its openings to the rest of its
+    /// region close for good; other links stay where they are.
+    ///
+    /// # Errors
+    /// If the id is stale, or the pool would leave the world.
+    pub fn move_pool(&mut self, id: PoolId, position: impl Into<[f32; 2]>) -> Result<()> {
+        let (pool, [x, y]) = (self.state.pools.table.get(id)?, position.into());
+        in_world("position", [x, y])?;
+        let offset = [to_units(x) - pool.shape.bounds.left, to_units(y) - pool.shape.rest];
+        let shape = pool
+            .shape
+            .shifted(offset)
+            .ok_or_else(|| invalid("that moves the pool out of the world"))?;
+        let volume = self.state.pools.fill(id.index()).volume.min(shape.most_volume());
+        self.edit_fluid(|hydraulics, editor| {
+            hydraulics.remove_links_of(id.index(), |[from, to]| from.body == to.body, editor);
+            hydraulics.reshape(id.index(), (volume, offset[0]), editor, |pool| pool.shape = shape);
+        });
+        Ok(())
+    }
+
+    /// Gives a rectangular pool a new width and depth. Its left edge and its level stay.
+    ///
+    /// # Errors
+    /// If the id is stale, the pool is not a rectangle, or the size is out of range.
+    pub fn resize_pool(&mut self, id: PoolId, size: impl Into<[f32; 2]>) -> Result<()> {
+        let Pool { shape: old, settings, .. } = self.state.pools.table.get(id)?;
+        let shape = old.resized(size.into())?;
+        self.state.pools.check_columns(old.columns(settings), shape.columns(settings))?;
+        let volume = shape.volume_below(self.state.pools.fill(id.index()).level * f64::from(UNITS));
+        self.edit_fluid(|hydraulics, editor| {
+            hydraulics.reshape(id.index(), (volume, 0), editor, |pool| pool.shape = shape);
+        });
+        Ok(())
+    }
+
+    /// Changes a pool's liquid, ripples, swell, flow or switches. Ripples keep their shape through
+    /// a change of columns, and swell fades in over a second.
+    ///
+    /// # Errors
+    /// If the id is stale, a setting is refused, or it is linked to pools of its old liquid.
+    pub fn set_pool_settings(&mut self, id: PoolId, settings: PoolSettings) -> Result<()> {
+        let (pool, index) = (self.state.pools.table.get(id)?, id.index());
+        settings.check(self.state.liquids.len())?;
+        self.state
+            .pools
+            .check_columns(pool.shape.columns(&pool.settings), pool.shape.columns(&settings))?;
+        if self.state.hydraulics.links.of(index).next().is_some() {
+            self.check_alike(pool.settings.liquid, settings.liquid)?;
+        }
+        let (old, clock, tick) = (pool.settings, self.state.def.clock(), self.state.tick);
+        let change = |pool: &mut Pool| pool.set_settings(settings, tick, clock);
+        let columns =
+            |settings: PoolSettings| (settings.ripples.columns, settings.ripples.cosmetic);
+        self.edit_fluid(|hydraulics, editor| {
+            if columns(old) != columns(settings) {
+                hydraulics.reshape(index, (editor.pools.fill(index).volume, 0), editor, change);
+            } else if old != settings {
+                editor.note_pool(index);
+                editor.pools.retune(index, editor.terrain, editor.ripples, change);
+                editor.note_pool(index);
+            }
+        });
+        Ok(())
+    }
+
+    /// Moves a pool's level to `y` at a steady pace over `seconds`, or at once if that is 0. The
+    /// level stops at the floor and at the ceiling or rim, and the change goes through the ledger.
+    ///
+    /// # Errors
+    /// If the id is stale, or a value is out of range.
+    pub fn set_level(&mut self, id: PoolId, y: f32, seconds: f32) -> Result<()> {
+        self.state.pools.table.get(id)?;
+        in_range("level", y, -limits::EXTENT, limits::EXTENT)?;
+        in_range("seconds", seconds, 0.0, 1e6)?;
+        let ticks = (seconds * self.state.def.tick_rate as f32).round() as u32;
+        self.edit_fluid(|hydraulics, editor| hydraulics.move_level(id.index(), y, ticks, editor));
+        Ok(())
+    }
+
+    /// Splashes the surface at or below `point` as something heavy, `width` px wide and falling at
+    /// `speed` px/s would. Returns whether there was an open surface to splash.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn splash(&mut self, point: impl Into<[f32; 2]>, width: f32, speed: f32) -> Result<bool> {
+        let point = point.into();
+        in_world("point", point)?;
+        in_range("width", width, 0.01, limits::ENTITY_SIZE)?;
+        in_range("speed", speed, -limits::SPEED, limits::SPEED)?;
+        let Some(surface) = self.surface_at(point).filter(|surface| surface.open) else {
+            return Ok(false);
+        };
+        let (SurfacePoint { pool, liquid, y, .. }, tick) = (surface, self.state.tick + 1);
+        let ((origin, at), kind) =
+            (Origin::split([point[0], y]), EventKind::Splash { speed: speed.abs(), width });
+        let position = origin.to_world(at);
+        self.state.pending.push(Event { tick, kind, entity: None, pool, liquid, position });
+        let (pools, x) = (&self.state.pools, origin.x_units(at.x));
+        let impulse = RippleImpulse::splash(pools, pool.index(), x, [width, speed]);
+        self.buffers.changes.impulses.push(impulse);
+        self.land_splashes(self.cosmetics.shows(tick));
+        Ok(true)
+    }
+
+    /// Defines a liquid.
+    ///
+    /// # Errors
+    /// If a value is out of range, the name is taken, or there are already [`limits::LIQUIDS`].
+    pub fn add_liquid(&mut self, def: LiquidDef) -> Result<LiquidId> {
+        def.check()?;
+        check_count("liquids", self.state.liquids.len() + 1, limits::LIQUIDS)?;
+        if self.find_liquid(&def.name).is_some() {
+            return Err(Error::NameTaken { kind: "liquid", name: def.name });
+        }
+        Arc::make_mut(&mut self.state.liquids).push(def);
+        Ok(LiquidId { index: self.state.liquids.len() as u8 - 1 })
+    }
+
+    /// Changes a liquid, built in or not, in every pool that holds it. What is in it stays in it,
+    /// and feels the change from the next step.
+    ///
+    /// # Errors
+    /// If the id is from another world, a value is out of range, or the name is another liquid's.
+    pub fn set_liquid(&mut self, id: LiquidId, def: LiquidDef) -> Result<()> {
+        let old = self.liquid(id)?;
+        def.check()?;
+        if self.find_liquid(&def.name).is_some_and(|named| named != id) {
+            return Err(Error::NameTaken { kind: "liquid", name: def.name });
+        }
+        let is_felt = (old.density, old.drag, old.damage) != (def.density, def.drag, def.damage);
+        Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
+        if is_felt {
+            let holders = self.pools().filter(|pool| pool.settings().liquid == id);
+            let holders = Vec::from_iter(holders.map(|pool| pool.id().index()));
+            self.edit_fluid(|_, editor| {
+                holders.into_iter().for_each(|pool| editor.note_pool(pool))
+            });
+            self.state.entities.note_all_burning(&environment!(self).fluid);
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_alike(&self, from: LiquidId, to: LiquidId) -> Result<()> {
+        let name = |liquid| self.fluid().liquid(liquid).name.clone();
+        if from == to {
+            Ok(())
+        } else {
+            Err(Error::UnlikeLiquids { from: name(from), to: name(to) })
+        }
+    }
+
+    fn build(&mut self, plan: RegionPlan) -> Result<Region> {
+        let clock = self.state.def.clock();
+        self.edit_fluid(|hydraulics, editor| hydraulics.add_region(plan, clock, editor))
+    }
+}

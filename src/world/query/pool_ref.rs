@@ -1,0 +1,96 @@
+//! What can be read of one pool.
+
+use crate::base::math::{VOLUME_UNITS, to_px};
+use crate::base::simd::Lanes;
+use crate::base::{PoolId, limits};
+use crate::fluid::pool::{Fill, Pool, PoolSettings};
+use crate::terrain::SolidDef;
+use crate::world::World;
+
+/// A view of one pool. See [`World::pool`].
+#[derive(Clone, Copy)]
+pub struct PoolRef<'w> {
+    pub(super) world: &'w World,
+    pub(super) id: PoolId,
+    pub(super) pool: &'w Pool,
+    pub(super) fill: &'w Fill,
+}
+
+brief_debug!(PoolRef<'_>, |it| { id: it.id, name: it.name(), level: it.level() });
+
+impl<'w> PoolRef<'w> {
+    /// Its id.
+    pub fn id(&self) -> PoolId {
+        self.id
+    }
+
+    /// Its name, if it has one.
+    pub fn name(&self) -> Option<&'w str> {
+        self.world.state.pools.names.name(self.id.index())
+    }
+
+    /// Its liquid, ripples, waves and current.
+    pub fn settings(&self) -> PoolSettings {
+        self.pool.settings
+    }
+
+    /// Its leftmost x, and the y of its rest surface as it was drawn, in px.
+    pub fn position(&self) -> [f32; 2] {
+        [to_px(self.pool.shape.bounds.left), to_px(self.pool.shape.rest)]
+    }
+
+    /// Its greatest width, and its depth below [`position`](Self::position), in px.
+    pub fn size(&self) -> [f32; 2] {
+        [
+            to_px(self.pool.shape.bounds.width()),
+            to_px(self.pool.shape.bounds.bottom - self.pool.shape.rest),
+        ]
+    }
+
+    /// The y of its surface without ripples or swell, in px. When it is dry, that of its floor.
+    pub fn level(&self) -> f32 {
+        self.fill.level as f32
+    }
+
+    /// The left and right ends of its surface, in px. Parts of it may lie under a ceiling.
+    pub fn surface_span(&self) -> [f32; 2] {
+        let span = self.pool.shape.spans[self.fill.span as usize].area;
+        [to_px(span.left), to_px(span.right)]
+    }
+
+    /// In px². It is a whole number of [`Ledger::UNITS`](crate::Ledger::UNITS).
+    pub fn volume(&self) -> f64 {
+        self.fill.volume as f64 / VOLUME_UNITS
+    }
+
+    /// The px² that it holds up to its ceiling or rim, or with neither to the top of the world.
+    pub fn capacity(&self) -> f64 {
+        self.pool.shape.capacity() as f64 / VOLUME_UNITS
+    }
+
+    /// Whether it has a ceiling all along its top, and no rim.
+    pub fn is_sealed(&self) -> bool {
+        self.pool.shape.is_sealed()
+    }
+
+    /// The floor, walls and lid of its [`basin`](crate::PoolDef#structfield.basin), if it has one.
+    pub fn walls(&self) -> impl Iterator<Item = SolidDef> + use<> {
+        self.pool.shape.walls().map(SolidDef::covering)
+    }
+
+    /// The ripple columns that it has room for.
+    pub fn columns(&self) -> usize {
+        self.pool.shape.columns(&self.pool.settings)
+    }
+
+    /// Whether its physical ripples or its level are on the move.
+    pub fn is_awake(&self) -> bool {
+        self.world.ripples.is_awake(&self.fill.run)
+            || self.world.state.hydraulics.is_unsettled(self.id.index())
+    }
+
+    /// The farthest that its physical ripples are from its level, in px.
+    pub fn max_ripple(&self) -> f32 {
+        self.world.ripples.tallest(&self.fill.run).at_most(limits::RIPPLE_HEIGHT)
+    }
+}
