@@ -25,8 +25,10 @@ impl Harbour {
         let physics = PhysicsWorld::new();
         // The two worlds must agree on gravity and on the tick rate. The frame checks that they do.
         let gravity = -physics.gravity.y;
-        let frame = Frame::meters(PX_PER_METRE).gravity(gravity).tick_rate(60);
-        let mut water = World::new(WorldDef::default().gravity(frame.length_to_world(gravity)))?;
+        let tick_rate = physics.integration_parameters.inv_dt().round() as u32;
+        let frame = Frame::meters(PX_PER_METRE).gravity(gravity).tick_rate(tick_rate);
+        let def = WorldDef::default().gravity(frame.length_to_world(gravity)).tick_rate(tick_rate);
+        let mut water = World::new(def)?;
         let size = frame.size_to_world([60.0, 8.0]);
         water.add_pool(PoolDef::rect(frame.to_world([-30.0, 0.0]), size))?;
         Ok(Self { physics, water, frame, bodies: vec![], poses: vec![], forces: vec![] })

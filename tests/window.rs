@@ -246,3 +246,41 @@ fn with_no_display_it_points_to_render() {
     assert_eq!(output.status.code(), Some(1));
     assert!(message.contains("no display") && message.contains("millpond render"), "{message}");
 }
+
+#[test]
+fn a_missing_library_or_driver_is_named() {
+    let Some(desk) = Desk::open("1") else { return };
+    let message_with = |variable: &str, value: &Path| {
+        let mut view = millpond(desk.folder.path(), "view");
+        let output = view.env("DISPLAY", &desk.display).env(variable, value).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let libraries =
+        [("xkbcommon", 0), ("xkbcommon-x11", 0), ("X11-xcb", 1), ("Xcursor", 1), ("Xi", 6)];
+    for (library, version) in libraries {
+        // The loader stops at the first file of the name, even an empty one.
+        let (folder, name) = (TempDir::new().unwrap(), format!("lib{library}.so.{version}"));
+        for name in [&name, &format!("lib{library}.so")] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let message = message_with("LD_LIBRARY_PATH", folder.path());
+        assert!(message.contains(&name) && message.contains("millpond render"), "{message}");
+    }
+    let message = message_with("VK_ICD_FILENAMES", Path::new("none.json"));
+    assert!(message.contains("no Vulkan driver"), "{message}");
+}
+
+#[test]
+fn the_zoom_holds_when_the_window_is_too_large_to_draw_in_full() {
+    let Some(desk) = Desk::open("1") else { return };
+    desk.see_pond();
+    desk.act("windowsize --sync WINDOW 4200 200");
+    let expected =
+        "render pond.toml --size 2100x100 --center 240,180 --zoom 0.5 --ticks 0 --out half.png";
+    assert!(millpond(desk.folder.path(), expected).status().unwrap().success());
+    let read = |name: &str| fs::read(desk.folder.path().join(name)).ok();
+    desk.act("key i");
+    let shown = eventually("the screenshot", || read("millpond-1.png"));
+    assert!(Image::from_png(&shown) == Image::from_png(&read("half.png").unwrap()));
+}

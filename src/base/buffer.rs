@@ -55,6 +55,14 @@ impl IndexSet {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
+    /// Keeps the indices that `keep` picks, asking in order.
+    pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
+        for (word, at) in self.words.iter_mut().zip(0..) {
+            set_bits(*word).filter(|bit| !keep(64 * at + bit)).for_each(|bit| *word ^= 1 << bit);
+        }
+        self.words.truncate(self.words.iter().rposition(|&word| word != 0).map_or(0, |at| at + 1));
+    }
+
     /// In order.
     pub fn iter(&self) -> impl Iterator<Item = u32> {
         self.words

@@ -40,15 +40,20 @@ macro_rules! reusing_clone {
 }
 
 /// The saved and hashed form of a struct (its fields in order) or an enum (a tag, then its fields).
+/// Fields after `; since 2:` came with that format, and take their defaults in an older save.
 macro_rules! codec {
-    ($name:ident { $($field:ident),* $(,)? }) => {
+    ($name:ident { $($field:ident),* $(,)? $(; since $format:literal: $($later:ident),*)* }) => {
         impl $crate::base::codec::Codec for $name {
             fn encode(&self, out: &mut Vec<u8>) {
                 $($crate::base::codec::Codec::encode(&self.$field, out);)*
+                $($($crate::base::codec::Codec::encode(&self.$later, out);)*)*
             }
 
             fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
-                Ok(Self { $($field: $crate::base::codec::Codec::decode(input)?),* })
+                Ok(Self {
+                    $($field: $crate::base::codec::Codec::decode(input)?,)*
+                    $($($later: input.since($format)?,)*)*
+                })
             }
         }
     };

@@ -15,6 +15,7 @@ pub(crate) mod math;
 pub(crate) mod names;
 pub(crate) mod parallel;
 pub(crate) mod simd;
+pub(crate) mod sweep;
 pub(crate) mod table;
 pub(crate) mod tracked;
 

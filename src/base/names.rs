@@ -1,28 +1,27 @@
 //! Unique names for the things that have one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::codec::{Codec, Decoder};
+use super::codec::{Codec, Decoder, encode_slice, require};
+use super::id::Id;
+use super::table::Table;
 use super::{Error, Result};
 
 /// Names by index, and indices by name.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Names {
-    by_index: BTreeMap<u32, String>,
-    by_name: BTreeMap<String, u32>,
+    by_index: BTreeMap<u32, Arc<str>>,
+    by_name: BTreeMap<Arc<str>, u32>,
 }
 
 impl Names {
     pub fn name(&self, index: u32) -> Option<&str> {
-        self.by_index.get(&index).map(String::as_str)
+        self.by_index.get(&index).map(|name| &**name)
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
         self.by_name.get(name).copied()
-    }
-
-    pub fn indices(&self) -> impl Iterator<Item = u32> {
-        self.by_index.keys().copied()
     }
 
     pub fn check_unused(&self, kind: &'static str, name: Option<&str>) -> Result<()> {
@@ -35,11 +34,40 @@ impl Names {
     }
 
     pub fn insert(&mut self, index: u32, name: String) {
+        let name = Arc::<str>::from(name);
         self.by_name.insert(name.clone(), index);
         self.by_index.insert(index, name);
     }
 
-    pub fn remove(&mut self, index: u32) {
+    /// Gives a name to what may have one already.
+    pub fn rename(
+        self: &mut Arc<Self>,
+        kind: &'static str,
+        index: u32,
+        name: String,
+    ) -> Result<()> {
+        if self.name(index) != Some(&name) {
+            self.check_unused(kind, Some(&name))?;
+            self.forget(index);
+            Arc::make_mut(self).insert(index, name);
+        }
+        Ok(())
+    }
+
+    /// Leaves shared names shared, if `index` has none.
+    pub fn forget(self: &mut Arc<Self>, index: u32) {
+        if self.name(index).is_some() {
+            Arc::make_mut(self).remove(index);
+        }
+    }
+
+    /// Refuses saved names of things that the table lacks.
+    pub fn within<I: Id, T>(self, table: &Table<I, T>) -> Result<Arc<Self>> {
+        let is_sound = self.by_index.keys().all(|&index| table.has(index));
+        require(is_sound, &format!("the name of a missing {}", I::KIND)).map(|()| Arc::new(self))
+    }
+
+    fn remove(&mut self, index: u32) {
         if let Some(name) = self.by_index.remove(&index) {
             self.by_name.remove(&name);
         }
@@ -51,7 +79,7 @@ impl Codec for Names {
         (self.by_index.len() as u32).encode(out);
         for (index, name) in &self.by_index {
             index.encode(out);
-            name.encode(out);
+            encode_slice(name.as_bytes(), out);
         }
     }
 

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use super::footprint::{Falloff, Footprint};
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Codec, require};
 use crate::base::error::each_within;
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::{IRect, Origin, Rect, Xy};
@@ -164,10 +164,9 @@ impl Flow {
         handle.0.map(|id| self.fields[id.index()].0).encode(out);
     }
 
-    /// Reads what [`encode`](Self::encode) wrote. `rank` is the kind and index of the flow field's owner.
-    pub fn decode(&mut self, rank: (u8, u32), input: &mut Decoder) -> Result<FlowHandle> {
-        let (field, mut handle) =
-            (<Option<FlowField> as Codec>::decode(input)?, FlowHandle::default());
+    /// Takes in what [`encode`](Self::encode) wrote. `rank` is the kind and index of its owner.
+    pub fn adopt(&mut self, rank: (u8, u32), field: Option<FlowField>) -> Result<FlowHandle> {
+        let mut handle = FlowHandle::default();
         if let Some(field) = &field {
             field.footprint.check()?;
             let (vector, share) = match field.pattern {

@@ -11,7 +11,12 @@ use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{IRect, Origin, Rect, UNITS};
 use crate::base::simd::Lanes;
+use crate::base::sweep::{AIR, Change, sweep};
 use crate::terrain::Occupant;
+
+/// Up to this many pieces are cut by each other in pairs. More are swept, which cuts them differently
+/// and allocates, so no context has more.
+pub(crate) const FEW_PIECES: usize = 64;
 
 /// A rectangle of one pool's liquid, from its surface or a ceiling down to a floor.
 #[derive(Debug, Clone, Copy)]
@@ -143,13 +148,26 @@ impl Nearby {
         }
     }
 
-    /// Pairs are never listed, since a heap of pools has the square of its number.
     fn resolve_overlaps(&mut self, fluid: &Fluid) {
-        let mut pieces = self.pieces.iter().enumerate();
-        if !pieces.any(|(at, a)| begun_within(a, &self.pieces[at + 1..]).any(|b| are_rivals(a, b)))
-        {
+        let pieces = self.pieces.iter().enumerate();
+        let pairs =
+            pieces.flat_map(|(at, a)| begun_within(a, &self.pieces[at + 1..]).map(move |b| (a, b)));
+        let most_tried = 2 * FEW_PIECES * self.pieces.len();
+        if !pairs.zip(0..).any(|((a, b), tried)| are_rivals(a, b) || tried > most_tried) {
             return;
         }
+        if self.pieces.len() > FEW_PIECES {
+            drop_hidden(&mut self.pieces, fluid);
+        }
+        if self.pieces.len() > FEW_PIECES {
+            resolve_heap(&mut self.pieces, fluid);
+        } else {
+            self.resolve_pairs(fluid);
+        }
+        self.pieces.sort_unstable_by(by_position);
+    }
+
+    fn resolve_pairs(&mut self, fluid: &Fluid) {
         std::mem::swap(&mut self.pieces, &mut self.unresolved);
         self.pieces.clear();
         self.open.clear();
@@ -159,7 +177,7 @@ impl Nearby {
             self.open.retain(|earlier| piece.rect.left < earlier.rect.right);
             let others = self.open.iter().chain(begun_within(piece, &self.unresolved[at + 1..]));
             for rival in others.filter(|other| are_rivals(piece, other)) {
-                let yields = outranks(fluid, rival, piece);
+                let yields = by_rank(fluid, rival, piece).is_lt();
                 for part in (first..self.pieces.len()).rev() {
                     let part = self.pieces.swap_remove(part);
                     divide(part, rival.rect, yields, &mut self.pieces);
@@ -170,7 +188,6 @@ impl Nearby {
             }
             self.open.push(*piece);
         }
-        self.pieces.sort_unstable_by(by_position);
     }
 }
 
@@ -189,14 +206,47 @@ fn by_position(a: &Piece, b: &Piece) -> Ordering {
 
 /// Where pools overlap, the more harmful liquid wins, then the denser, then the pool with the
 /// higher surface, then the one farther left. Creation order decides only between twins.
-fn outranks(fluid: &Fluid, a: &Piece, b: &Piece) -> bool {
+fn by_rank(fluid: &Fluid, a: &Piece, b: &Piece) -> Ordering {
     let rank = |piece: &Piece| {
         let (liquid, pool) = (fluid.liquid(piece.liquid), &fluid.pools.table[piece.pool]);
         let bounds = pool.shape.bounds;
         let place = (piece.level, bounds.left, bounds.right, bounds.bottom);
         (-liquid.damage, -liquid.density, piece.liquid, place, pool.settings.flow, piece.pool)
     };
-    rank(a) < rank(b)
+    rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)
+}
+
+/// Most of a heap on one spot is behind its winner.
+fn drop_hidden(pieces: &mut Vec<Piece>, fluid: &Fluid) {
+    let Some(&best) = pieces.iter().min_by(|a, b| by_rank(fluid, a, b)) else { return };
+    pieces.retain(|piece| piece.pool == best.pool || piece.rect.union(best.rect) != best.rect);
+}
+
+/// Sweeps from left to right, so a run of the line is a piece, and its left is that piece's top.
+fn resolve_heap(pieces: &mut Vec<Piece>, fluid: &Fluid) {
+    // Each is its own inverse, and keeps the order of floats.
+    let flip = |bits: i32| bits ^ ((bits >> 31) as u32 >> 1) as i32;
+    let (key, px) =
+        (|px: f32| flip((px + 0.0).bit_pattern()), |key| f32::from_bit_pattern(flip(key)));
+    let mut ranked = std::mem::take(pieces);
+    ranked.sort_by(|a, b| by_rank(fluid, b, a));
+    let turned = ranked.iter().zip(1..).map(|(&Piece { rect, .. }, material)| {
+        let [top, left, bottom, right] = [rect.left, rect.top, rect.right, rect.bottom].map(key);
+        (IRect { left, top, right, bottom }, material)
+    });
+    let turned = Vec::from_iter(turned.filter(|(rect, _)| !rect.is_empty()));
+    let keep_ended = |change: Change<bool>| {
+        for run in change.ended.iter().filter(|run| run.material != AIR) {
+            let [left, top, right, bottom] = [run.top, run.left, change.y, run.right].map(px);
+            let (piece, is_under_air) = (ranked[run.material as usize - 1], run.data);
+            let free = piece.free && is_under_air;
+            pieces.push(Piece { rect: Rect { left, top, right, bottom }, free, ..piece });
+        }
+        (0..change.begun.len())
+            .for_each(|at| change.begun[at].data = change.neighbours(at)[0] == AIR);
+        Ok(())
+    };
+    sweep(&turned, |a, b| a == b, keep_ended).ok();
 }
 
 /// Adds what is left of `piece` beside `rival`: flat where it is covered, gone where it yields.

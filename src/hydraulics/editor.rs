@@ -29,7 +29,7 @@ pub struct Waterfall {
 }
 
 /// One stretch of the way down, in px.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Fall {
     pub x: f32,
     pub top: f32,

@@ -1,10 +1,15 @@
 //! What sources, forces and wave makers share: a place, an order and a lifetime.
 
+use std::sync::Arc;
+
 use super::FluidEditor;
+use super::by_pool::ByPool;
+use crate::base::buffer::IndexSet;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{check_count, in_range, invalid};
 use crate::base::id::Id;
 use crate::base::math::{EDGE, IRect, UNITS, to_units};
+use crate::base::names::Names;
 use crate::base::table::Table;
 use crate::base::tracked::Tracked;
 use crate::base::{PoolId, Result, limits};
@@ -141,47 +146,73 @@ impl<D: FeatureDef> Feature<D> {
 #[derive(Debug)]
 pub(crate) struct Features<D: FeatureDef> {
     pub table: Table<D::Id, Feature<D>>,
-    /// The indices of all that may have work to do. Listing an idle one changes nothing.
-    pub busy: Vec<u32>,
+    pub names: Arc<Names>,
+    by_pool: ByPool,
+    /// The indices of all that may have work to do. Listing an idle one changes nothing, and one
+    /// that was removed stays until [`keep_busy`](Self::keep_busy).
+    pub(super) busy: Vec<u32>,
+    is_busy: IndexSet,
 }
+reusing_clone!(Features<D: FeatureDef> { table, names, by_pool, busy, is_busy });
 
 impl<D: FeatureDef> Default for Features<D> {
     fn default() -> Self {
-        Self { table: Table::default(), busy: Vec::new() }
+        let (table, names, by_pool, busy, is_busy) = Default::default();
+        Self { table, names, by_pool, busy, is_busy }
     }
 }
-
-reusing_clone!(Features<D: FeatureDef> { table, busy });
 
 impl<D: FeatureDef> Features<D> {
     pub fn add(&mut self, def: D, pool: PoolId) -> Result<D::Id> {
         check_count("of one kind of feature", self.table.len() + 1, limits::FEATURES)?;
         let id = self.table.insert(Feature::new(def, pool));
-        self.busy.push(id.parts().0);
-        Ok(id)
+        self.by_pool.insert(pool.index(), id.parts().0);
+        self.rouse(id).map(|_| id)
+    }
+
+    pub fn set(&mut self, id: D::Id, def: D, pool: PoolId) -> Result<()> {
+        let feature = self.rouse(id)?;
+        feature.def = def;
+        let old = std::mem::replace(&mut feature.pool, pool);
+        if old != pool {
+            self.by_pool.remove(old.index(), id.parts().0);
+            self.by_pool.insert(pool.index(), id.parts().0);
+        }
+        Ok(())
     }
 
     /// For a change that may give it work.
     pub fn rouse(&mut self, id: D::Id) -> Result<&mut Feature<D>> {
-        let feature = self.table.get_mut(id)?;
-        if !self.busy.contains(&id.parts().0) {
-            self.busy.push(id.parts().0);
+        let (feature, index) = (self.table.get_mut(id)?, id.parts().0);
+        if !self.is_busy.contains(index) {
+            self.is_busy.insert(index);
+            self.busy.push(index);
         }
         Ok(feature)
     }
 
+    /// Keeps on the busy list those that still exist, and that `has_work` picks.
+    pub(super) fn keep_busy(&mut self, has_work: impl Fn(&Feature<D>) -> bool) {
+        self.busy.retain(|&index| {
+            let is_kept = self.table.has(index) && has_work(&self.table[index]);
+            if !is_kept {
+                self.is_busy.remove(index);
+            }
+            is_kept
+        });
+    }
+
     pub fn remove(&mut self, id: D::Id, editor: &mut FluidEditor) -> Result<()> {
-        editor.set_flow_field(&mut self.table.remove(id)?.flow_field, None);
-        self.busy.retain(|&index| index != id.parts().0);
+        let mut feature = self.table.remove(id)?;
+        editor.set_flow_field(&mut feature.flow_field, None);
+        self.by_pool.remove(feature.pool.index(), id.parts().0);
+        self.names.forget(id.parts().0);
         Ok(())
     }
 
-    pub(super) fn remove_orphans(features: &mut Tracked<Self>, editor: &mut FluidEditor) {
-        let orphans = features
-            .table
-            .iter()
-            .filter(|(_, feature)| editor.pools.table.get(feature.pool).is_err());
-        for id in orphans.map(|(id, _)| id).collect::<Vec<_>>() {
+    pub(super) fn remove_all_of(features: &mut Tracked<Self>, pool: u32, editor: &mut FluidEditor) {
+        for index in Vec::from_iter(features.by_pool.of(pool)) {
+            let id = features.table.id_at(index);
             features.remove(id, editor).ok();
         }
     }
@@ -192,6 +223,7 @@ impl<D: FeatureDef> Features<D> {
                 .encode(out);
             flow.encode(feature.flow_field, out);
         });
+        self.names.encode(out);
     }
 
     pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
@@ -204,9 +236,16 @@ impl<D: FeatureDef> Features<D> {
                 acted < 1 << 60 && moved >= 0 && (0.0..=1.0).contains(&gain),
                 "a feature in an impossible state",
             )?;
-            let flow_field = flow.decode((D::RANK, id.parts().0), input)?;
+            let flow_field = flow.adopt((D::RANK, id.parts().0), Codec::decode(input)?)?;
             Ok(Feature { acted, moved, gain, flow_field, ..Feature::new(def, pool) })
         })?;
-        Ok(Self { busy: table.iter().map(|(id, _)| id.parts().0).collect(), table })
+        let names = input.since::<Names>(2)?.within(&table)?;
+        let mut features = Self { names, ..Self::default() };
+        for (id, feature) in table.iter() {
+            features.by_pool.insert(feature.pool.index(), id.parts().0);
+            features.is_busy.insert(id.parts().0);
+            features.busy.push(id.parts().0);
+        }
+        Ok(Self { table, ..features })
     }
 }

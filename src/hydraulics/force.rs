@@ -151,6 +151,7 @@ impl Feature<ForceDef> {
 
 impl Features<ForceDef> {
     pub(super) fn act(&mut self, editor: &mut FluidEditor) {
+        self.keep_busy(|_| true);
         self.busy.sort_unstable_by_key(|&index| (self.table[index].def.placement.priority, index));
         for &index in &self.busy {
             let force = &mut self.table[index];
@@ -168,9 +169,7 @@ impl Features<ForceDef> {
                 .filter(|_| force.gain > 0.0);
             editor.set_flow_field(&mut force.flow_field, flow_field);
         }
-        self.busy.retain(|&index| {
-            self.table[index].is_on(editor.tick_rate) || self.table[index].gain > 0.0
-        });
+        self.keep_busy(|force| force.is_on(editor.tick_rate) || force.gain > 0.0);
     }
 
     /// Draws the surface down over each vortex, by the head of its speed: v² / 2g.

@@ -1,10 +1,15 @@
 //! Links: doors, pipes, hatches and breaches between pools.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
+use super::by_pool::ByPool;
+use super::editor::FluidEditor;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{ensure, in_range};
-use crate::base::math::{IRect, UNITS, to_px};
+use crate::base::math::{IRect, UNITS, to_px, to_units};
+use crate::base::names::Names;
 use crate::base::simd::Lanes;
 use crate::base::table::Table;
 use crate::base::{LinkId, PoolId, Result, limits};
@@ -12,10 +17,13 @@ use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
 use crate::fluid::footprint::Footprint;
 use crate::fluid::pool::Pools;
 
-const END: u32 = u32::MAX;
 /// A link that is slower than this many px/s pulls on nothing.
 const LEAST_PULL: f32 = 4.0;
-const FLOW_RANK: u8 = 0;
+/// The kinds of a link's two flow fields, among those of sources and forces.
+const RANKS: [u8; 2] = [0, 4];
+/// A jet reaches this many times its width, and `REACH` px more.
+const JET_WIDTHS: f32 = 6.0;
+const REACH: f32 = 32.0;
 
 /// An opening between two pools of one liquid. Flow follows the difference in head.
 ///
@@ -79,6 +87,19 @@ impl LinkDef {
         [self.from.index(), self.to.index()]
     }
 
+    /// The way that liquid goes from one pool to the next, each with its bounds and its mouth. Zero
+    /// for a pipe that ends in the middle of both.
+    fn heading(&self, [(up, inlet), (down, outlet)]: [(IRect, [f32; 2]); 2]) -> Vec2 {
+        if self.hatch {
+            return if up.bottom < down.bottom { Vec2::Y } else { Vec2::NEG_Y };
+        }
+        let inward = |pool: IRect, [x, _]: [f32; 2]| {
+            f32::from(x <= to_px(pool.left)) - f32::from(to_px(pool.right) <= x)
+        };
+        let ways = [inward(down, outlet), -inward(up, inlet)];
+        Vec2::new(ways.into_iter().find(|&way| way != 0.0).unwrap_or(0.0), 0.0)
+    }
+
     /// Where it meets the pool at `end`.
     pub(super) fn mouth(&self, end: usize, pools: &Pools) -> [f32; 2] {
         let [own, other] = [end, 1 - end].map(|end| pools.table[self.pools()[end]].shape.bounds);
@@ -93,112 +114,119 @@ pub(crate) struct Link {
     pub def: LinkDef,
     /// On the last tick, in px² a second.
     pub flow: f32,
-    pub flow_field: FlowHandle,
-    /// The next link of the pool at each end.
-    next: [u32; 2],
+    /// Its pull on the liquid that it draws, and the jet that it makes.
+    pub flow_fields: [FlowHandle; 2],
 }
 
 impl Link {
-    /// The pull of liquid that passes at `speed` px/s, from the first pool if positive.
-    pub(super) fn pull(&self, index: u32, speed: f32, pools: &Pools) -> Option<FlowField> {
+    /// The pull and the jet of liquid that passes at `speed` px/s, from the first pool if positive.
+    /// What `falls` out of the link makes no jet.
+    pub(super) fn currents(
+        &self,
+        index: u32,
+        (speed, falls): (f32, bool),
+        pools: &Pools,
+    ) -> [Option<FlowField>; 2] {
         if speed.abs() < LEAST_PULL {
-            return None;
+            return [None; 2];
         }
         // In whole steps, so that a steady flow does not keep waking what is near it.
         let (def, upstream) = (&self.def, usize::from(speed < 0.0));
         let speed = (speed.abs().at_most(limits::SPEED) / LEAST_PULL).nearest_whole() * LEAST_PULL;
-        let [up, down] = [upstream, 1 - upstream].map(|end| &pools.table[def.pools()[end]]);
-        let pattern = if up.body == down.body {
-            let (up, down) = (up.shape.bounds, down.shape.bounds);
-            let onward = |up: i32, down: i32| if up < down { speed } else { -speed };
-            let velocity = if def.hatch {
-                Vec2::Y * onward(up.bottom, down.bottom)
-            } else {
-                Vec2::X * onward(up.left, down.left)
-            };
-            Pattern::Drift { velocity }
-        } else {
-            Pattern::Outward { speed: -speed }
+        let ends = [upstream, 1 - upstream];
+        let [up, down] = ends.map(|end| &pools.table[def.pools()[end]]);
+        let [inlet, outlet] = ends.map(|end| def.mouth(end, pools));
+        let heading = def.heading([(up.shape.bounds, inlet), (down.shape.bounds, outlet)]);
+        let field = |which: usize, footprint: Footprint, body, pattern| FlowField {
+            footprint,
+            bounds: footprint.bounds(),
+            body,
+            order: (0, (RANKS[which], index)),
+            pattern,
         };
-        let reach = (def.size + 32.0).at_most(limits::EXTENT);
-        let footprint =
-            Footprint::ellipse(def.mouth(upstream, pools), [2.0 * reach; 2]).feather(reach);
-        let (bounds, order) = (footprint.bounds(), (0, (FLOW_RANK, index)));
-        Some(FlowField { footprint, bounds, body: up.body, order, pattern })
+        let reach = (def.size + REACH).at_most(limits::EXTENT);
+        let round = |mouth| Footprint::ellipse(mouth, [2.0 * reach; 2]).feather(reach);
+        if up.body == down.body {
+            // Pools that were cut from one liquid lie side by side, whatever their shapes.
+            let sideways =
+                if up.shape.bounds.left < down.shape.bounds.left { Vec2::X } else { Vec2::NEG_X };
+            let through = Pattern::Drift {
+                velocity: speed * if heading == Vec2::ZERO { sideways } else { heading },
+            };
+            return [Some(field(0, round(inlet), up.body, through)), None];
+        }
+        let jet = if heading == Vec2::ZERO {
+            field(1, round(outlet), down.body, Pattern::Outward { speed })
+        } else {
+            // Twice as wide as the opening and fading to its sides, it carries what passes.
+            let [length, width] = [JET_WIDTHS * def.size + REACH, def.size.at_least(0.01)]
+                .map(|px| px.at_most(limits::EXTENT));
+            let size =
+                2.0 * if def.hatch { Vec2::new(width, length) } else { Vec2::new(length, width) };
+            let footprint = Footprint::ellipse(outlet, size).feather(width);
+            let jet = field(1, footprint, down.body, Pattern::Drift { velocity: heading * speed });
+            let ahead = jet.bounds.shifted((0.5 * size * heading).to_array().map(to_units));
+            FlowField { bounds: jet.bounds.intersection(ahead), ..jet }
+        };
+        let pull = field(0, round(inlet), up.body, Pattern::Outward { speed: -speed });
+        [Some(pull), Some(jet).filter(|jet| !falls && jet.bounds.is_sound())]
+    }
+
+    pub fn set_currents(&mut self, currents: [Option<FlowField>; 2], editor: &mut FluidEditor) {
+        for (handle, field) in self.flow_fields.iter_mut().zip(currents) {
+            editor.set_flow_field(handle, field);
+        }
     }
 }
 
-/// Each pool's links form a list, highest index first, so their order never depends on history.
 #[derive(Debug, Default)]
 pub(crate) struct Links {
     pub table: Table<LinkId, Link>,
-    /// By pool index; `END` past the end.
-    first: Vec<u32>,
+    pub names: Arc<Names>,
+    by_pool: ByPool,
 }
-reusing_clone!(Links { table, first });
+reusing_clone!(Links { table, names, by_pool });
 
 impl Links {
     /// The indices of a pool's links.
     pub fn of(&self, pool: u32) -> impl Iterator<Item = u32> {
-        let living = |index: u32| (index != END).then_some(index);
-        let first = self.first.get(pool as usize).copied().and_then(living);
-        std::iter::successors(first, move |&index| {
-            let link = &self.table[index];
-            living(link.next[usize::from(link.def.to.index() == pool)])
-        })
+        self.by_pool.of(pool)
     }
 
     pub fn add(&mut self, def: LinkDef) -> LinkId {
-        let flow_field = FlowHandle::default();
-        let id = self.table.insert(Link { def, flow: 0.0, flow_field, next: [END; 2] });
-        self.attach(id.index());
+        let id = self.table.insert(Link { def, flow: 0.0, flow_fields: Default::default() });
+        def.pools().into_iter().for_each(|pool| self.by_pool.insert(pool, id.index()));
         id
     }
 
-    /// The caller must end its flow field.
-    pub fn remove(&mut self, id: LinkId) -> Result<Link> {
-        let link = *self.table.get(id)?;
-        for (pool, next) in link.def.pools().into_iter().zip(link.next) {
-            *self.slot_for(pool, id.index()) = next;
-        }
-        self.table.remove(id)
-    }
-
-    fn attach(&mut self, index: u32) {
-        for (end, pool) in self.table[index].def.pools().into_iter().enumerate() {
-            self.first.resize(self.first.len().max(pool as usize + 1), END);
-            self.table[index].next[end] = std::mem::replace(self.slot_for(pool, index), index);
-        }
-    }
-
-    /// The place in a pool's list that points, or should point, to the link with this index.
-    fn slot_for(&mut self, pool: u32, index: u32) -> &mut u32 {
-        let Some(before) = self.of(pool).take_while(|&other| other > index).last() else {
-            return &mut self.first[pool as usize];
-        };
-        let link = &mut self.table[before];
-        &mut link.next[usize::from(link.def.to.index() == pool)]
+    pub fn remove(&mut self, id: LinkId, editor: &mut FluidEditor) -> Result<()> {
+        let mut link = self.table.remove(id)?;
+        link.set_currents([None; 2], editor);
+        link.def.pools().into_iter().for_each(|pool| self.by_pool.remove(pool, id.index()));
+        self.names.forget(id.index());
+        Ok(())
     }
 
     pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
         self.table.encode_with(out, |_, link, out| {
             (link.def, link.flow).encode(out);
-            flow.encode(link.flow_field, out);
+            link.flow_fields.iter().for_each(|&handle| flow.encode(handle, out));
         });
+        self.names.encode(out);
     }
 
     pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+        let mut by_pool = ByPool::default();
         let table = Table::decode_with(input, |id: LinkId, input| {
             let (def, rate) = <(LinkDef, f32)>::decode(input)?;
             def.check(pools)?;
             let [from, to] = def.pools().map(|pool| pools.table[pool].settings.liquid);
             require(rate.is_finite() && from == to, "an impossible link")?;
-            let flow_field = flow.decode((FLOW_RANK, id.index()), input)?;
-            Ok(Link { def, flow: rate, flow_field, next: [END; 2] })
+            def.pools().into_iter().for_each(|pool| by_pool.insert(pool, id.index()));
+            let pull = flow.adopt((RANKS[0], id.index()), Codec::decode(input)?)?;
+            let jet = flow.adopt((RANKS[1], id.index()), input.since(2)?)?;
+            Ok(Link { def, flow: rate, flow_fields: [pull, jet] })
         })?;
-        let mut links = Self { table, first: Vec::new() };
-        let indices: Vec<_> = links.table.iter().map(|(id, _)| id.index()).collect();
-        indices.into_iter().for_each(|index| links.attach(index));
-        Ok(links)
+        Ok(Self { names: input.since::<Names>(2)?.within(&table)?, table, by_pool })
     }
 }

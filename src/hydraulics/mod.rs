@@ -3,6 +3,7 @@
 //! Volumes are whole ledger units, and every change goes either from one pool to another or
 //! through the [`Ledger`], so nothing is ever lost to rounding. `step` is the table of contents.
 
+mod by_pool;
 mod editor;
 mod feature;
 mod force;
@@ -29,10 +30,10 @@ pub(crate) use network::Network;
 pub use source::{SourceDef, SourceMode};
 pub use wave_maker::WaveMakerDef;
 
-use crate::base::buffer::IndexSet;
+use crate::base::EventKind;
+use crate::base::buffer::{IndexSet, Sparse};
 use crate::base::math::UNITS;
 use crate::base::tracked::Tracked;
-use crate::base::{EventKind, LinkId, Result};
 use link::Links;
 
 /// A pool that ran dry or filled must move this many px before it can do so again.
@@ -43,7 +44,7 @@ const FULL: u8 = 2;
 const SPILLED: u8 = 4;
 
 /// A level on its way to `y`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 struct Ramp {
     pool: u32,
     y: f32,
@@ -58,13 +59,17 @@ pub(crate) struct Hydraulics {
     pub wave_makers: Tracked<Features<WaveMakerDef>>,
     pub links: Tracked<Links>,
     pub ledger: Ledger,
-    ramps: Vec<Ramp>,
+    /// By pool index, for the pools that are `ramping`.
+    ramps: Tracked<Sparse<Ramp>>,
+    ramping: IndexSet,
     /// Pools whose liquid may move on the next tick.
     unsettled: IndexSet,
     /// By pool index: which of its events have fired and not been rearmed.
     marks: Tracked<Vec<u8>>,
 }
-reusing_clone!(Hydraulics { sources, forces, wave_makers, links, ledger, ramps, unsettled, marks });
+reusing_clone! {Hydraulics {
+    sources, forces, wave_makers, links, ledger, ramps, ramping, unsettled, marks,
+}}
 
 impl Hydraulics {
     pub fn is_unsettled(&self, pool: u32) -> bool {
@@ -75,32 +80,34 @@ impl Hydraulics {
         self.unsettled.insert(pool);
     }
 
-    pub fn remove_link(&mut self, id: LinkId, editor: &mut FluidEditor) -> Result<()> {
-        editor.set_flow_field(&mut self.links.remove(id)?.flow_field, None);
-        Ok(())
-    }
-
     /// Moves a level to `y` over `ticks`, or at once. It replaces any move under way.
     pub fn move_level(&mut self, pool: u32, y: f32, ticks: u32, editor: &mut FluidEditor) {
-        self.ramps.retain(|ramp| ramp.pool != pool);
+        self.ramping.remove(pool);
         match ticks {
             0 => self.set_level(pool, y.into(), editor),
-            ticks_left => self.ramps.push(Ramp { pool, y, ticks_left }),
+            ticks_left => self.start_ramp(Ramp { pool, y, ticks_left }),
         }
     }
 
+    fn start_ramp(&mut self, ramp: Ramp) {
+        self.ramping.insert(ramp.pool);
+        *self.ramps.entry(ramp.pool) = ramp;
+    }
+
     fn move_ramps(&mut self, editor: &mut FluidEditor) {
-        for turn in 0..self.ramps.len() {
-            let Ramp { pool, y, ticks_left } = self.ramps[turn];
+        let mut ramping = std::mem::take(&mut self.ramping);
+        ramping.retain(|pool| {
+            let Ramp { y, ticks_left, .. } = self.ramps.value(pool);
             let (shape, units) = (&editor.pools.table[pool].shape, f64::from(UNITS));
             let target =
                 (f64::from(y) * units).clamp(shape.bounds.top.into(), shape.bounds.bottom.into());
             let now = shape.surface_of(editor.pools.fill(pool).volume).1;
             let y = target + (now - target) * f64::from(ticks_left - 1) / f64::from(ticks_left);
             self.set_level(pool, y / units, editor);
-            self.ramps[turn].ticks_left -= 1;
-        }
-        self.ramps.retain(|ramp| ramp.ticks_left > 0);
+            self.ramps.entry(pool).ticks_left -= 1;
+            ticks_left > 1
+        });
+        self.ramping = ramping;
     }
 
     fn set_level(&mut self, pool: u32, y: f64, editor: &mut FluidEditor) {

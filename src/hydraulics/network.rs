@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::FluidEditor;
 use super::hatches::HatchSearch;
 use super::link::Links;
 use super::solver::{self, Edge, Node};
-use super::{FluidEditor, spill};
+use super::spill::Tracer;
 use crate::base::buffer::IndexSet;
 use crate::base::math::UNITS;
 
@@ -32,6 +33,7 @@ pub(crate) struct Network {
     node_of: Vec<u32>,
     pub(super) solver: solver::Scratch,
     pub(super) hatches: HatchSearch,
+    pub(super) tracer: Tracer,
 }
 
 impl Network {
@@ -82,7 +84,7 @@ impl Network {
         let (shape, volume) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).volume);
         // Looking for a way over the rim is only worth it near the brim.
         let near_brim = shape.capacity() - volume < i64::from(shape.widest) * NEAR_BRIM;
-        let spills = !shape.is_sealed() && (!near_brim || spill::has_way_out(pool, editor));
+        let spills = !shape.is_sealed() && (!near_brim || self.tracer.has_way_out(pool, editor));
         self.node_of[pool as usize] = self.nodes.len() as u32;
         self.nodes.push(Node::new(pool, self.groups.len(), shape, volume, spills));
     }

@@ -18,6 +18,7 @@ impl Hydraulics {
     ) -> Result<Region> {
         plan.check_fits(editor.pools, editor.terrain)?;
         check_count("links", self.links.table.len() + plan.openings.len(), limits::FEATURES)?;
+        let fingerprint = Some(plan.fingerprint());
         let (bodies, mut pools) = (plan.bodies(), Vec::with_capacity(plan.drafts.len()));
         plan.solids.iter().for_each(|&area| editor.note_area(area));
         let solids = plan.solids.iter().map(|&area| editor.terrain.add_solid(area)).collect();
@@ -35,7 +36,7 @@ impl Hydraulics {
         for Opening { pools: ends, gap } in plan.openings {
             self.links.add(LinkDef::across(ends.map(|end| pools[end as usize]), gap));
         }
-        Ok(Region { pools, solids })
+        Ok(Region { pools, solids, fingerprint })
     }
 
     /// Gives a pool a new shape or new columns. See [`Pools::rebuild`].
@@ -65,13 +66,13 @@ impl Hydraulics {
             editor.note_pool(pool);
             self.ledger.record(-editor.pools.fill(pool).volume);
             self.unsettled.remove(pool);
-            self.ramps.retain(|ramp| ramp.pool != pool);
+            self.ramping.remove(pool);
+            Features::remove_all_of(&mut self.sources, pool, editor);
+            Features::remove_all_of(&mut self.forces, pool, editor);
+            Features::remove_all_of(&mut self.wave_makers, pool, editor);
             self.remove_links_of(pool, |_| true, editor);
             editor.pools.remove(id, editor.terrain, editor.ripples).ok();
         }
-        Features::remove_orphans(&mut self.sources, editor);
-        Features::remove_orphans(&mut self.forces, editor);
-        Features::remove_orphans(&mut self.wave_makers, editor);
         editor.compact_columns();
     }
 
@@ -85,7 +86,8 @@ impl Hydraulics {
         let ends =
             |link: u32| self.links.table[link].def.pools().map(|end| &editor.pools.table[end]);
         for link in Vec::from_iter(self.links.of(pool).filter(|&link| chosen(ends(link)))) {
-            self.remove_link(self.links.table.id_at(link), editor).ok();
+            let id = self.links.table.id_at(link);
+            self.links.remove(id, editor).ok();
         }
     }
 

@@ -15,7 +15,8 @@ impl Hydraulics {
         self.wave_makers.encode(flow, out);
         self.links.encode(flow, out);
         self.ledger.encode(out);
-        self.ramps.encode(out);
+        (self.ramping.iter().count() as u32).encode(out);
+        self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
         for (id, _) in pools.table.iter() {
             (self.marks[id.index() as usize], self.unsettled.contains(id.index())).encode(out);
         }
@@ -28,14 +29,16 @@ impl Hydraulics {
             wave_makers: Tracked::new(Features::decode(input, pools, flow)?),
             links: Tracked::new(Links::decode(input, pools, flow)?),
             ledger: Ledger::decode(input)?,
-            ramps: Vec::decode(input)?,
             marks: Tracked::new(vec![0; pools.table.slots()]),
             ..Self::default()
         };
         let is_sound = |ramp: &Ramp| {
             pools.table.has(ramp.pool) && ramp.y.abs() <= limits::EXTENT && ramp.ticks_left > 0
         };
-        require(hydraulics.ramps.iter().all(is_sound), "an impossible change of level")?;
+        for ramp in Vec::<Ramp>::decode(input)? {
+            require(is_sound(&ramp), "an impossible change of level")?;
+            hydraulics.start_ramp(ramp);
+        }
         let mut held = 0;
         for (id, _) in pools.table.iter() {
             let (marks, unsettled) = <(u8, bool)>::decode(input)?;

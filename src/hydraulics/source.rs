@@ -195,6 +195,7 @@ impl Features<SourceDef> {
         hatches: &mut HatchSearch,
         editor: &FluidEditor,
     ) {
+        self.keep_busy(|_| true);
         for &index in &self.busy {
             self.table[index].tap = self.table[index].find_tap(links, hatches, editor);
         }
@@ -243,9 +244,7 @@ impl Features<SourceDef> {
             self.take_turn(next..next + count, network, ledger, editor);
             next += count;
         }
-        self.busy.retain(|&index| {
-            self.table[index].is_on(editor.tick_rate) || self.table[index].flow_field.is_active()
-        });
+        self.keep_busy(|source| source.is_on(editor.tick_rate) || source.flow_field.is_active());
     }
 
     /// Sources of one pool, priority and mode. They share what there is in proportion to their wishes.

@@ -1,12 +1,17 @@
 //! Where liquid goes when it runs over a rim.
 
+use std::collections::HashMap;
+
 use super::FluidEditor;
 use super::editor::Fall;
 use crate::base::math::{EDGE, IRect, UNITS, to_px};
+use crate::base::tracked::Tracked;
 use crate::terrain::Occupant;
 
 /// Liquid that has run along this many solids without reaching a pool is lost.
 const MOST_HOPS: usize = 64;
+/// How far down the first search for a landing goes, in shape units. Each later one goes twice as far.
+const FIRST_REACH: i32 = 256 * UNITS as i32;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum End {
@@ -16,45 +21,110 @@ pub(super) enum End {
     Lost,
 }
 
-pub(super) fn has_way_out(pool: u32, editor: &FluidEditor) -> bool {
-    [-1, 1].into_iter().any(|side| trace(pool, side, editor, |_| {}) != End::Walled)
+/// The way from one end of a rim.
+pub(super) struct Route {
+    pub end: End,
+    /// The first few are kept, with the last.
+    falls: [Fall; 8],
+    pub count: usize,
 }
 
-/// Follows liquid over the left (-1) or right (1) end of a pool's rim: along the tops of solids
-/// and down from their edges. A wall turns it back once.
-pub(super) fn trace(
-    pool: u32,
-    mut side: i32,
-    editor: &FluidEditor,
-    mut visit: impl FnMut(Fall),
-) -> End {
-    let rim = editor.pools.table[pool].shape.top();
-    let beyond = |area: IRect, side: i32| if side < 0 { area.left - 1 } else { area.right };
-    let (mut x, mut y, mut turned) = (beyond(rim, side), rim.top, false);
-    if wall_between(x, x, y, editor) {
-        return End::Walled;
+impl Route {
+    pub fn falls(&self) -> &[Fall] {
+        &self.falls[..self.count]
     }
-    for _ in 0..MOST_HOPS {
-        let landing = first_below(x, y, pool, editor);
-        let bottom = landing.map_or(EDGE, |(bottom, ..)| bottom);
-        if bottom > y {
-            visit(Fall { x: to_px(x), top: to_px(y), bottom: to_px(bottom) });
-            (y, turned) = (bottom, false);
+}
+
+/// Follows spills. It remembers long falls, since searching empty space is slow.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Tracer {
+    /// For a point and a pool, the y down to which there is nothing else under that point.
+    clear_to: HashMap<([i32; 2], u32), i32>,
+    /// The [`Terrain::additions`] that this is true of.
+    additions: Tracked<()>,
+}
+
+impl Tracer {
+    pub fn has_way_out(&mut self, pool: u32, editor: &FluidEditor) -> bool {
+        [-1, 1].into_iter().any(|side| self.trace(pool, side, editor).end != End::Walled)
+    }
+
+    /// Follows liquid over the left (-1) or right (1) end of a pool's rim: along the tops of solids
+    /// and down from their edges. A wall turns it back once.
+    pub fn trace(&mut self, pool: u32, mut side: i32, editor: &FluidEditor) -> Route {
+        let rim = editor.pools.table[pool].shape.top();
+        let beyond = |area: IRect, side: i32| if side < 0 { area.left - 1 } else { area.right };
+        let (mut x, mut y, mut turned) = (beyond(rim, side), rim.top, false);
+        let mut route = Route { end: End::Lost, falls: Default::default(), count: 0 };
+        if wall_between(x, x, y, editor) {
+            return Route { end: End::Walled, ..route };
         }
-        match landing {
-            None => return End::Lost,
-            Some((_, _, Occupant::Pool(below))) => return End::Pool(below),
-            Some((_, solid, Occupant::Solid))
-                if !wall_between(x, beyond(solid, side), y, editor) =>
-            {
-                x = beyond(solid, side)
+        for _ in 0..MOST_HOPS {
+            let landing = self.first_below([x, y], pool, editor);
+            let bottom = landing.map_or(EDGE, |(bottom, ..)| bottom);
+            if bottom > y {
+                route.count = route.falls.len().min(route.count + 1);
+                route.falls[route.count - 1] =
+                    Fall { x: to_px(x), top: to_px(y), bottom: to_px(bottom) };
+                (y, turned) = (bottom, false);
             }
-            Some(_) if y == rim.top => return End::Walled,
-            Some(_) if turned => return End::Lost,
-            Some(_) => (side, turned) = (-side, true),
+            match landing {
+                None => break,
+                Some((_, _, Occupant::Pool(below))) => {
+                    return Route { end: End::Pool(below), ..route };
+                }
+                Some((_, solid, _)) if !wall_between(x, beyond(solid, side), y, editor) => {
+                    x = beyond(solid, side)
+                }
+                Some(_) if y == rim.top => return Route { end: End::Walled, ..route },
+                Some(_) if turned => break,
+                Some(_) => (side, turned) = (-side, true),
+            }
+        }
+        route
+    }
+
+    /// The y at which liquid that falls from a point lands, and on what. It passes through `own`.
+    fn first_below(
+        &mut self,
+        [x, y]: [i32; 2],
+        own: u32,
+        editor: &FluidEditor,
+    ) -> Option<(i32, IRect, Occupant)> {
+        if !self.additions.matches(&editor.terrain.additions) {
+            self.additions.clone_from(&editor.terrain.additions);
+            self.clear_to.clear();
+        }
+        let from = self.clear_to.get(&([x, y], own)).copied().unwrap_or(y);
+        let (mut reach, mut first_met) = (FIRST_REACH, EDGE);
+        loop {
+            let ray =
+                IRect { left: x, top: from - 1, right: x + 1, bottom: EDGE.min(from + reach) };
+            let mut landing = None;
+            editor.terrain.query(ray, |area, occupant| {
+                // On a tie a pool comes before the floor under it. The last keys only break ties.
+                let key = match occupant {
+                    Occupant::Solid => (area.top.max(y), u32::MAX, area),
+                    Occupant::Pool(pool) if pool == own => return,
+                    Occupant::Pool(pool) => {
+                        let level = (editor.pools.fill(pool).level * f64::from(UNITS)) as i32;
+                        (level.clamp(area.top, area.bottom).max(y), pool, area)
+                    }
+                };
+                first_met = first_met.min(area.top.max(from));
+                if key.0 <= ray.bottom && landing.is_none_or(|(best, _)| key < best) {
+                    landing = Some((key, occupant));
+                }
+            });
+            if landing.is_some() || ray.bottom >= editor.terrain.deepest {
+                if first_met > from + FIRST_REACH / 2 {
+                    self.clear_to.insert(([x, y], own), first_met);
+                }
+                return landing.map(|((y, _, area), occupant)| (y, area, occupant));
+            }
+            reach *= 2;
         }
     }
-    End::Lost
 }
 
 fn wall_between(from: i32, to: i32, y: i32, editor: &FluidEditor) -> bool {
@@ -64,31 +134,4 @@ fn wall_between(from: i32, to: i32, y: i32, editor: &FluidEditor) -> bool {
         |_| found = true,
     );
     found
-}
-
-/// The y at which liquid that falls from a point lands, and on what. It passes through `own`.
-fn first_below(x: i32, y: i32, own: u32, editor: &FluidEditor) -> Option<(i32, IRect, Occupant)> {
-    let mut reach = 256 * UNITS as i32;
-    loop {
-        let (ray, mut landing) =
-            (IRect { left: x, top: y - 1, right: x + 1, bottom: EDGE.min(y + reach) }, None);
-        editor.terrain.query(ray, |area, occupant| {
-            // On a tie a pool comes before the floor under it. The last keys only break ties.
-            let key = match occupant {
-                Occupant::Solid => (area.top.max(y), u32::MAX, area),
-                Occupant::Pool(pool) if pool == own => return,
-                Occupant::Pool(pool) => {
-                    let level = (editor.pools.fill(pool).level * f64::from(UNITS)) as i32;
-                    (level.clamp(area.top, area.bottom).max(y), pool, area)
-                }
-            };
-            if key.0 <= ray.bottom && landing.is_none_or(|(best, _)| key < best) {
-                landing = Some((key, occupant));
-            }
-        });
-        if landing.is_some() || ray.bottom == EDGE {
-            return landing.map(|((y, _, area), occupant)| (y, area, occupant));
-        }
-        reach *= 2;
-    }
 }

@@ -3,7 +3,7 @@
 
 use super::editor::FluidEditor;
 use super::network::Network;
-use super::spill::{self, End};
+use super::spill::{End, Tracer};
 use super::{Hydraulics, SPILLED, solver};
 use crate::base::EventKind;
 use crate::base::math::VOLUME_UNITS;
@@ -32,7 +32,7 @@ impl Hydraulics {
         }
         self.level_groups(network, editor);
         for node in network.nodes.iter().filter(|node| node.spills) {
-            self.spill(node.pool, editor);
+            self.spill(node.pool, &mut network.tracer, editor);
         }
     }
 
@@ -63,7 +63,7 @@ impl Hydraulics {
         }
     }
 
-    /// Records what passed through a link, as its flow, its pull and any waterfall.
+    /// Records what passed through a link, as its flow, its currents and any waterfall.
     fn show_flow(&mut self, edge: &solver::Edge, settled: bool, editor: &mut FluidEditor) {
         let passed = if settled { 0 } else { edge.transfer };
         let flow = (if edge.reversed { -passed } else { passed } as f64 / VOLUME_UNITS) as f32
@@ -71,8 +71,7 @@ impl Hydraulics {
         let link = &mut self.links.table[edge.link];
         link.flow = flow;
         let speed = if passed == 0 { 0.0 } else { flow / edge.wetted as f32 };
-        let pull = link.pull(edge.link, speed, editor.pools);
-        editor.set_flow_field(&mut link.flow_field, pull);
+        link.set_currents(link.currents(edge.link, (speed, edge.falls), editor.pools), editor);
         if edge.falls && passed > 0 {
             let (down, pools) = (usize::from(!edge.reversed), link.def.pools());
             let mouth = link.def.mouth(down, editor.pools);
@@ -81,15 +80,15 @@ impl Hydraulics {
     }
 
     /// Sends what is over a pool's rim down each side that is open, half each.
-    fn spill(&mut self, pool: u32, editor: &mut FluidEditor) {
+    fn spill(&mut self, pool: u32, tracer: &mut Tracer, editor: &mut FluidEditor) {
         let capacity = editor.pools.table[pool].shape.capacity();
         let mut excess = editor.pools.fill(pool).volume - capacity;
         if excess <= 0 {
             return;
         }
-        let ends = [-1, 1].map(|side| (side, spill::trace(pool, side, editor, |_| {})));
-        let open = ends.iter().filter(|(_, end)| *end != End::Walled);
-        for (&(side, end), sides_left) in open.clone().zip((1..=open.count() as i64).rev()) {
+        let routes = [-1, 1].map(|side| tracer.trace(pool, side, editor));
+        let open = routes.iter().filter(|route| route.end != End::Walled);
+        for (route, sides_left) in open.clone().zip((1..=open.count() as i64).rev()) {
             let share = excess / sides_left;
             excess -= share;
             let liquid_of = |pool: u32| editor.pools.table[pool].settings.liquid;
@@ -97,19 +96,14 @@ impl Hydraulics {
                 editor.pools.fill(below).volume + share
                     <= editor.pools.table[below].shape.most_volume()
             };
-            let into = match end {
+            let into = match route.end {
                 End::Pool(below) if liquid_of(below) == liquid_of(pool) && has_room(below) => {
                     Some(below)
                 }
                 _ => None,
             };
-            let (mut falls, mut count) = ([None; 8], 0);
-            spill::trace(pool, side, editor, |fall| {
-                falls[count.min(falls.len() - 1)] = Some(fall);
-                count += 1;
-            });
-            for (turn, fall) in falls.into_iter().flatten().enumerate() {
-                editor.show_fall(pool, fall, into.filter(|_| turn + 1 == count), share);
+            for (turn, &fall) in route.falls().iter().enumerate() {
+                editor.show_fall(pool, fall, into.filter(|_| turn + 1 == route.count), share);
             }
             self.store_volume(pool, capacity + excess, editor);
             self.mark(pool, SPILLED, (true, false), EventKind::Overflowed, editor);

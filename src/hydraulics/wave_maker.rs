@@ -111,6 +111,7 @@ impl Feature<WaveMakerDef> {
 impl Features<WaveMakerDef> {
     /// One ripple substep.
     pub(super) fn drive(&mut self, ripples: &mut RippleWriter) {
+        self.keep_busy(|_| true);
         self.busy.sort_unstable_by_key(|&index| (self.table[index].def.placement.priority, index));
         for &index in &self.busy {
             let maker = &mut self.table[index];
@@ -119,6 +120,6 @@ impl Features<WaveMakerDef> {
                 maker.acted += 1;
             }
         }
-        self.busy.retain(|&index| self.table[index].is_on());
+        self.keep_busy(Feature::is_on);
     }
 }

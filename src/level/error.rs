@@ -94,6 +94,10 @@ impl From<Error> for LevelError {
     fn from(error: Error) -> Self {
         let fix = match error {
             Error::TooMany { what: "columns", .. } => "raise `column_width`, or split the level",
+            Error::TooMany { what: "parts in a hull" | "corners in a polygon", .. } => {
+                "simplify it"
+            }
+            Error::TooMany { what: "liquids", .. } => "use fewer",
             Error::TooMany { .. } => "split the level into smaller ones",
             Error::NameTaken { .. } => "rename one",
             Error::BadSave { .. } => "get a sound copy, or save the world again",

@@ -6,6 +6,7 @@ use crate::base::codec::{Codec, Decoder, require};
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::IRect;
 use crate::base::table::Table;
+use crate::base::tracked::Tracked;
 use crate::base::{Result, SolidId};
 
 /// A rectangle that stops entities.
@@ -53,6 +54,10 @@ struct Solid {
 pub(crate) struct Terrain {
     solids: Arc<Table<SolidId, Solid>>,
     grid: Arc<Grid>,
+    /// Changes whenever something enters the grid.
+    pub additions: Tracked<()>,
+    /// Nothing has ever reached lower. No result depends on it.
+    pub deepest: i32,
 }
 
 impl Terrain {
@@ -82,6 +87,7 @@ impl Terrain {
             Occupant::Solid => SOLID,
             Occupant::Pool(index) => index,
         };
+        (*self.additions, self.deepest) = ((), self.deepest.max(area.bottom));
         Arc::make_mut(&mut self.grid).insert(area, item, entries);
     }
 

@@ -102,6 +102,9 @@ impl<T: Send> Batch<T> {
 
     /// Runs `work` on every room, in parallel: to restore, apply inputs, step and snapshot each by
     /// its own amount.
+    ///
+    /// Do not hold a `Mutex` across [`World::step`] in `work`. A thread that waits in a large room's
+    /// step may start on another room, and would then wait for its own lock for ever.
     pub fn for_each(&mut self, work: impl Fn(RoomId, &mut World, &mut T) + Sync) {
         self.rooms.par_iter_mut().for_each(|(id, (world, data))| work(id, world, data));
     }

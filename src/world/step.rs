@@ -49,6 +49,8 @@ impl World {
     /// Advances by one tick, and replaces [`events`](Self::events).
     ///
     /// A large world uses the rayon thread pool that it is called in, or else the global one.
+    /// While it waits there its thread may run other work of that pool, so hold no lock across this
+    /// call that such work takes.
     pub fn step(&mut self) {
         self.events.clear();
         self.step_keeping_events();

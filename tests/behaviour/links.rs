@@ -198,3 +198,55 @@ fn a_ship_with_loops_floods_and_settles() {
         assert_balanced(&world);
     }
 }
+
+#[test]
+fn a_breach_has_a_jet_whichever_way_it_faces() {
+    for heading in [[1.0_f32, 0.0], [-1.0, 0.0], [0.0, -1.0]] {
+        let (mut world, hatch) = (world(), heading[0] == 0.0);
+        let sea = PoolDef::rect(
+            [-2e4 * f32::from(heading[0] > 0.0) - 3e3 * f32::from(hatch), 0.0],
+            [2e4, 900.0],
+        );
+        let sea =
+            if hatch { sea.settings(millpond::PoolSettings::default().layers(0)) } else { sea };
+        let left = [-3000.0, -1500.0, 0.0][(heading[0] + 1.0) as usize];
+        let room = PoolDef::rect([left, 100.0], [3000.0, 300.0]).level(150.0).ceiling(100.0);
+        let [sea, room] = [sea, room].map(|def| world.add_pool(def).unwrap());
+        let mouth = [0.0, if hatch { 400.0 } else { 300.0 }];
+        let link =
+            world.add_link(LinkDef::new(sea, room, mouth[1], 30.0).x(0.0).hatch(hatch)).unwrap();
+        let start = [0, 1].map(|axis| mouth[axis] + 25.0 * heading[axis]);
+        let debris = world.spawn(cube(start, 8.0, 1.0)).unwrap();
+        run(&mut world, 2.0);
+        let [x, y] = position(&world, debris);
+        assert!(
+            (x - start[0]) * heading[0] + (y - start[1]) * heading[1] > 40.0,
+            "{heading:?}: {x}, {y}"
+        );
+
+        world.set_link(link, world.link(link).unwrap().open(0.0)).unwrap();
+        run(&mut world, 0.1);
+        assert_eq!(world.liquid_at(start).unwrap().velocity, [0.0; 2]);
+    }
+}
+
+#[test]
+fn links_and_sources_keep_their_names_until_they_go() -> millpond::Result<()> {
+    let (mut world, pond) = pond();
+    let tank = world.add_pool(PoolDef::rect([700.0, 100.0], [50.0; 2]))?;
+    let [door, other] =
+        [(); 2].map(|()| world.add_link(LinkDef::new(pond, tank, 140.0, 9.0)).unwrap());
+    let tap =
+        world.add_source(millpond::SourceDef::add(millpond::Placement::in_pool(tank), 9.0))?;
+    world.set_link_name(door, "gate")?;
+    world.set_link_name(door, "door")?;
+    world.set_source_name(tap, "door")?;
+    assert!(world.set_link_name(other, "door").is_err());
+
+    let mut world = millpond::World::from_bytes(&world.to_bytes())?;
+    assert_eq!((world.find_link("door"), world.find_link("gate")), (Some(door), None));
+    assert_eq!((world.source_name(tap)?, world.link_name(other)?), (Some("door"), None));
+    world.remove_pool(tank)?;
+    assert_eq!((world.find_link("door"), world.find_source("door")), (None, None));
+    Ok(())
+}

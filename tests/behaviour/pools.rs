@@ -162,3 +162,74 @@ fn pools_that_come_and_go_leave_the_others_alone() {
         assert_eq!(position(&busy, floaters[0]), position(&quiet, floaters[1]));
     }
 }
+
+#[test]
+fn volumes_go_back_only_into_the_region_that_they_came_from() -> millpond::Result<()> {
+    let region = |size| millpond::RegionDef::new().pool(PoolDef::rect([0.0; 2], size).rim(0.0));
+    let (mut world, wide) = (world(), region([64.0, 32.0]));
+    let id = world.add_region(&wide)?;
+    let volumes = world.remove_region(id)?;
+    for size in [[48.0, 16.0], [32.0, 64.0], [90.0, 90.0]] {
+        let refusal = world.add_region(&region(size).volumes(volumes.clone())).unwrap_err();
+        assert!(refusal.to_string().contains("another region"), "{refusal}");
+    }
+    let id = world.add_region(&wide.clone().offset([500.0, -70.0]).volumes(volumes))?;
+    assert_eq!(total_volume(&world), 2048.0);
+
+    let pool = world.region_pools(id)?.next().unwrap();
+    world.resize_pool(pool, [128.0, 32.0])?;
+    let grown = world.remove_region(id)?;
+    assert!(world.add_region(&wide.volumes(grown)).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_level_out_of_reach_is_refused_with_the_range() {
+    let mut world = world();
+    let pool = world.add_pool(PoolDef::rect([0.0, 100.3], [50.0; 2]).rim(80.3)).unwrap();
+    for (y, seconds) in [(80.0, 0.0), (151.0, 0.0), (-9.0, 2.0)] {
+        let refusal = world.set_level(pool, y, seconds).unwrap_err().to_string();
+        assert!(refusal.contains("from 80.3") && refusal.contains("to 150.3"), "{refusal}");
+    }
+    for y in [80.3, 150.3] {
+        world.set_level(pool, y, 0.0).unwrap();
+        assert_near!(level(&world, pool), y, 0.01);
+    }
+}
+
+#[test]
+fn a_heap_of_pools_is_one_liquid_and_the_most_harmful_shows() {
+    for count in [9, 300] {
+        let mut world = world();
+        for step in (0..count).map(|index| 30.0 * index as f32 / (count - 1) as f32) {
+            world.add_pool(PoolDef::rect([step, 30.0 - step], [200.0; 2])).unwrap();
+        }
+        world
+            .add_pool(PoolDef::rect([90.0, 90.0], [20.0; 2]).liquid(millpond::LiquidId::LAVA))
+            .unwrap();
+        let floater = world.spawn(cube([150.0, 0.0], 16.0, 0.5)).unwrap();
+        assert_eq!(world.immersion_at([100.0; 2], [190.0, 100.0]).map(|it| it > 0.99), Ok(true));
+        assert_near!(world.immersion_at([150.0, 0.0], [20.0; 2]).unwrap(), 0.5, 1e-4);
+        assert_eq!(world.liquid_at([100.0; 2]).unwrap().liquid, millpond::LiquidId::LAVA);
+        assert_near!(world.liquid_at([100.0; 2]).unwrap().depth, 100.0, 1e-3);
+        run(&mut world, 3.0);
+        assert_near!(position(&world, floater)[1], 0.0, 0.5);
+    }
+}
+
+#[test]
+fn a_spill_finds_a_pool_that_is_put_under_it_later() {
+    let mut world = world();
+    let cup = world.add_pool(PoolDef::rect([0.0; 2], [20.0; 2]).rim(0.0)).unwrap();
+    world.add_source(millpond::SourceDef::add(millpond::Placement::in_pool(cup), 600.0)).unwrap();
+    world.add_solid(millpond::SolidDef::rect([900.0, 9e4], [9.0; 2])).unwrap();
+    run(&mut world, 0.5);
+    let (before, below) = (world.snapshot(), PoolDef::rect([-50.0, 5000.0], [100.0; 2]));
+    for _ in 0..2 {
+        let below = world.add_pool(below.clone()).unwrap();
+        run(&mut world, 1.0);
+        assert_near!(volume(&world, below), 10_600.0, 0.01);
+        world.restore(&before);
+        run(&mut world, 0.1);
+    }
+}

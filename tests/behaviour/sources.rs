@@ -38,7 +38,10 @@ fn random_edit(world: &mut World, rng: &mut fastrand::Rng) -> millpond::Result<(
         (2, ..) => world
             .add_source(SourceDef::relax(Placement::in_pool(a).duration(1.0), y / 9.0))
             .map(drop),
-        (3, ..) => world.set_level(a, y, rng.f32().round()),
+        (3, ..) => {
+            let (pool, seconds) = (world.pool(a)?, rng.f32().round());
+            world.set_level(a, pool.position()[1] + pool.size()[1] * y.abs().fract(), seconds)
+        }
         (4, ..) => world.remove_pool(a),
         (5, ..) => world.move_pool(a, [500.0 * rng.f32(), y]),
         (6, Some(link), _) => world.set_link(link, world.link(link)?.open(rng.f32().round())),

@@ -196,8 +196,8 @@ fn pools_that_the_same_solids_cut_share_the_limits() {
     let lattice = format!("{ponds}[[solid]]\nrects = [{}]", String::from_iter(bars));
     assert_text_over(lattice, "pools, but the limit is 400000");
 
-    // Each pond stays in one piece, but takes four million runs to cut.
-    let slivers = (1..=2000).map(|n| format!("[0, {n}e-1, {n}e-1, 300],"));
+    // Each pond stays in one piece, but has a new width under each of 40,000 slivers.
+    let slivers = (1..=40_000).map(|n| format!("[0, {n}e-2, {n}e-2, 300],"));
     let stairs = format!("{ponds}[[solid]]\nrects = [{}]", String::from_iter(slivers));
     assert_text_over(stairs, "runs of liquid and solid, but the limit is 16777216");
 }

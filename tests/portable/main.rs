@@ -8,6 +8,7 @@
 //! ```
 
 mod scenes;
+mod zeros;
 
 use millpond::{Frame, Hashes, PointDef, Result, Simd, World};
 use scenes::{SCENES, Scene};
@@ -57,6 +58,7 @@ fn record_all(simd: Simd) -> Vec<String> {
 /// It is exported because wasm32 has nowhere to print.
 #[unsafe(no_mangle)]
 extern "C" fn matching_lines() -> usize {
+    assert!(zeros::keep_their_order());
     let matching = |simd| {
         let found = record_all(simd);
         let same =

@@ -172,7 +172,13 @@ impl Script {
             (2, _) => world.set_pool_settings(any.id(), self.retuned(any.settings())),
             _ => {
                 let y = any.position()[1] + any.size()[1] * self.between(-0.5, 1.2).powi(3);
-                world.set_level(any.id(), y, self.rng.u8(..3).into())
+                let (id, seconds) = (any.id(), self.rng.u8(..3).into());
+                world.set_level(id, y, seconds).or_else(|refusal| match refusal {
+                    millpond::Error::OutOfRange { min, max, .. } => {
+                        world.set_level(id, y.clamp(min, max), seconds)
+                    }
+                    other => Err(other),
+                })
             }
         }
     }

@@ -166,7 +166,7 @@ fn mistakes_exit_1_or_2_with_the_cause() {
     mistakes.extend((millpond::Simd::best() != millpond::Simd::Avx512).then_some((
         "stress --simd avx512",
         1,
-        "lacks avx512",
+        "cannot use avx512, since this",
     )));
     for (line, status, cause) in mistakes {
         let output = millpond(&folder, line);

@@ -113,5 +113,45 @@ fn standard_output_is_written_to_and_not_replaced() {
         stress.stdout(File::options().append(true).open(&log).unwrap()).status().unwrap().success()
     );
     let log = fs::read_to_string(log).unwrap();
-    assert!(log.starts_with("earlier\ntick,total_ms") && log.contains("hash"), "{log}");
+    assert!(log.starts_with("earlier\ntick,total_ms") && !log.contains("hash"), "{log}");
+}
+
+#[test]
+fn a_file_on_standard_output_has_it_to_itself() {
+    let folder = folder();
+    json(&folder, "run vat.toml --ticks 9 --save game");
+    let saved = fs::read(folder.path().join("game")).unwrap();
+    for name in ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"] {
+        let output = millpond(&folder, &format!("run vat.toml --ticks 9 --save {name}"));
+        assert!(output.stdout == saved && text(&output.stderr).contains("hash"), "{name}");
+    }
+}
+
+#[test]
+fn a_file_that_is_a_mount_point_is_written_or_refused_at_once() {
+    let folder = folder();
+    let mounted = |options: &str, line: &str| {
+        let script = format!("mount --bind {options} real game && exec \"$0\" {line}");
+        let mut shell = Command::new("unshare");
+        shell.args(["-rm", "sh", "-c", &script, env!("CARGO_BIN_EXE_millpond")]);
+        shell.current_dir(&folder).output().ok()
+    };
+    ["real", "game"].iter().for_each(|name| fs::write(folder.path().join(name), "old").unwrap());
+    if !mounted("", "--version").is_some_and(|output| output.status.success()) {
+        return eprintln!("skipped: this user cannot mount a file");
+    }
+    let refused = mounted("-o ro", "run missing.toml --save game").unwrap();
+    assert!(text(&refused.stderr).contains("cannot write game: Read-only"), "{refused:?}");
+    assert!(mounted("", "run vat.toml --ticks 9 --save game").unwrap().status.success());
+    assert_eq!(json(&folder, "run real --ticks 0")["tick"], 9);
+    assert_eq!(contents(&folder).len(), 3);
+}
+
+#[test]
+fn a_table_shows_a_name_of_any_length() {
+    let (folder, name) = (folder(), "n".repeat(70_000));
+    let mut world = millpond::World::new(Default::default()).unwrap();
+    world.add_pool(millpond::PoolDef::rect([0.0; 2], [9.0; 2]).name(&name)).unwrap();
+    fs::write(folder.path().join("game"), world.to_bytes()).unwrap();
+    assert!(text(&millpond(&folder, "run game --ticks 0").stdout).contains(&name));
 }

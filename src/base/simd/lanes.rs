@@ -65,7 +65,8 @@ pub(crate) trait Lanes:
     /// Lanes that have any of the bits of `flag` set.
     fn has_flag(ints: Self::Ints, flag: i32) -> Self::Mask;
 
-    /// The lesser; `limit` when they compare equal, as zeros of either sign do.
+    /// The lesser; `limit` when they compare equal, as zeros of either sign do. No crate's `min`
+    /// promises that, so this is a comparison.
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
         Self::select(self.less(limit), self, limit)

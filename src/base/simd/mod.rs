@@ -26,7 +26,7 @@ pub enum Simd {
     Portable,
     /// Eight lanes.
     Avx2,
-    /// Sixteen lanes.
+    /// Sixteen lanes, on a CPU with all that Ice Lake and Zen 4 have.
     Avx512,
 }
 
@@ -116,7 +116,12 @@ impl Default for Engine {
 impl Engine {
     pub fn new(simd: Simd) -> Result<Self> {
         Self::find(simd).ok_or_else(|| {
-            invalid(format!("this CPU lacks {simd}: the best that it has is {}", Simd::best()))
+            #[cfg(target_arch = "x86_64")]
+            let cause =
+                format!("this CPU does not report {}", x86::Engine::lacking(simd).join(", "));
+            #[cfg(not(target_arch = "x86_64"))]
+            let cause = "this is not an x86-64 build";
+            invalid(format!("cannot use {simd}, since {cause}: the best here is {}", Simd::best()))
         })
     }
 
@@ -155,6 +160,41 @@ impl Engine {
             Self::Portable => kernel.run(wide::f32x4::ZERO),
             #[cfg(target_arch = "x86_64")]
             Self::X86(engine) => engine.run(kernel),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::hint::black_box;
+
+    use super::*;
+
+    struct Extremes([f32; 2]);
+
+    impl Kernel for Extremes {
+        type Output = [u32; 2];
+
+        #[inline(always)]
+        fn run<L: Lanes>(self, zero: L) -> [u32; 2] {
+            let (value, limit) = (zero.splat(self.0[0]), zero.splat(self.0[1]));
+            let mut found = [[1.0; MAX_LANES]; 2];
+            value.at_most(limit).store(&mut found[0]);
+            value.at_least(limit).store(&mut found[1]);
+            found.map(|lanes| lanes[L::COUNT - 1].to_bits())
+        }
+    }
+
+    #[test]
+    fn of_two_zeros_every_engine_picks_the_limit() {
+        for engine in Engine::all() {
+            for pair in [[0.0_f32, -0.0], [-0.0, 0.0]] {
+                assert_eq!(
+                    engine.run(Extremes(black_box(pair))),
+                    [pair[1].to_bits(); 2],
+                    "{engine:?}"
+                );
+            }
         }
     }
 }

@@ -54,12 +54,6 @@ impl Lanes for f32x4 {
     #[inline(always)] fn has_flag(ints: i32x4, flag: i32) -> Self { cast(!(ints & i32x4::splat(flag)).simd_eq(i32x4::ZERO)) }
 
     #[inline(always)] fn only(self, mask: Self) -> Self { self & mask }
-
-    // Only x86's instructions treat signed zeros as the trait asks.
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)] fn at_most(self, limit: Self) -> Self { self.fast_min(limit) }
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)] fn at_least(self, limit: Self) -> Self { self.fast_max(limit) }
 }
 
 #[rustfmt::skip]

@@ -1,8 +1,9 @@
 //! Eight and sixteen lanes through `fearless_simd`, which detects them at run time.
 
 use std::arch::x86_64::{
-    __m128, __m256, _mm_castpd_ps, _mm_setr_pd, _mm256_set_m128, _mm256_shuffle_ps,
-    _mm256_unpackhi_ps, _mm256_unpacklo_ps,
+    __m128, __m256, __m512, _mm_castpd_ps, _mm_setr_pd, _mm256_max_ps, _mm256_min_ps,
+    _mm256_set_m128, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_max_ps,
+    _mm512_min_ps,
 };
 
 use bytemuck::cast;
@@ -28,6 +29,27 @@ impl Engine {
         match simd {
             super::Simd::Avx512 => Level::new().as_avx512().map(Self::Avx512),
             _ => Level::new().as_avx2().map(Self::Avx2),
+        }
+    }
+
+    /// What `fearless_simd` asks for before it runs `simd`, and this CPU does not report.
+    pub fn lacking(simd: super::Simd) -> Vec<&'static str> {
+        macro_rules! absent {
+            ($($name:tt)*) => {
+                [$(($name, is_x86_feature_detected!($name))),*].iter().filter(|it| !it.1).map(|it| it.0).collect()
+            };
+        }
+        match simd {
+            super::Simd::Avx512 if !is_x86_feature_detected!("avx512f") => vec!["avx512f"],
+            super::Simd::Avx512 => absent! {
+                "adx" "aes" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512ifma" "avx512vbmi"
+                "avx512vbmi2" "avx512vl" "avx512vnni" "avx512vpopcntdq" "bmi1" "bmi2" "cmpxchg16b" "fma"
+                "fxsr" "gfni" "lzcnt" "movbe" "pclmulqdq" "popcnt" "rdrand" "rdseed" "sha" "vaes"
+                "vpclmulqdq" "xsave" "xsavec" "xsaveopt" "xsaves"
+            },
+            _ => absent! {
+                "avx2" "bmi1" "bmi2" "cmpxchg16b" "f16c" "fma" "fxsr" "lzcnt" "movbe" "popcnt" "xsave"
+            },
         }
     }
 
@@ -99,8 +121,26 @@ fearless_simd::kernel!(
     }
 );
 
-/// The loads that take each lane from a place of its own, which go eight lanes at a time.
-trait Scattered<S: Simd>: Sized {
+// Intel defines these instructions to give the second operand when the two compare equal, which
+// is what `Lanes` asks for. A comparison and a blend would cost a tick 5%.
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn min_and_max_of_8(_avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
+        [_mm256_min_ps(a, b), _mm256_max_ps(a, b)]
+    }
+);
+
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn min_and_max_of_16(_avx512: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
+        [_mm512_min_ps(a, b), _mm512_max_ps(a, b)]
+    }
+);
+
+/// What is written in intrinsics. The loads, which take each lane from a place of its own, go eight
+/// lanes at a time.
+trait Intrinsic<S: Simd>: Sized {
+    fn min_and_max(self, other: Self) -> [Self; 2];
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2];
 }
@@ -119,7 +159,13 @@ macro_rules! eight {
     };
 }
 
-impl<S: Simd> Scattered<S> for f32x8<S> {
+impl<S: Simd> Intrinsic<S> for f32x8<S> {
+    #[inline(always)]
+    fn min_and_max(self, other: Self) -> [Self; 2] {
+        let [min, max] = min_and_max_of_8(avx2_of(self.simd), self.into(), other.into());
+        [min.simd_into(self.simd), max.simd_into(self.simd)]
+    }
+
     #[inline(always)]
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         let [a, b, c, d] = transpose(avx2_of(simd), eight!(lane => cast(quad(lane))));
@@ -143,7 +189,18 @@ impl<S: Simd> Scattered<S> for f32x8<S> {
     }
 }
 
-impl<S: Simd> Scattered<S> for f32x16<S> {
+impl<S: Simd> Intrinsic<S> for f32x16<S> {
+    #[inline(always)]
+    fn min_and_max(self, other: Self) -> [Self; 2] {
+        if let Some(avx512) = self.simd.level().as_avx512() {
+            let [min, max] = min_and_max_of_16(avx512, self.into(), other.into());
+            return [min.simd_into(self.simd), max.simd_into(self.simd)];
+        }
+        let (own, others) = (self.split(), other.split());
+        let (low, high) = (own.0.min_and_max(others.0), own.1.min_and_max(others.1));
+        [low[0].combine(high[0]), low[1].combine(high[1])]
+    }
+
     #[inline(always)]
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         let [a, b, c, d] = f32x8::quads(simd, &quad);
@@ -172,6 +229,8 @@ macro_rules! lanes {
             #[inline(always)] fn store(self, values: &mut [f32]) { self.store_slice(&mut values[..$count]) }
             #[inline(always)] fn abs(self) -> Self { SimdBase::abs(self) }
             #[inline(always)] fn sqrt(self) -> Self { SimdFloat::sqrt(self) }
+            #[inline(always)] fn at_most(self, limit: Self) -> Self { self.min_and_max(limit)[0] }
+            #[inline(always)] fn at_least(self, limit: Self) -> Self { self.min_and_max(limit)[1] }
             #[inline(always)] fn less(self, other: Self) -> $mask<S> { self.simd_lt(other) }
             #[inline(always)] fn less_eq(self, other: Self) -> $mask<S> { self.simd_le(other) }
             #[inline(always)] fn select(mask: $mask<S>, yes: Self, no: Self) -> Self { mask.select(yes, no) }
@@ -192,8 +251,6 @@ macro_rules! lanes {
             #[inline(always)] fn from_ints(ints: $ints<S>) -> Self { ints.to_float() }
             #[inline(always)] fn has_flag(ints: $ints<S>, flag: i32) -> $mask<S> { !(ints & flag).simd_eq(0) }
             #[inline(always)] fn only(self, mask: $mask<S>) -> Self { (self.bit_pattern() & mask.to_vector()).bitcast() }
-            #[inline(always)] fn at_most(self, limit: Self) -> Self { SimdBase::min(self, limit) }
-            #[inline(always)] fn at_least(self, limit: Self) -> Self { SimdBase::max(self, limit) }
         }
 
         impl<S: Simd> IntLanes for $ints<S> {

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use millpond::{DamageCause, EntityRef, Event, EventKind, LiquidId, PoolRef, World};
+use millpond::{
+    DamageCause, EntityRef, Event, EventKind, LinkDef, LinkId, LiquidId, Placement, PoolId,
+    PoolRef, World,
+};
 use serde::Serialize;
 
 use crate::engine::EngineArgs;
@@ -44,7 +47,27 @@ struct Report<'w> {
     hash: String,
     pools: Vec<PoolReport<'w>>,
     entities: Vec<EntityReport<'w>>,
+    links: Vec<LinkReport<'w>>,
+    sources: Vec<FeatureReport<'w>>,
+    forces: Vec<FeatureReport<'w>>,
+    wave_makers: Vec<FeatureReport<'w>>,
     events: Vec<EventReport<'w>>,
+}
+
+#[derive(Serialize)]
+struct LinkReport<'w> {
+    name: Option<&'w str>,
+    from: Option<&'w str>,
+    to: Option<&'w str>,
+    open: f32,
+    rate: f32,
+}
+
+#[derive(Serialize)]
+struct FeatureReport<'w> {
+    name: Option<&'w str>,
+    pool: Option<&'w str>,
+    enabled: bool,
 }
 
 #[derive(Serialize)]
@@ -118,11 +141,25 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.save {
         output::write_file(path, &world.to_bytes())?;
     }
+    let feature = |name, placement| FeatureReport::new(&world, name, placement);
     let report = Report {
         tick: world.tick(),
         hash: format!("{:016x}", world.hash()),
         pools: world.pools().map(|pool| PoolReport::new(&world, pool)).collect(),
         entities: world.entities().map(EntityReport::new).collect(),
+        links: world.links().map(|(id, def)| LinkReport::new(&world, id, def)).collect(),
+        sources: world
+            .sources()
+            .map(|(id, def)| feature(world.source_name(id), def.placement))
+            .collect(),
+        forces: world
+            .forces()
+            .map(|(id, def)| feature(world.force_name(id), def.placement))
+            .collect(),
+        wave_makers: world
+            .wave_makers()
+            .map(|(id, def)| feature(world.wave_maker_name(id), def.placement))
+            .collect(),
         events: events.iter().map(|event| EventReport::new(&world, event)).collect(),
     };
     if args.json { output::print_json(&report) } else { output::print(&report.text(&tally)) }
@@ -134,6 +171,29 @@ fn is_saved_world(path: &Path) -> bool {
 
 fn liquid_name(world: &World, liquid: LiquidId) -> &str {
     world.liquid(liquid).map_or("", |liquid| &liquid.name)
+}
+
+fn pool_name(world: &World, pool: PoolId) -> Option<&str> {
+    world.pool(pool).ok()?.name()
+}
+
+impl<'w> LinkReport<'w> {
+    fn new(world: &'w World, id: LinkId, def: LinkDef) -> Self {
+        let [from, to] = [def.from, def.to].map(|pool| pool_name(world, pool));
+        let (name, rate) = (world.link_name(id).ok().flatten(), world.link_rate(id).unwrap_or(0.0));
+        Self { name, from, to, open: def.open, rate }
+    }
+}
+
+impl<'w> FeatureReport<'w> {
+    fn new(
+        world: &'w World,
+        name: millpond::Result<Option<&'w str>>,
+        placement: Placement,
+    ) -> Self {
+        let pool = placement.pool.and_then(|pool| pool_name(world, pool));
+        Self { name: name.ok().flatten(), pool, enabled: placement.enabled }
+    }
 }
 
 impl<'w> PoolReport<'w> {
@@ -198,7 +258,7 @@ impl<'w> EventReport<'w> {
             tick: event.tick,
             kind: event.kind.name(),
             entity: event.entity.and_then(|id| world.entity(id).ok()?.name()),
-            pool: world.pool(event.pool).ok().and_then(|pool| pool.name()),
+            pool: pool_name(world, event.pool),
             liquid: liquid_name(world, event.liquid),
             x: event.position[0],
             y: event.position[1],

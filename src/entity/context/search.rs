@@ -12,14 +12,12 @@ use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{IRect, Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::entity::state::{Body, Entity, Motion, ROAM};
-use crate::fluid::nearby::Nearby;
+use crate::fluid::nearby::{FEW_PIECES, Nearby};
 use crate::fluid::surface::Fluid;
 use crate::terrain::Occupant;
 
 /// A body with more slabs around it than this has no context, and is stepped alone.
 pub(crate) const MOST_SLABS: usize = 10;
-/// The same for all that a search finds, before the box is cut back.
-const MOST_FOUND: usize = 64;
 
 /// A box extends this many px up and half as far sideways. Unless the body is at rest, it goes
 /// farther down, and on to where the body will be in a second or two.
@@ -179,7 +177,7 @@ impl ContextSearch {
         let (reach, Context { bounds, overlap, rivals, .. }) =
             (entity.body.half + Xy::both(environment.margin()), &mut self.context);
         self.slabs.retain(|&(slab, _)| seen_from(slab, reach).gap(*bounds) < INSET);
-        (self.slabs.len() <= MOST_FOUND).then_some(())?;
+        (self.slabs.len() <= FEW_PIECES).then_some(())?;
         (*overlap, *rivals) = self.resolver.find(&mut self.slabs, entity, &environment.fluid);
         if *overlap != PoolOverlap::Close {
             return Some(());

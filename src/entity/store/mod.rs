@@ -172,9 +172,7 @@ impl Entities {
         self.burning.remove(index);
         self.damage.set(index, 0.0);
         self.user_data.set(index, 0);
-        if self.names.name(index).is_some() {
-            Arc::make_mut(&mut self.names).remove(index);
-        }
+        self.names.forget(index);
         Ok(entity)
     }
 

@@ -1,12 +1,10 @@
 //! Entities as bytes, in id order and without their contexts, so that where they are kept never shows.
 
-use std::sync::Arc;
-
 use super::layout::{Class, Kind};
 use super::place::Place;
 use super::saved::Saved;
 use super::{Entities, format_1};
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Codec, Decoder};
 use crate::base::error::check_count;
 use crate::base::names::Names;
 use crate::base::table::Table;
@@ -40,9 +38,8 @@ impl Entities {
             check_count("entities", found.len(), limits::ENTITIES)?;
             Ok(Place::UNSET)
         })?;
-        let names = Names::decode(input)?;
-        require(names.indices().all(|index| places.has(index)), "the name of a missing entity")?;
-        let mut entities = Self { places, names: Arc::new(names), ..Self::default() };
+        let names = Names::decode(input)?.within(&places)?;
+        let mut entities = Self { places, names, ..Self::default() };
         for Saved { entity, shape, is_asleep, damage, user_data } in found {
             let asleep = Class::asleep(Kind::of(&entity, shape.as_deref()));
             entities.keep_apart(&entity, shape, user_data);

@@ -1,6 +1,5 @@
 //! Pools: their shapes, their volumes and their levels.
 
-mod bands;
 mod def;
 mod disturb;
 mod drawing;
@@ -15,7 +14,7 @@ pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
 pub(crate) use drawing::Drawing;
 pub(crate) use reading::{PoolMotion, PoolReading, Readings};
-pub(crate) use region::{PoolPlan, Region, RegionPlan};
+pub(crate) use region::{Held, PoolPlan, Region, RegionPlan};
 pub use region::{RegionDef, RegionVolumes};
 pub(crate) use shape::Shape;
 pub(crate) use split::Opening;
@@ -265,9 +264,7 @@ impl Pools {
         ripples: &mut Ripples,
     ) -> Result<()> {
         let mut pool = Arc::make_mut(&mut self.table).remove(id)?;
-        if self.names.name(id.index()).is_some() {
-            Arc::make_mut(&mut self.names).remove(id.index());
-        }
+        self.names.forget(id.index());
         terrain.vacate(&mut pool.entries);
         ripples.remove(std::mem::take(&mut self.fills[id.index() as usize]).run);
         self.columns -= pool.shape.columns(&pool.settings);
@@ -398,9 +395,8 @@ impl Pools {
             volumes.push((id.index(), volume, speed));
             Ok(Pool::new(settings, sea, body, shape))
         })?;
-        let names = Names::decode(input)?;
-        require(names.indices().all(|index| table.has(index)), "the name of a missing pool")?;
-        let mut pools = Self { table: Arc::new(table), names: Arc::new(names), ..Self::default() };
+        let names = Names::decode(input)?.within(&table)?;
+        let mut pools = Self { table: Arc::new(table), names, ..Self::default() };
         pools.fills.resize(pools.table.slots(), Fill::default());
         for (index, volume, speed) in volumes {
             pools.install(index, volume, terrain, ripples);

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::bands::{Bands, Material, SOLID};
-use super::split::{Opening, Stack, split};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::split::{Opening, SOLID, Stack, split};
 use super::{Drawing, PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
 use crate::base::grid::{Entries, Grid};
-use crate::base::math::{IRect, to_units};
+use crate::base::math::{EDGE, IRect, to_units};
+use crate::base::sweep::Material;
 use crate::base::{Error, PoolId, Result, SolidId, limits};
 use crate::terrain::{SolidDef, Terrain};
 
@@ -47,8 +49,18 @@ struct Paint {
 /// What a removed region's pools held, exactly. See [`RegionDef::volumes`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RegionVolumes {
-    /// Each pool's volume, and whether its liquid was still on the move.
-    pub(crate) pools: Vec<(i64, bool)>,
+    /// See [`Region::fingerprint`].
+    pub(crate) fingerprint: Option<u64>,
+    pub(crate) pools: Vec<Held>,
+}
+
+/// What one pool held, and had room for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Held {
+    pub volume: i64,
+    pub capacity: i64,
+    /// Whether its liquid was still on the move.
+    pub unsettled: bool,
 }
 
 /// What was added to a world together, to be removed together.
@@ -56,8 +68,10 @@ pub struct RegionVolumes {
 pub(crate) struct Region {
     pub pools: Vec<PoolId>,
     pub solids: Vec<SolidId>,
+    /// Of its pools' shapes as it was added, wherever that was. A save of format 1 has none.
+    pub fingerprint: Option<u64>,
 }
-codec!(Region { pools, solids });
+codec!(Region { pools, solids; since 2: fingerprint });
 
 /// A pool that has passed its checks and is ready to add.
 #[derive(Debug)]
@@ -152,7 +166,8 @@ impl RegionDef {
         Self { offset: offset.into(), ..self }
     }
 
-    /// Starts the pools with what they held when this same region was removed.
+    /// Starts the pools with what they held when this same region was removed, at any offset. Those
+    /// of another region are refused when it is added.
     #[must_use]
     pub fn volumes(self, volumes: RegionVolumes) -> Self {
         Self { volumes: Some(volumes), ..self }
@@ -182,30 +197,26 @@ impl RegionDef {
             return Ok(());
         }
         let mut rects: Vec<_> = solids.into_iter().map(|area| (area, SOLID)).collect();
-        for (paint, material) in self.paints.iter().zip(0..) {
+        for (paint, material) in self.paints.iter().zip(1..) {
             paint.settings.check(liquids)?;
             for &(corner, size) in &paint.rects {
                 rects.push((IRect::checked(corner, size)?, material));
             }
         }
-        let settings =
-            |material: Material| self.paints.get(material as usize).map(|paint| &paint.settings);
-        let alike = |a, b| a == b || settings(a) == settings(b);
-        let bands = Bands::new(rects, alike, &mut plan.work)?;
-        let (stacks, mut openings) = split(&bands, alike)?;
-        let liquid =
-            |pool: u32| settings(stacks[pool as usize].material).map(|settings| settings.liquid);
+        let paint = |material: Material| self.paints.get((material as usize).wrapping_sub(1));
+        let settings = |material| paint(material).map(|paint| &paint.settings);
+        let alike = |a, b| a == b || settings(a).is_some() && settings(a) == settings(b);
+        let (stacks, mut openings) = split(&rects, alike, &mut plan.work)?;
+        let liquid = |pool: u32| settings(stacks[pool as usize].material).map(|it| it.liquid);
         openings.retain(|opening| liquid(opening.pools[0]) == liquid(opening.pools[1]));
         plan.add_openings(openings);
         let mut counts = BTreeMap::new();
-        for mut stack in stacks {
-            let (paint, rest) = (&self.paints[stack.material as usize], stack.areas[0].top);
+        for Stack { areas, vents, rest, material } in stacks {
+            let paint = &self.paints[material as usize - 1];
             let count = counts.entry(&paint.name).or_insert(0);
             let name = format!("{}/{count}", paint.name);
             *count += 1;
-            stack.add_headroom(&bands);
-            let vents = stack.vents(&bands);
-            let shape = Shape::new(stack.areas, vents, rest);
+            let shape = Shape::new(areas, vents, rest);
             plan.drafts.push(PoolPlan::new(Some(name), paint.settings, shape, rest));
         }
         Ok(())
@@ -259,7 +270,7 @@ impl RegionPlan {
         let (room, rest) = (whole.shape.top(), whole.shape.rest);
         let level = whole.shape.surface_of(whole.volume).1 as i32;
         let liquid = IRect { top: rest.min(level), ..room };
-        let mut rects = vec![(liquid, 0)];
+        let mut rects = vec![(liquid, 1)];
         solids.query(liquid, |solid, _| rects.push((solid.intersection(liquid), SOLID)));
         // An ocean's islands only block entities: cutting it would give it ends.
         if rects.len() == 1 || whole.shape.endless {
@@ -267,8 +278,7 @@ impl RegionPlan {
             return Ok(());
         }
         self.solids.extend(whole.shape.walls());
-        let bands = Bands::new(rects, |a, b| a == b, &mut self.work)?;
-        let (stacks, openings) = split(&bands, |_, _| true)?;
+        let (stacks, openings) = split(&rects, |a, b| a == b, &mut self.work)?;
         check_count("pools", self.drafts.len() + stacks.len(), limits::POOLS)?;
         let named = whole.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
         ensure(!stacks.is_empty(), &format!("solids cover all of the pool{named}"))?;
@@ -310,13 +320,32 @@ impl RegionPlan {
     }
 
     fn refill(&mut self, volumes: &RegionVolumes) -> Result<()> {
-        const FOREIGN: &str = "the volumes are those of another region";
-        ensure(volumes.pools.len() == self.drafts.len(), FOREIGN)?;
-        for (draft, &(volume, unsettled)) in self.drafts.iter_mut().zip(&volumes.pools) {
-            ensure(volume <= draft.shape.most_volume(), FOREIGN)?;
-            (draft.volume, draft.unsettled) = (volume, unsettled);
+        let is_own = volumes.fingerprint.is_none_or(|theirs| theirs == self.fingerprint());
+        let is_own = is_own && volumes.pools.len() == self.drafts.len();
+        ensure(is_own, "the volumes are those of another region")?;
+        for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
+            // Only what was under pressure may be over its capacity again.
+            let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
+                && held.volume <= draft.shape.most_volume();
+            ensure(fits, "the volumes hold more than this region's pools have room for")?;
+            (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
         }
         Ok(())
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        let (mut hasher, first) = (Xxh3::new(), self.drafts.first().map(|draft| &draft.shape));
+        for Shape { spans, rest, bounds, .. } in self.drafts.iter().map(|draft| &draft.shape) {
+            let [x, y] = first.map_or([0; 2], |first| [first.bounds.left, first.rest]);
+            // Room with no top ends at the world's edge, and an ocean never moves sideways.
+            let x = if bounds.left == -EDGE || x == -EDGE { bounds.left } else { x };
+            for area in spans.iter().map(|span| span.area) {
+                let top = if area.top == -EDGE { *rest } else { area.top };
+                let sides = [area.left - x, top - y, area.right - x, area.bottom - y];
+                hasher.update(sides.map(i32::to_le_bytes).as_flattened());
+            }
+        }
+        hasher.digest()
     }
 }
 

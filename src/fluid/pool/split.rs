@@ -1,64 +1,85 @@
 //! Cuts liquid of any shape into pools, each a stack of spans, and the openings between them.
 //!
 //! A run joins the one above it when each touches only the other and no air lies over the lower.
-//! Every other contact is an opening.
+//! Every other contact is an opening. Air that would hold liquid is stacked in the same way, and
+//! becomes the top of the pool under it.
 
-use super::bands::{Band, Bands, Material, Run, SOLID};
+use std::ops::Range;
+
 use crate::base::error::check_count;
 use crate::base::math::IRect;
+use crate::base::sweep::{AIR, Change, Material, Run, sweep};
 use crate::base::{Result, limits};
 
-#[derive(Debug)]
+/// Any material between this and air is a liquid.
+pub(super) const SOLID: Material = Material::MAX;
+/// Far more than a map of 4,096 by 4,096 tiles makes.
+const MOST_RUNS: usize = 1 << 24;
+
+/// Where two pools touch: a gap of no height in a floor, or of no width in a wall.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Opening {
+    pub pools: [u32; 2],
+    pub gap: IRect,
+}
+
+#[derive(Debug, Default)]
 pub(super) struct Stack {
     /// From the top down.
     pub areas: Vec<IRect>,
+    /// The stretches of its top that have air over them.
+    pub vents: Vec<[i32; 2]>,
+    /// The y at which its liquid begins, and what that is there.
+    pub rest: i32,
     pub material: Material,
-    /// The band of its top span.
-    band: usize,
 }
 
-/// Stacks come topmost first, then leftmost.
-pub(super) fn split(
-    bands: &Bands,
-    alike: impl Fn(Material, Material) -> bool,
-) -> Result<(Vec<Stack>, Vec<Opening>)> {
-    let (mut stacks, mut openings) = (Vec::<Stack>::new(), Vec::<Opening>::new());
-    let mut stack_of = vec![0; bands.runs.len()];
-    let liquid_across = |band: Option<usize>, run: Run| {
-        bands.across(band, run.left, run.right).filter(|&other| bands.runs[other].material != SOLID)
-    };
-    for (index, band) in bands.bands.iter().enumerate() {
-        let above = index.checked_sub(1);
-        for at in band.runs.clone().filter(|&at| bands.runs[at].material != SOLID) {
-            let run = bands.runs[at];
-            let area =
-                IRect { left: run.left, top: band.top, right: run.right, bottom: band.bottom };
-            let joins = only(liquid_across(above, run)).filter(|&upper| {
-                alike(bands.runs[upper].material, run.material)
-                    && only(liquid_across(Some(index), bands.runs[upper])).is_some()
-                    && bands.air(above, run.left, run.right).next().is_none()
-            });
-            if let Some(upper) = joins {
-                stack_of[at] = stack_of[upper];
-                extend_stack(&mut stacks[stack_of[at] as usize].areas, area);
-            } else {
-                stack_of[at] = stacks.len() as u32;
-                stacks.push(Stack { areas: vec![area], material: run.material, band: index });
-                check_count("pools", stacks.len(), limits::POOLS)?;
-                openings.extend(liquid_across(above, run).map(|upper| {
-                    let Run { left, right, .. } = bands.runs[upper];
-                    let gap = area.intersection(IRect { left, right, bottom: band.top, ..area });
-                    Opening { pools: [stack_of[upper], stack_of[at]], gap }
-                }));
+impl Stack {
+    fn extend(&mut self, area: IRect) {
+        match self.areas.last_mut() {
+            Some(last) if (last.left, last.right) == (area.left, area.right) => {
+                last.bottom = area.bottom
             }
-            let beside = bands.runs[band.runs.start..at].last();
-            if beside.is_some_and(|other| other.material != SOLID && other.right == run.left) {
-                let gap = IRect { right: run.left, ..area };
-                openings.push(Opening { pools: [stack_of[at - 1], stack_of[at]], gap });
-            }
+            _ => self.areas.push(area),
         }
     }
-    // A tall contact side by side was found once in each band.
+}
+
+/// What a run is part of.
+#[derive(Default)]
+enum Part {
+    #[default]
+    Nothing,
+    Pool(u32),
+    /// Air between two solid walls.
+    Headroom(Box<Stack>),
+}
+
+#[derive(Default)]
+struct Splitter {
+    stacks: Vec<Stack>,
+    openings: Vec<Opening>,
+    /// Scratch: for each run that has ended, how many of liquid and of air lie under it.
+    under: Vec<[u32; 2]>,
+}
+
+/// Stacks come topmost first, then leftmost. `work` is the running total of a whole region, which
+/// may cut many pools by the same solids.
+pub(super) fn split(
+    rects: &[(IRect, Material)],
+    alike: impl Fn(Material, Material) -> bool,
+    work: &mut usize,
+) -> Result<(Vec<Stack>, Vec<Opening>)> {
+    let mut splitter = Splitter::default();
+    sweep(rects, &alike, |mut change| {
+        *work += change.begun.iter().filter(|run| run.material != AIR).count();
+        check_count("runs of liquid and solid", *work, MOST_RUNS)?;
+        splitter.end_runs(&mut change);
+        (0..change.begun.len()).for_each(|at| splitter.begin_run(&mut change, at, &alike));
+        check_count("pools", splitter.stacks.len(), limits::POOLS)
+    })?;
+    // A tall contact side by side may have been found in several parts.
+    let Splitter { stacks, mut openings, .. } = splitter;
     openings.sort_unstable_by_key(|opening| (opening.pools, opening.gap));
     openings.dedup_by(|lower, upper| {
         let continues = lower.pools == upper.pools
@@ -73,62 +94,82 @@ pub(super) fn split(
     Ok((stacks, openings))
 }
 
+impl Splitter {
+    fn end_runs(&mut self, change: &mut Change<Part>) {
+        self.under.clear();
+        for run in change.ended.iter_mut() {
+            let area = run.down_to(change.y);
+            match &mut run.data {
+                Part::Pool(pool) => self.stacks[*pool as usize].extend(area),
+                Part::Headroom(stack) => stack.extend(area),
+                Part::Nothing => {}
+            }
+            let under = change.begun[across(change.begun, run)].iter().map(|run| run.material);
+            let count = |is: fn(&Material) -> bool| under.clone().filter(is).count() as u32;
+            self.under.push([count(|it| ![AIR, SOLID].contains(it)), count(|it| *it == AIR)]);
+        }
+        let row = change.beside[0].into_iter().chain(&*change.ended).chain(change.beside[1]);
+        for (left, right) in row.clone().zip(row.skip(1)) {
+            let gap = left.down_to(change.y).intersection(right.down_to(change.y));
+            if let (&Part::Pool(left), &Part::Pool(right)) = (&left.data, &right.data)
+                && gap.top < gap.bottom
+            {
+                self.openings.push(Opening { pools: [left, right], gap });
+            }
+        }
+    }
+
+    fn begin_run(
+        &mut self,
+        change: &mut Change<Part>,
+        at: usize,
+        alike: impl Fn(Material, Material) -> bool,
+    ) {
+        let material = change.begun[at].material;
+        if material == SOLID || material == AIR && change.neighbours(at) != [SOLID; 2] {
+            return;
+        }
+        let (run, ended, y) = (&mut change.begun[at], &mut *change.ended, change.y);
+        let above = across(ended, run);
+        let open = above.clone().filter(|&upper| ended[upper].material != SOLID);
+        if let Some(upper) = only(open.clone())
+            && let Part::Pool(pool) = ended[upper].data
+            && self.under[upper][0] == 1
+            && alike(ended[upper].material, material)
+        {
+            return run.data = Part::Pool(pool);
+        }
+        let air = open.filter(|&upper| ended[upper].material == AIR);
+        let vent =
+            |upper: usize| [ended[upper].left.max(run.left), ended[upper].right.min(run.right)];
+        let fresh = Stack { vents: air.clone().map(vent).collect(), ..Stack::default() };
+        // Headroom has a solid floor all round this run.
+        let headroom = only(air).filter(|&upper| self.under[upper].iter().sum::<u32>() == 1);
+        let stack = match headroom.map(|upper| std::mem::take(&mut ended[upper].data)) {
+            Some(Part::Headroom(stack)) => *stack,
+            _ => fresh,
+        };
+        if material == AIR {
+            return run.data = Part::Headroom(Box::new(stack));
+        }
+        let pool = self.stacks.len() as u32;
+        run.data = Part::Pool(pool);
+        self.stacks.push(Stack { rest: y, material, ..stack });
+        for upper in &ended[above] {
+            if let Part::Pool(over) = upper.data {
+                let gap = upper.down_to(y).intersection(run.down_to(y));
+                self.openings.push(Opening { pools: [over, pool], gap });
+            }
+        }
+    }
+}
+
+/// The indices of those of `runs` that overlap `other`.
+fn across(runs: &[Run<Part>], other: &Run<Part>) -> Range<usize> {
+    runs.partition_point(|run| run.right <= other.left)
+        ..runs.partition_point(|run| run.left < other.right)
+}
+
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
-}
-
-/// Adds a span at the end of a stack, above or below, merging equal ones.
-fn extend_stack(areas: &mut Vec<IRect>, area: IRect) {
-    match areas.last_mut() {
-        Some(last) if (last.left, last.right) == (area.left, area.right) => {
-            *last = last.union(area)
-        }
-        _ => areas.push(area),
-    }
-}
-
-impl Stack {
-    /// The stretches of its top that have air over them.
-    pub fn vents(&self, bands: &Bands) -> Vec<[i32; 2]> {
-        bands.air(self.band.checked_sub(1), self.areas[0].left, self.areas[0].right).collect()
-    }
-
-    /// Adds the air above that would hold liquid: one stretch at each height, between solid walls
-    /// and on a solid floor. It ends at a ceiling, or at a rim where liquid would spill or divide.
-    pub fn add_headroom(&mut self, bands: &Bands) {
-        self.areas.reverse();
-        while let Some(area) = self.air_above(bands) {
-            extend_stack(&mut self.areas, area);
-            self.band -= 1;
-        }
-        self.areas.reverse();
-    }
-
-    /// Called with the stack upside down.
-    fn air_above(&self, bands: &Bands) -> Option<IRect> {
-        let (above, span) = (self.band.checked_sub(1)?, *self.areas.last()?);
-        let [vent, _] = only(bands.air(Some(above), span.left, span.right))?;
-        let band = &bands.bands[above];
-        let runs = &bands.runs[band.runs.clone()];
-        let next = runs.partition_point(|run| run.left <= vent);
-        let (left, right) = (runs[..next].last()?, runs.get(next)?);
-        let solid_under = |from: i32, to: i32| {
-            let mut runs = bands.across(Some(self.band), from, to);
-            from >= to
-                || bands.air(Some(self.band), from, to).next().is_none()
-                    && runs.all(|run| bands.runs[run].material == SOLID)
-        };
-        let holds = [left.material, right.material] == [SOLID; 2]
-            && solid_under(left.right, span.left)
-            && solid_under(span.right, right.left);
-        let Band { top, bottom, .. } = *band;
-        holds.then_some(IRect { left: left.right, top, right: right.left, bottom })
-    }
-}
-
-/// Where two pools touch: a gap of no height in a floor, or of no width in a wall.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Opening {
-    pub pools: [u32; 2],
-    pub gap: IRect,
 }

@@ -2,16 +2,23 @@
 
 use super::table::Table;
 use super::value::Layers;
+use crate::base::error::in_range;
+use crate::entity::def::ranges::MOST_SPIN;
 use crate::entity::def::{EntityDef, Part, SwimmerDef};
 use crate::level::error::Result;
 use crate::world::World;
 
 pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
     let mut def = outline(table)?;
-    set!(table, def: name, velocity, density, drag, buoyancy, takes_damage, hosted, user_data);
+    def.name = table.name("name")?.map(Into::into);
+    set!(table, def: velocity, density, drag, buoyancy, takes_damage, hosted, user_data);
     set!(table, def: rotates, angular_drag, wake_speed, splash_speed);
     table.set_angle("angle", &mut def.angle)?;
-    def.spin = table.get("spin")?.map_or(def.spin, f32::to_radians);
+    if let Some(degrees) = table.get("spin")? {
+        let most = MOST_SPIN.to_degrees();
+        in_range("spin", degrees, -most, most)?;
+        def.spin = degrees.to_radians().clamp(-MOST_SPIN, MOST_SPIN);
+    }
     def.swimmer = table.table("swimmer", swimmer)?;
     if let Some(Layers(bits)) = table.get("layers")? {
         def.layers = bits;

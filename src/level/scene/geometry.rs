@@ -39,7 +39,8 @@ fn pool(table: &Table, world: &World) -> Result<PoolDef> {
         PoolDef::rect(table.pair("x", "y")?, table.pair("width", "depth")?)
     };
     def.settings = liquids::settings(table, world)?;
-    set!(table, def: name, basin, rim, ceiling, level);
+    def.name = table.name("name")?.map(Into::into);
+    set!(table, def: basin, rim, ceiling, level);
     table.finish()?;
     def.shape()?;
     Ok(def)
@@ -56,7 +57,7 @@ fn solid(table: &Table) -> Result<Vec<Placed>> {
 }
 
 fn region(table: &Table, world: &World, solids: &mut Vec<Placed>) -> Result<Patch> {
-    let name = table.get("name")?.unwrap_or("region").into();
+    let name = table.name("name")?.unwrap_or("region").into();
     let settings = liquids::settings(table, world)?;
     table.one_of(&[&["rects"], &["rows", "cell", "x", "y"]])?;
     let rects = if table.has("rects") { rects(table)? } else { drawing(table, solids)? };

@@ -2,6 +2,8 @@
 
 use super::table::Table;
 use crate::base::PoolId;
+use crate::base::error::in_range;
+use crate::base::limits::EXTENT;
 use crate::fluid::footprint::{Footprint, FootprintShape};
 use crate::hydraulics::{ForceDef, LinkDef, Placement, SourceDef, SourceMode, WaveMakerDef};
 use crate::level::error::Result;
@@ -23,9 +25,10 @@ pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
         table.refuse(&["velocity"], "when `mode` is \"remove\"")?;
     }
     set!(table, def: rate, total, velocity, offset, response);
+    let name = table.name("name")?;
     table.finish()?;
-    world.add_source(def)?;
-    Ok(())
+    let id = world.add_source(def)?;
+    Ok(name.map_or(Ok(()), |name| world.set_source_name(id, name))?)
 }
 
 pub fn add_force(table: &Table, world: &mut World) -> Result<()> {
@@ -44,9 +47,10 @@ pub fn add_force(table: &Table, world: &mut World) -> Result<()> {
     let read = table.choice("mode", &modes)?.unwrap_or(directional);
     let mut def = read(table, placement(table, world)?)?;
     set!(table, def: response);
+    let name = table.name("name")?;
     table.finish()?;
-    world.add_force(def)?;
-    Ok(())
+    let id = world.add_force(def)?;
+    Ok(name.map_or(Ok(()), |name| world.set_force_name(id, name))?)
 }
 
 pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
@@ -57,13 +61,14 @@ pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
     );
     set!(table, def: frequency, direction, response, one_shot);
     table.set_angle("phase", &mut def.phase)?;
+    let name = table.name("name")?;
     table.finish()?;
-    world.add_wave_maker(def)?;
-    Ok(())
+    let id = world.add_wave_maker(def)?;
+    Ok(name.map_or(Ok(()), |name| world.set_wave_maker_name(id, name))?)
 }
 
 pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
-    table.allow(&["from", "to", "y", "size", "x", "hatch", "open"]);
+    table.allow(&["name", "from", "to", "y", "size", "x", "hatch", "open"]);
     let (Some(from), Some(to)) = (pool(table, "from", world)?, pool(table, "to", world)?) else {
         table.require("from");
         table.require("to");
@@ -71,9 +76,10 @@ pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
     };
     let mut def = LinkDef::new(from, to, table.need("y")?, table.need("size")?);
     set!(table, def: x, hatch, open);
+    let name = table.name("name")?;
     table.finish()?;
-    world.add_link(def)?;
-    Ok(())
+    let id = world.add_link(def)?;
+    Ok(name.map_or(Ok(()), |name| world.set_link_name(id, name))?)
 }
 
 fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId>> {
@@ -97,7 +103,10 @@ fn footprint(table: &Table) -> Result<Footprint> {
     table.one_of(&[&["width", "height", "shape"], &["radius"]])?;
     let any = |keys: &[&'static str]| keys.iter().filter(|key| table.has(key)).count() > 0;
     let mut footprint = match table.get::<f32>("radius")? {
-        Some(radius) => Footprint::ellipse(table.pair("x", "y")?, [2.0 * radius; 2]),
+        Some(radius) => {
+            in_range("radius", radius, 0.005, EXTENT)?;
+            Footprint::ellipse(table.pair("x", "y")?, [2.0 * radius; 2])
+        }
         None if any(&["width", "height", "shape", "feather", "angle"]) => Footprint {
             shape: table.choice("shape", &SHAPES)?.unwrap_or(FootprintShape::Rect),
             ..Footprint::rect(table.pair("x", "y")?, table.pair("width", "height")?)

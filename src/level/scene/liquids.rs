@@ -12,7 +12,8 @@ use crate::level::error::Result;
 use crate::world::World;
 
 pub fn add(table: &Table, world: &mut World) -> Result<()> {
-    let mut def = LiquidDef::new(table.need::<&str>("name")?);
+    table.require("name");
+    let mut def = LiquidDef::new(table.name("name")?.unwrap_or_default());
     set!(table, def: density, drag, damage, glows);
     for (key, field) in
         [("surface_color", &mut def.surface_color), ("deep_color", &mut def.deep_color)]

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::value::FromToml;
 use crate::level::error::{LevelError, Result, quoted, suggest};
+use crate::level::limits::NAME_BYTES;
 use crate::level::text::Source;
 
 pub struct Table<'a> {
@@ -84,6 +85,13 @@ impl<'a> Table<'a> {
 
     pub fn get<T: FromToml<'a>>(&self, key: &'static str) -> Result<Option<T>> {
         self.value(key).map(|value| self.convert(key, value)).transpose()
+    }
+
+    /// A name, which everything that is made from it copies.
+    pub fn name(&self, key: &'static str) -> Result<Option<&'a str>> {
+        let name = self.get::<&str>(key)?;
+        let check = NAME_BYTES.check(name.map_or(0, str::len));
+        check.map(|()| name).map_err(|error| self.blame_key(key, error))
     }
 
     /// Overwrites `field` if the key is there.

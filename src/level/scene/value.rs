@@ -82,14 +82,6 @@ impl<'a, T: FromToml<'a>, const N: usize> FromToml<'a> for [T; N] {
     }
 }
 
-impl FromToml<'_> for String {
-    const HINT: &'static str = <&str>::HINT;
-
-    fn from_toml(value: &DeValue) -> Option<Self> {
-        value.as_str().map(Into::into)
-    }
-}
-
 impl<'a, T: FromToml<'a>> FromToml<'a> for Option<T> {
     const HINT: &'static str = T::HINT;
 

@@ -244,6 +244,8 @@ fn edit_features(world: &mut World, dice: &mut Dice) -> Result<()> {
         18 => world.restart_wave_maker(dice.pick(world.wave_makers().map(|(id, _)| id))?),
         19 => world.remove_source(dice.pick(world.sources().map(|(id, _)| id))?),
         20 => world.remove_force(dice.pick(world.forces().map(|(id, _)| id))?),
+        22 => world.set_link_name(dice.pick(world.links())?.0, format!("{size}")),
+        23 => world.set_source_name(dice.pick(world.sources())?.0, format!("{size}")),
         21 => world.remove_wave_maker(dice.pick(world.wave_makers().map(|(id, _)| id))?),
         _ => Ok(()),
     }

@@ -40,9 +40,7 @@ macro_rules! feature_calls {
         pub fn $set(&mut self, id: $id, def: $def) -> Result<()> {
             def.check()?;
             let pool = def.placement.find_pool(&self.state.pools, &self.state.terrain)?;
-            let feature = self.state.hydraulics.$list.rouse(id)?;
-            (feature.def, feature.pool) = (def, pool);
-            Ok(())
+            self.state.hydraulics.$list.set(id, def, pool)
         }
 
         #[doc = concat!("Starts a ", $noun, "'s life again, as if it had never acted.")]
@@ -65,7 +63,42 @@ macro_rules! feature_calls {
     };
 }
 
+/// The same three calls for their names, and for those of links.
+macro_rules! name_calls {
+    ($noun:literal, $list:ident, $id:ident, $set:ident, $get:ident, $find:ident) => {
+        #[doc = concat!("Names a ", $noun, ", in place of any name that it had.")]
+        ///
+        /// # Errors
+        /// If the id is stale, or another of its kind has the name.
+        pub fn $set(&mut self, id: $id, name: impl Into<String>) -> Result<()> {
+            self.state.hydraulics.$list.table.get(id)?;
+            self.state.hydraulics.$list.names.rename($noun, id.index(), name.into())
+        }
+
+        #[doc = concat!("A ", $noun, "'s name, if it has one.")]
+        ///
+        /// # Errors
+        /// If the id is stale.
+        pub fn $get(&self, id: $id) -> Result<Option<&str>> {
+            let list = &self.state.hydraulics.$list;
+            list.table.get(id).map(|_| list.names.name(id.index()))
+        }
+
+        #[doc = concat!("The ", $noun, " with this name.")]
+        pub fn $find(&self, name: &str) -> Option<$id> {
+            let list = &self.state.hydraulics.$list;
+            list.names.find(name).map(|index| list.table.id_at(index))
+        }
+    };
+}
+
 impl World {
+    name_calls!("source", sources, SourceId, set_source_name, source_name, find_source);
+    name_calls!("force", forces, ForceId, set_force_name, force_name, find_force);
+    name_calls! {
+        "wave maker", wave_makers, WaveMakerId, set_wave_maker_name, wave_maker_name, find_wave_maker
+    }
+    name_calls!("link", links, LinkId, set_link_name, link_name, find_link);
     feature_calls! {
         "source", sources, SourceDef, SourceId,
         add_source, source, set_source, restart_source, remove_source
@@ -108,7 +141,7 @@ impl World {
             link.def = def;
             if def.open == 0.0 {
                 link.flow = 0.0;
-                editor.set_flow_field(&mut link.flow_field, None);
+                link.set_currents([None; 2], editor);
             }
             Ok(())
         })
@@ -119,7 +152,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
-        self.edit_fluid(|hydraulics, editor| hydraulics.remove_link(id, editor))
+        self.edit_fluid(|hydraulics, editor| hydraulics.links.remove(id, editor))
     }
 
     fn unsettle_ends(&mut self, def: &LinkDef) {

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use crate::base::error::{check_count, in_range, in_world, invalid};
-use crate::base::math::{Origin, UNITS, to_units};
+use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
 use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, SolidId, limits};
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::{
-    Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
+    Held, Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
     RippleImpulse,
 };
 use crate::fluid::query::SurfacePoint;
 use crate::terrain::SolidDef;
-use crate::world::{World, environment};
+use crate::world::{State, World, environment};
 
 impl World {
     /// Adds a rectangular pool. Solids that stand in it only block entities; to cut them out of
@@ -41,14 +41,16 @@ impl World {
     pub fn remove_region(&mut self, id: RegionId) -> Result<RegionVolumes> {
         self.state.regions.get(id)?;
         let region = Arc::make_mut(&mut self.state.regions).remove(id)?;
-        let held = |&pool: &PoolId| match self.state.pools.table.get(pool) {
-            Ok(_) => (
-                self.state.pools.fill(pool.index()).volume,
-                self.state.hydraulics.is_unsettled(pool.index()),
-            ),
-            Err(_) => (0, false),
+        let State { pools, hydraulics, .. } = &self.state;
+        let held = |&id: &PoolId| {
+            pools.table.get(id).map_or(Held::default(), |pool| Held {
+                volume: pools.fill(id.index()).volume,
+                capacity: pool.shape.capacity(),
+                unsettled: hydraulics.is_unsettled(id.index()),
+            })
         };
-        let volumes = RegionVolumes { pools: region.pools.iter().map(held).collect() };
+        let pools = region.pools.iter().map(held).collect();
+        let volumes = RegionVolumes { fingerprint: region.fingerprint, pools };
         // The game may have removed some of them already.
         region.solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&region.pools, editor));
@@ -151,13 +153,17 @@ impl World {
     }
 
     /// Moves a pool's level to `y` at a steady pace over `seconds`, or at once if that is 0. The
-    /// level stops at the floor and at the ceiling or rim, and the change goes through the ledger.
+    /// change goes through the ledger.
     ///
     /// # Errors
-    /// If the id is stale, or a value is out of range.
+    /// If the id is stale, or `y` is below the pool's floor or above its ceiling or rim. The error
+    /// gives both heights.
     pub fn set_level(&mut self, id: PoolId, y: f32, seconds: f32) -> Result<()> {
-        self.state.pools.table.get(id)?;
-        in_range("level", y, -limits::EXTENT, limits::EXTENT)?;
+        let IRect { top, bottom, .. } = self.state.pools.table.get(id)?.shape.bounds;
+        // Shapes are rounded, so the height that one was given may lie just outside it.
+        if !(y.is_finite() && (top..=bottom).contains(&to_units(y))) {
+            in_range("level", y, to_px(top), to_px(bottom))?;
+        }
         in_range("seconds", seconds, 0.0, 1e6)?;
         let ticks = (seconds * self.state.def.tick_rate as f32).round() as u32;
         self.edit_fluid(|hydraulics, editor| hydraulics.move_level(id.index(), y, ticks, editor));

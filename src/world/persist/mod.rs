@@ -86,7 +86,8 @@ impl World {
     }
 
     /// Goes back to a snapshot, undoing spawns and edits too. The same calls then give the same
-    /// ids, events and hashes as before. Particles and foam carry on, and replayed ticks add none.
+    /// ids, events and hashes as before. Particles and foam carry on. Replayed ticks add none,
+    /// unless this goes back more than two seconds, which counts as a fresh start.
     ///
     /// Any snapshot will do, even a later one or another world's: this becomes that world.
     pub fn restore(&mut self, snapshot: &Snapshot) {

@@ -39,7 +39,7 @@ pub struct ShowArgs {
     center: Option<[f32; 2]>,
     /// Pixels to a px of the world [default: so that the level fits]
     #[arg(long, value_name = "N")]
-    zoom: Option<f32>,
+    pub zoom: Option<f32>,
     /// Rain this many entities, as `stress` does
     #[arg(long, value_name = "N", default_value_t = 0)]
     entities: usize,

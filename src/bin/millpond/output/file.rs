@@ -1,8 +1,9 @@
 //! Files, written whole or not at all.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,8 +11,9 @@ use super::signals::uninterrupted;
 
 /// Writes a file whole, or leaves what was there.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = if path == Path::new("/dev/stdout") {
+    let written = if is_stdout(path) {
         // It may lead to a file that the shell has open, which must not be replaced.
+        super::STDOUT_IS_TAKEN.store(true, Relaxed);
         super::write_stdout(bytes)
     } else if is_special(path) {
         fs::write(path, bytes)
@@ -30,12 +32,37 @@ pub fn check_destination(path: &Path, level: Option<&Path>) -> Result<()> {
     );
     let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(!is_folder, "cannot write {name}: it is a folder; name a file in it");
-    if path != Path::new("/dev/stdout") && !is_special(path) {
+    if !is_stdout(path) && !is_special(path) {
         // This one has no name, so nothing can leave it behind.
         let probe = folder_for(&resolved(path)).and_then(tempfile::tempfile_in);
-        probe.with_context(|| format!("cannot write {name}"))?;
+        probe.and_then(|_| try_opening(path)).with_context(|| format!("cannot write {name}"))?;
     }
     Ok(())
+}
+
+/// Finds a name that is too long, or a file that is mounted read-only. One that is not there, or is
+/// not ours, can still be replaced.
+fn try_opening(path: &Path) -> io::Result<()> {
+    fs::File::options().append(true).open(path).map(drop).or_else(|error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::PermissionDenied => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// By whatever name. All that is thrown away goes to one place, which is no reason to divert it.
+fn is_stdout(path: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+        let [own, stdout, null] =
+            [path, "/dev/stdout".as_ref(), "/dev/null".as_ref()].map(identity);
+        own.is_some() && own == stdout && own != null
+    }
+    #[cfg(not(unix))]
+    {
+        path == Path::new("/dev/stdout")
+    }
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
@@ -64,7 +91,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.write_all(bytes)?;
     file.sync_all()?;
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
+    draft.persist(&target).map(drop).or_else(|failure| match failure.error.kind() {
+        // A mount point, or another's file in a shared folder, can be written but not replaced.
+        ErrorKind::ResourceBusy | ErrorKind::PermissionDenied => fs::write(&target, bytes),
+        _ => Err(failure.error),
+    })
 }
 
 /// The folder to write in, unless `target` is to be left alone.

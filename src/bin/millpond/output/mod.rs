@@ -4,14 +4,23 @@ mod file;
 mod signals;
 
 use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use file::{check_destination, is_same_file, write_file};
 
-/// Writes a result to standard output.
+/// Whether a file has been written to standard output.
+static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Writes a result to standard output, or to standard error if a file went there.
 pub fn print(text: &str) -> Result<()> {
+    if STDOUT_IS_TAKEN.load(Relaxed) {
+        note(text.trim_end());
+        return Ok(());
+    }
     write_stdout(format!("{}\n", text.trim_end()).as_bytes()).context("cannot write the result")
 }
 
@@ -65,9 +74,10 @@ pub fn table(text_columns: usize, rows: &[Vec<String>]) -> String {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
     };
     let widths: Vec<usize> = (0..).map_while(width).collect();
-    let pad = |(column, cell): (usize, &String)| match widths[column] {
-        width if column < text_columns => format!("{cell:<width$}"),
-        width => format!("{cell:>width$}"),
+    // Not by `format!`, whose widths end at 65,535.
+    let pad = |(column, cell): (usize, &String)| {
+        let spaces = " ".repeat(widths[column] - cell.chars().count());
+        if column < text_columns { format!("{cell}{spaces}") } else { spaces + cell }
     };
     let line = |row: &Vec<String>| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
     rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()

@@ -91,9 +91,18 @@ impl Action {
 pub struct Steering([bool; 5]);
 
 impl Steering {
-    /// Returns whether `key` is one that steers. They go by place, whatever the keyboard's layout.
-    pub fn set(&mut self, key: PhysicalKey, is_down: bool) -> bool {
-        let PhysicalKey::Code(code) = key else { return false };
+    /// Returns whether `key` is one that steers. Like commands they go by letter, so that on no layout
+    /// is one key both. Keys that type no Latin letter go by their `place`.
+    pub fn set(&mut self, key: &Key, place: PhysicalKey, is_down: bool) -> bool {
+        let typed = key.to_text().filter(|text| text.is_ascii()).map(str::to_ascii_lowercase);
+        let code = match (typed.as_deref(), place) {
+            (Some("a"), _) => KeyCode::KeyA,
+            (Some("d"), _) => KeyCode::KeyD,
+            (Some("w"), _) => KeyCode::KeyW,
+            (Some("s"), _) => KeyCode::KeyS,
+            (Some(" ") | None, PhysicalKey::Code(code)) => code,
+            _ => return false,
+        };
         let index = match code {
             KeyCode::KeyA | KeyCode::ArrowLeft => 0,
             KeyCode::KeyD | KeyCode::ArrowRight => 1,
@@ -109,5 +118,25 @@ impl Steering {
     pub fn input(self) -> SwimInput {
         let [left, right, up, down, _] = self.0.map(f32::from);
         SwimInput::toward([right - left, down - up]).jump(self.0[4])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_no_layout_does_steering_take_a_command() {
+        let steers = |typed: &str, place| {
+            Steering::default().set(&Key::Character(typed.into()), PhysicalKey::Code(place), true)
+        };
+        // AZERTY's Q, and Dvorak's O.
+        assert!(!steers("q", KeyCode::KeyA) && !steers("o", KeyCode::KeyS));
+        assert!(
+            steers("a", KeyCode::KeyQ) && steers("W", KeyCode::Comma) && steers("ф", KeyCode::KeyA)
+        );
+        for letter in (' '..='~').map(String::from).filter(|it| steers(it, KeyCode::KeyA)) {
+            assert_eq!(Action::of(&Key::Character(letter.into())), None);
+        }
     }
 }

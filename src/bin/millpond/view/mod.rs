@@ -1,31 +1,26 @@
-//! `millpond view`: the window. This file speaks to winit and pixels, and [`viewer`] does the rest.
+//! `millpond view`: the window. This file speaks to winit, and [`viewer`] does the rest.
 
+mod display;
 mod hand;
 mod keys;
 mod readout;
+mod screen;
 mod viewer;
 mod watch;
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
 
 use crate::draw::{ShowArgs, Size};
+use screen::Screen;
 use viewer::Viewer;
 
 const NO_WINDOW: &str = "`millpond render --out picture.png` draws the same picture without one";
-/// The least rate at which frames are asked for, in mHz.
-const USUAL_REFRESH: u32 = 60_000;
-/// A window with more pixels than this is drawn at a half or a third of its size, and scaled up.
-const MOST_PIXELS: u32 = 2560 * 1440;
-const LONGEST_SIDE: u32 = 4096;
 /// The pixels that a touchpad scrolls for one notch of a wheel.
 const NOTCH_PIXELS: f32 = 40.0;
 
@@ -47,73 +42,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let size = args.show.size;
     let viewer = Viewer::new(args.show, args.paused)?;
-    let event_loop = EventLoop::new()
-        .map_err(|_| anyhow!("there is no display to open a window on. {NO_WINDOW}"))?;
+    let event_loop = display::connect().map_err(|cause| anyhow!("{cause}. {NO_WINDOW}"))?;
     let mut app = App { viewer, size, screen: None, last_frame: Instant::now(), outcome: Ok(()) };
     event_loop.run_app(&mut app).context("the connection to the display was lost")?;
     app.outcome
-}
-
-struct Screen {
-    window: Arc<Window>,
-    pixels: Pixels<'static>,
-    /// Pixels of the window to one of the picture, each way.
-    shrink: u32,
-    /// The size of window that `pixels` is set up for.
-    fitted: PhysicalSize<u32>,
-    frame_time: Duration,
-    is_covered: bool,
-}
-
-impl Screen {
-    fn open(event_loop: &ActiveEventLoop, [width, height]: Size) -> Result<Self> {
-        let size = LogicalSize::new(width.min(LONGEST_SIDE), height.min(LONGEST_SIDE));
-        let attributes = Window::default_attributes().with_title("millpond").with_inner_size(size);
-        let window = Arc::new(event_loop.create_window(attributes)?);
-        let surface = SurfaceTexture::new(1, 1, window.clone());
-        let pixels = PixelsBuilder::new(1, 1, surface).enable_vsync(false).build()?;
-        let (fitted, frame_time) = Default::default();
-        Ok(Self { window, pixels, shrink: 1, fitted, frame_time, is_covered: false })
-    }
-
-    fn fit_window(&mut self, viewer: &mut Viewer) -> Result<()> {
-        let refresh = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        self.frame_time = Duration::from_secs(1000) / refresh.unwrap_or(0).max(USUAL_REFRESH);
-        self.fitted = self.window.inner_size();
-        let longest = self.pixels.device().limits().max_texture_dimension_2d;
-        let [width, height] = <[u32; 2]>::from(self.fitted).map(|side| side.min(longest));
-        if self.is_minimised() {
-            return Ok(());
-        }
-        let shrunk = |shrink: u32| [width, height].map(|side| (side / shrink).max(1));
-        let fits = |[width, height]: Size| {
-            width.max(height) <= LONGEST_SIDE && width * height <= MOST_PIXELS
-        };
-        self.shrink = (1..).find(|&shrink| fits(shrunk(shrink))).unwrap_or(1);
-        let size = shrunk(self.shrink);
-        self.pixels.resize_surface(width, height)?;
-        self.pixels.resize_buffer(size[0], size[1])?;
-        viewer.resize(size, self.window.scale_factor() as f32 / self.shrink as f32);
-        Ok(())
-    }
-
-    /// `Pixels::render` retries for ever if the window is not the size that it was told. So this
-    /// asks at the last moment, and frames are paced by a timer rather than by waiting in there.
-    fn present(&mut self, viewer: &mut Viewer) -> Result<()> {
-        if self.window.inner_size() != self.fitted {
-            return self.fit_window(viewer);
-        }
-        self.window.pre_present_notify();
-        self.pixels.render().context("cannot show the picture")
-    }
-
-    fn is_minimised(&self) -> bool {
-        self.fitted.width == 0 || self.fitted.height == 0
-    }
-
-    fn is_seen(&self) -> bool {
-        !self.is_minimised() && !self.is_covered
-    }
 }
 
 struct App {
@@ -148,8 +80,7 @@ impl App {
             }),
             WindowEvent::RedrawRequested if screen.is_seen() => {
                 let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-                viewer.frame(elapsed, screen.pixels.frame_mut())?;
-                screen.present(viewer)?;
+                screen.show(viewer, elapsed)?;
             }
             _ => {}
         }

@@ -29,8 +29,9 @@ pub struct Viewer {
     renderer: Renderer,
     style: Style,
     size: Size,
+    shrink: f32,
     text_scale: usize,
-    /// `None` until the camera is moved: it then frames the level, whatever the window's size.
+    /// `None` until the camera is moved or given a zoom: till then it frames the level, whatever the window's size.
     moved_camera: Option<Camera>,
     first_camera: Camera,
     clock: Clock,
@@ -70,8 +71,9 @@ impl Viewer {
             renderer: Renderer::new(),
             style: args.style(&show),
             size: args.size,
+            shrink: 1.0,
             text_scale: 1,
-            moved_camera: None,
+            moved_camera: args.zoom.map(|_| args.camera(&show, args.size)),
             first_camera: args.camera(&show, args.size),
             clock: Clock { is_paused, is_slow: false, fraction: 1.0 },
             pointer: args.size.map(|side| 0.5 * side as f32),
@@ -131,9 +133,14 @@ impl Viewer {
         self.has_quit
     }
 
-    /// `density` is the pixels in one of a display of ordinary sharpness.
-    pub fn resize(&mut self, size: Size, density: f32) {
-        (self.size, self.text_scale) = (size, (density.round() as usize).max(1));
+    /// A pixel of the picture is `shrink` of the window's, each way. `density` is the window's pixels
+    /// in one of a display of ordinary sharpness.
+    pub fn resize(&mut self, size: Size, shrink: f32, density: f32) {
+        // Things stay as large in the window as they were.
+        let change = std::mem::replace(&mut self.shrink, shrink) / shrink;
+        self.moved_camera = self.moved_camera.map(|camera| zoomed(camera, change));
+        self.pointer = self.pointer.map(|at| at * change);
+        (self.size, self.text_scale) = (size, ((density / shrink).round() as usize).max(1));
         self.first_camera = self.args.camera(&self.show, size);
     }
 
@@ -167,9 +174,7 @@ impl Viewer {
 
     pub fn zoom_at_pointer(&mut self, notches: f32) {
         let (held, camera) = (self.pointed(), self.camera());
-        self.moved_camera = Some(camera.zoom(
-            (camera.zoom * ZOOM_A_NOTCH.powf(notches)).clamp(Camera::MIN_ZOOM, Camera::MAX_ZOOM),
-        ));
+        self.moved_camera = Some(zoomed(camera, ZOOM_A_NOTCH.powf(notches)));
         self.anchor(held);
     }
 
@@ -192,7 +197,7 @@ impl Viewer {
 
     pub fn key(&mut self, event: &KeyEvent) {
         let is_down = event.state.is_pressed();
-        if self.steering.set(event.physical_key, is_down) {
+        if self.steering.set(&event.logical_key, event.physical_key, is_down) {
             self.take_the_helm();
         } else if let Some(action) = Action::of(&event.logical_key)
             && is_down
@@ -315,6 +320,10 @@ impl Viewer {
             page.write(Corner::BottomLeft, notice, PLAIN);
         }
     }
+}
+
+fn zoomed(camera: Camera, factor: f32) -> Camera {
+    camera.zoom((camera.zoom * factor).clamp(Camera::MIN_ZOOM, Camera::MAX_ZOOM))
 }
 
 /// Writes the first of millpond-1.png, millpond-2.png and so on that is not there, and says so.

@@ -184,6 +184,8 @@ impl HullStep<'_, '_> {
     /// straight, and only its centre is swept.
     fn note_touches(&mut self, way: [Xy; 2], angle: Option<f32>) {
         let Workspace { nearby, layers, touching, .. } = &*self.workspace;
+        // They are in the order of the pieces.
+        let mut touching = touching.iter().peekable();
         let boxes = way.map(|at| self.extent.shifted(at));
         for (piece, (_, layer)) in nearby.pieces.iter().zip(layers) {
             let is_swept = || match angle {
@@ -195,7 +197,7 @@ impl HullStep<'_, '_> {
                         && !layer.rect.surrounds(way[1])
                 }
             };
-            if touching.iter().any(|wet| (wet.pool, wet.rect) == (piece.pool, piece.rect))
+            if touching.next_if(|wet| (wet.pool, wet.rect) == (piece.pool, piece.rect)).is_some()
                 || is_swept()
             {
                 self.triggers.touch(piece, layer, boxes);
