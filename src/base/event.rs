@@ -129,7 +129,7 @@ pub enum SwimState {
     Dry,
     /// In it and on foot: it is shallow, or the swimmer cannot swim.
     Wading,
-    /// HullBatch with its head out.
+    /// Afloat with its head out.
     Swimming,
     /// Swimming with its head under.
     Diving,

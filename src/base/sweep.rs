@@ -1,7 +1,7 @@
 //! Overlapping rectangles, resolved by a line that sweeps down over them.
 //!
 //! The line is a row of runs, each of one material. Where a rectangle begins or ends, only the runs
-//! that it touches are cut again, from a segment tree. So the time follows what can be seen, however
+//! that it shows in are cut again, from a segment tree. So the time follows what can be seen, however
 //! many other things the line crosses.
 
 use std::collections::{BTreeMap, BinaryHeap};
@@ -65,20 +65,22 @@ pub(crate) fn sweep<T: Default>(
     let run = |left, right, top, material| Run { left, right, top, material, data: T::default() };
     let mut line = BTreeMap::from([(i32::MIN, run(i32::MIN, i32::MAX, i32::MIN, AIR))]);
     let (mut ended, mut begun) = (Vec::<Run<T>>::new(), Vec::<Run<T>>::new());
+    let mut shown = Vec::new();
     for edges in edges.chunk_by(|a, b| a.0 == b.0) {
         let (y, changed) = (edges[0].0, edges.iter().map(|edge| rects[edge.2 as usize]));
         changed.clone().for_each(|(rect, material)| cover.update(cover.root(), rect, material, y));
-        let mut changed = changed.map(|(rect, _)| rect).peekable();
+        cover.find_shown(changed, &mut shown);
+        let mut changed = shown.drain(..).peekable();
         while let Some(first) = changed.next() {
             // Take every run that a change overlaps or touches, and then the changes that touch those.
-            let left = line.range(..first.left).next_back().map_or(i32::MIN, |(&left, _)| left);
-            let (mut right, mut reach) = (left, Some(first.right));
+            let left = line.range(..first.start).next_back().map_or(i32::MIN, |(&left, _)| left);
+            let (mut right, mut reach) = (left, Some(first.end));
             while let Some(last) = reach {
                 while let Some(run) = (right <= last).then(|| line.remove(&right)).flatten() {
                     right = run.right;
                     ended.push(run);
                 }
-                reach = changed.next_if(|rect| rect.left <= right).map(|rect| rect.right);
+                reach = changed.next_if(|next| next.start <= right).map(|next| next.end);
             }
             cover.read(cover.root(), left..right, AIR, &mut |from, to, material| match begun
                 .last_mut()
@@ -158,6 +160,43 @@ impl Cover {
 
     fn own(&self, node: usize) -> Material {
         self.nodes[node].spanning.peek().map_or(AIR, |&(material, _)| material)
+    }
+
+    /// Adds the stretches where `rects`, which go from left to right, are not behind something else.
+    fn find_shown(
+        &self,
+        rects: impl Iterator<Item = (IRect, Material)>,
+        out: &mut Vec<Range<i32>>,
+    ) {
+        let mut rects = rects.peekable();
+        while let Some((IRect { left, mut right, .. }, mut most)) = rects.next() {
+            while let Some((rect, material)) = rects.next_if(|(rect, _)| rect.left < right) {
+                (right, most) = (right.max(rect.right), most.max(material));
+            }
+            self.find_up_to(self.root(), left..right, most, out);
+        }
+    }
+
+    /// Adds the stretches of `within` that nothing higher than `material` covers.
+    fn find_up_to(
+        &self,
+        branch @ (node, ends): Branch,
+        within: Range<i32>,
+        material: Material,
+        out: &mut Vec<Range<i32>>,
+    ) {
+        let stretch = self.xs[ends[0]].max(within.start)..self.xs[ends[1]].min(within.end);
+        let Node { least, most, .. } = self.nodes[node];
+        if stretch.is_empty() || least > material {
+            return;
+        }
+        if most <= material {
+            out.push(stretch);
+        } else {
+            for half in halves(branch) {
+                self.find_up_to(half, within.clone(), material, out);
+            }
+        }
     }
 
     /// Visits the stretches of `within`, from left to right. `over` spans the node's parents.
