@@ -82,8 +82,8 @@ pub use hydraulics::{
     ForceDef, ForceMode, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
 };
 pub use terrain::SolidDef;
-pub use view::{MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};
+pub use view::{ArtTile, MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};
 pub use world::{
-    Advance, Batch, Counts, EntityRef, EntityState, Hashes, HostedForce, PoolRef, Pose, Snapshot,
-    World, WorldDef,
+    Advance, Batch, Counts, Edit, EntityRef, EntityState, Hashes, HostedForce, PoolRef, Pose, Ray,
+    RayHit, RayTarget, Snapshot, World, WorldDef,
 };

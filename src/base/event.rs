@@ -1,6 +1,6 @@
 //! What happened during a step.
 
-use super::{EntityId, LiquidId, PoolId};
+use super::{EntityId, LiquidId, PoolId, SolidId};
 
 /// One thing that happened. Replaying a tick gives events equal to those of the first time.
 ///
@@ -84,11 +84,18 @@ pub enum EventKind {
     Filled,
     /// A pool began to spill over its rim.
     Overflowed,
+    /// A solid that moves has pressed an entity against another, and now passes through it. The
+    /// event's pool and liquid mean nothing.
+    #[non_exhaustive]
+    Crushed {
+        /// The one that moves.
+        solid: SolidId,
+    },
 }
 codec!(enum EventKind {
     0 => Enter, 1 => Exit, 2 => Splash { speed, width }, 3 => Wake { speed },
     4 => Damage { amount, cause }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
-    9 => Overflowed,
+    9 => Overflowed, 10 => Crushed { solid },
 });
 
 impl EventKind {
@@ -105,6 +112,7 @@ impl EventKind {
             Self::RanDry => "ran_dry",
             Self::Filled => "filled",
             Self::Overflowed => "overflowed",
+            Self::Crushed { .. } => "crushed",
         }
     }
 }

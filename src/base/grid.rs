@@ -105,6 +105,12 @@ impl Grid {
         self.layers == 0
     }
 
+    pub fn clear(&mut self) {
+        if !self.nodes.is_empty() {
+            self.clone_from(&Self::default());
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.heads[..]) + size_of_val(&self.nodes[..])
     }

@@ -57,20 +57,25 @@ macro_rules! codec {
             }
         }
     };
-    (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? }) => {
+    (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?),* $(,)? }) => {
         impl $crate::base::codec::Codec for $name {
             fn encode(&self, out: &mut Vec<u8>) {
                 match self {$(
-                    Self::$variant $({ $($field),* })? => {
+                    Self::$variant $({ $($field),* })? $(($($item),*))? => {
                         out.push($tag);
                         $($($crate::base::codec::Codec::encode($field, out);)*)?
+                        $($($crate::base::codec::Codec::encode($item, out);)*)?
                     }
                 )*}
             }
 
             fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
                 match <u8 as $crate::base::codec::Codec>::decode(input)? {
-                    $($tag => Ok(Self::$variant $({ $($field: $crate::base::codec::Codec::decode(input)?),* })?),)*
+                    $($tag => {
+                        $($(let $field = $crate::base::codec::Codec::decode(input)?;)*)?
+                        $($(let $item = $crate::base::codec::Codec::decode(input)?;)*)?
+                        Ok(Self::$variant $({ $($field),* })? $(($($item),*))?)
+                    })*
                     _ => Err($crate::base::codec::damaged(concat!("an unknown ", stringify!($name)))),
                 }
             }

@@ -21,7 +21,16 @@ impl Medium {
     pub(super) fn at(fluid: &Fluid, point: Vec2) -> Self {
         let mut found = Self::Air;
         fluid.terrain.query(spot(point), |room, occupant| match occupant {
-            Occupant::Solid => found = Self::Solid,
+            Occupant::Block(_) => found = Self::Solid,
+            Occupant::Detailed(solid) => {
+                if fluid
+                    .terrain
+                    .slices_of(solid)
+                    .any(|it| !it.one_way && it.shape.overlaps(spot(point)))
+                {
+                    found = Self::Solid;
+                }
+            }
             Occupant::Pool(pool) if found == Self::Air => {
                 let level = fluid.pools.fill(pool).level as f32;
                 let is_deep = point.y > level + fluid.pools.table[pool].crest();

@@ -12,7 +12,7 @@ use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{IRect, Origin, Rect, UNITS};
 use crate::base::simd::Lanes;
 use crate::base::sweep::{AIR, Change, sweep};
-use crate::terrain::Occupant;
+use crate::terrain::{Occupant, Slice};
 
 /// Up to this many pieces are cut by each other in pairs. More are swept, which cuts them differently
 /// and allocates, so no context has more.
@@ -61,6 +61,33 @@ impl Piece {
         Rect { top: if self.free { self.ceiling } else { self.rect.top }, ..self.rect }
     }
 
+    /// Whether it may reach into a slope, and so needs [`between_banks`](Self::between_banks).
+    pub fn has_banks(&self, fluid: &Fluid) -> bool {
+        fluid.pools.table[self.pool].shape.rooms.is_some()
+    }
+
+    /// The ceiling and floor of its slab at `x`, less what is in a slope.
+    pub fn between_banks(&self, fluid: &Fluid, origin: Origin, x: f32) -> [f32; 2] {
+        let slab @ Rect { mut top, mut bottom, .. } = self.slab();
+        if self.has_banks(fluid) {
+            let x = x.between(slab.left, slab.right);
+            let column = origin.cover(Rect { left: x, right: x, ..slab });
+            let column = column.intersection(origin.cover(slab).grown(-5));
+            fluid.terrain.slices_in(column, |slice| {
+                if slice.holds_liquid() && !slice.shape.is_rect() {
+                    match origin.span_of(slice.shape, x) {
+                        [upper, lower] if lower + 1.0 >= slab.bottom => {
+                            bottom = bottom.at_most(upper)
+                        }
+                        [upper, lower] if upper - 1.0 <= slab.top => top = top.at_least(lower),
+                        _ => {}
+                    }
+                }
+            });
+        }
+        [top, bottom.at_least(top)]
+    }
+
     /// The liquid's velocity at `point`, where the swell's at the surface is `orbit`.
     #[inline]
     pub fn velocity(&self, fluid: &Fluid, origin: Origin, point: Vec2, orbit: Vec2) -> Vec2 {
@@ -86,7 +113,7 @@ pub(crate) struct Nearby {
     /// Ordered by left edge, then by floor.
     pub pieces: Vec<Piece>,
     /// In no set order.
-    pub solids: Vec<Rect>,
+    pub solids: Vec<Slice>,
     /// The unresolved pieces before the one in hand that reach past its left edge.
     open: Vec<Piece>,
     unresolved: Vec<Piece>,
@@ -121,11 +148,19 @@ impl Nearby {
         self.solids.clear();
         let close = origin.cover(reach);
         fluid.terrain.query(Self::searched(close), |area, occupant| match occupant {
-            Occupant::Solid => self.solids.extend(area.overlaps(close).then(|| origin.rect(area))),
+            Occupant::Block(solid) => {
+                self.solids.extend(area.overlaps(close).then(|| Slice::plain(area, solid)))
+            }
+            Occupant::Detailed(solid) => {
+                fluid.terrain.slices_near(solid, close, &mut |slice| self.solids.push(slice))
+            }
             Occupant::Pool(pool) => {
                 let piece = Piece::new(fluid, pool, origin, origin.rect(area), layers);
                 self.pieces.extend(piece.filter(|piece| piece.ceiling <= reach.bottom));
             }
+        });
+        fluid.terrain.query_movers(close, |_, solid| {
+            fluid.terrain.slices_near(solid, close, &mut |slice| self.solids.push(slice));
         });
     }
 

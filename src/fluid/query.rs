@@ -70,7 +70,9 @@ impl<'a> VerticalProbe<'a> {
             let exact = on_line.map(|&piece| {
                 let surface = self.fluid.surface(piece.pool, self.origin);
                 let top = piece.top_at(surface.y(x, &self.heave(&piece)));
-                Piece { rect: Rect { top, ..piece.rect }, ..piece }
+                let [ceiling, bottom] = piece.between_banks(&self.fluid, self.origin, x);
+                let (free, top) = (piece.free && ceiling <= top, top.at_least(ceiling));
+                Piece { rect: Rect { top, bottom, ..piece.rect }, free, ..piece }
             });
             let found = exact.filter(|Piece { rect, .. }| {
                 rect.top <= bottom && top < rect.bottom && rect.top < rect.bottom

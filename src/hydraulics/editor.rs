@@ -12,7 +12,8 @@ use crate::terrain::Terrain;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Waterfall {
-    /// The pool that it comes from, or that a source is filling.
+    /// The pool that it comes from, or that a source is filling. A painted fall has the pool that it
+    /// lands in, or else a stale id.
     pub pool: PoolId,
     /// What falls.
     pub liquid: LiquidId,
@@ -24,7 +25,7 @@ pub struct Waterfall {
     pub bottom: f32,
     /// How wide to draw it, in px.
     pub width: f32,
-    /// In px² a second.
+    /// In px² a second. A painted fall carries nothing.
     pub rate: f32,
 }
 
@@ -75,12 +76,6 @@ impl FluidEditor<'_> {
             self.changes.disturbed.push(area);
             self.changes.new_areas.extend(is_new.then_some(area));
         });
-    }
-
-    /// Notes that solids have come or gone in `area`.
-    pub fn note_area(&mut self, area: IRect) {
-        self.changes.disturbed.push(area);
-        self.changes.new_areas.push(area);
     }
 
     /// Notes all that a pool touches. Call it before a change to the pool, and after.
@@ -149,7 +144,15 @@ impl FluidEditor<'_> {
         let rate = (units as f64 / VOLUME_UNITS) as f32 * self.tick_rate as f32;
         let width = (0.3 * rate.sqrt()).within(1.0, 48.0);
         let (pool, liquid) = (self.pools.table.id_at(from), self.pools.table[from].settings.liquid);
-        self.changes.waterfalls.push(Waterfall { pool, liquid, x, top, bottom, width, rate });
+        self.add_waterfall(Waterfall { pool, liquid, x, top, bottom, width, rate }, into);
+    }
+
+    pub(super) fn add_waterfall(
+        &mut self,
+        fall @ Waterfall { x, top, bottom, width, .. }: Waterfall,
+        into: Option<u32>,
+    ) {
+        self.changes.waterfalls.push(fall);
         if let Some(pool) = into {
             // It churns the surface without pushing it either way on average.
             let churn = (0.01 * width * (bottom - top).sqrt()).at_most(1.0)

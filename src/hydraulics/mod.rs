@@ -11,8 +11,10 @@ mod hatches;
 mod ledger;
 mod link;
 mod network;
+mod painted_fall;
 mod pools;
 mod save;
+mod solids;
 mod solver;
 mod source;
 mod spill;
@@ -27,6 +29,7 @@ pub use force::{ForceDef, ForceMode};
 pub use ledger::Ledger;
 pub use link::LinkDef;
 pub(crate) use network::Network;
+pub(crate) use solids::SolidMoves;
 pub use source::{SourceDef, SourceMode};
 pub use wave_maker::WaveMakerDef;
 
@@ -35,6 +38,7 @@ use crate::base::buffer::{IndexSet, Sparse};
 use crate::base::math::UNITS;
 use crate::base::tracked::Tracked;
 use link::Links;
+use painted_fall::PaintedFalls;
 
 /// A pool that ran dry or filled must move this many px before it can do so again.
 const REARM_PX: f64 = 0.5;
@@ -58,6 +62,7 @@ pub(crate) struct Hydraulics {
     pub forces: Tracked<Features<ForceDef>>,
     pub wave_makers: Tracked<Features<WaveMakerDef>>,
     pub links: Tracked<Links>,
+    pub painted_falls: PaintedFalls,
     pub ledger: Ledger,
     /// By pool index, for the pools that are `ramping`.
     ramps: Tracked<Sparse<Ramp>>,
@@ -68,7 +73,7 @@ pub(crate) struct Hydraulics {
     marks: Tracked<Vec<u8>>,
 }
 reusing_clone! {Hydraulics {
-    sources, forces, wave_makers, links, ledger, ramps, ramping, unsettled, marks,
+    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, marks,
 }}
 
 impl Hydraulics {

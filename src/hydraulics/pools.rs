@@ -8,6 +8,7 @@ use crate::base::error::check_count;
 use crate::base::{PoolId, Result, limits};
 use crate::fluid::pool::{Opening, Pool, Pools, Region, RegionPlan};
 use crate::fluid::swell::Clock;
+use crate::terrain::SolidPlan;
 
 impl Hydraulics {
     pub fn add_region(
@@ -20,8 +21,8 @@ impl Hydraulics {
         check_count("links", self.links.table.len() + plan.openings.len(), limits::FEATURES)?;
         let fingerprint = Some(plan.fingerprint());
         let (bodies, mut pools) = (plan.bodies(), Vec::with_capacity(plan.drafts.len()));
-        plan.solids.iter().for_each(|&area| editor.note_area(area));
-        let solids = plan.solids.iter().map(|&area| editor.terrain.add_solid(area)).collect();
+        let solids = plan.blocks.into_iter().map(SolidPlan::plain).chain(plan.solids);
+        let solids = solids.map(|solid| editor.add_solid(solid)).collect();
         for (draft, body) in plan.drafts.into_iter().zip(bodies) {
             let body = pools.get(body as usize).copied().unwrap_or(editor.pools.table.next_id());
             let (volume, unsettled) = (draft.volume, draft.unsettled);

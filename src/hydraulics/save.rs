@@ -1,6 +1,7 @@
 //! Hydraulics as bytes.
 
 use super::link::Links;
+use super::painted_fall::PaintedFalls;
 use super::{Features, Hydraulics, Ledger, Ramp};
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::tracked::Tracked;
@@ -14,6 +15,7 @@ impl Hydraulics {
         self.forces.encode(flow, out);
         self.wave_makers.encode(flow, out);
         self.links.encode(flow, out);
+        self.painted_falls.encode(out);
         self.ledger.encode(out);
         (self.ramping.iter().count() as u32).encode(out);
         self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
@@ -22,12 +24,18 @@ impl Hydraulics {
         }
     }
 
-    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(
+        input: &mut Decoder,
+        pools: &Pools,
+        flow: &mut Flow,
+        liquids: usize,
+    ) -> Result<Self> {
         let mut hydraulics = Self {
             sources: Tracked::new(Features::decode(input, pools, flow)?),
             forces: Tracked::new(Features::decode(input, pools, flow)?),
             wave_makers: Tracked::new(Features::decode(input, pools, flow)?),
             links: Tracked::new(Links::decode(input, pools, flow)?),
+            painted_falls: PaintedFalls::decode(input, liquids)?,
             ledger: Ledger::decode(input)?,
             marks: Tracked::new(vec![0; pools.table.slots()]),
             ..Self::default()

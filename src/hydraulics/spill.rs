@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::FluidEditor;
 use super::editor::Fall;
-use crate::base::math::{EDGE, IRect, UNITS, to_px};
+use crate::base::math::{EDGE, IRect, Trapezoid, UNITS, to_px};
 use crate::base::tracked::Tracked;
-use crate::terrain::Occupant;
+use crate::terrain::{Occupant, Slice};
 
 /// Liquid that has run along this many solids without reaching a pool is lost.
 const MOST_HOPS: usize = 64;
@@ -19,6 +19,13 @@ pub(super) enum End {
     Walled,
     Pool(u32),
     Lost,
+}
+
+/// On a tie a pool comes before the floor under it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Landing {
+    Pool(u32),
+    Ground(Trapezoid),
 }
 
 /// The way from one end of a rim.
@@ -49,8 +56,8 @@ impl Tracer {
         [-1, 1].into_iter().any(|side| self.trace(pool, side, editor).end != End::Walled)
     }
 
-    /// Follows liquid over the left (-1) or right (1) end of a pool's rim: along the tops of solids
-    /// and down from their edges. A wall turns it back once.
+    /// Follows liquid over the left (-1) or right (1) end of a pool's rim: along the tops of solids,
+    /// down slopes, and down from their edges. A wall turns it back once.
     pub fn trace(&mut self, pool: u32, mut side: i32, editor: &FluidEditor) -> Route {
         let rim = editor.pools.table[pool].shape.top();
         let beyond = |area: IRect, side: i32| if side < 0 { area.left - 1 } else { area.right };
@@ -70,11 +77,24 @@ impl Tracer {
             }
             match landing {
                 None => break,
-                Some((_, _, Occupant::Pool(below))) => {
-                    return Route { end: End::Pool(below), ..route };
+                Some((_, Landing::Pool(below))) => return Route { end: End::Pool(below), ..route },
+                Some((_, Landing::Ground(slope))) if slope.top[0] != slope.top[1] => {
+                    side = (slope.top[1] - slope.top[0]).signum();
+                    let [foot, low] = slope.corners()[usize::from(side > 0)];
+                    let (end, way) =
+                        (foot + side.min(0), IRect { top: y, bottom: low, ..slope.bounds() });
+                    if let Some(below) = pool_on(way, pool, editor) {
+                        return Route { end: End::Pool(below), ..route };
+                    }
+                    if wall_between(end, end, low - UNITS as i32, editor) {
+                        break;
+                    }
+                    (x, y) = (end, low);
                 }
-                Some((_, solid, _)) if !wall_between(x, beyond(solid, side), y, editor) => {
-                    x = beyond(solid, side)
+                Some((_, Landing::Ground(solid)))
+                    if !wall_between(x, beyond(solid.bounds(), side), y, editor) =>
+                {
+                    x = beyond(solid.bounds(), side)
                 }
                 Some(_) if y == rim.top => return Route { end: End::Walled, ..route },
                 Some(_) if turned => break,
@@ -90,7 +110,7 @@ impl Tracer {
         [x, y]: [i32; 2],
         own: u32,
         editor: &FluidEditor,
-    ) -> Option<(i32, IRect, Occupant)> {
+    ) -> Option<(i32, Landing)> {
         if !self.additions.matches(&editor.terrain.additions) {
             self.additions.clone_from(&editor.terrain.additions);
             self.clear_to.clear();
@@ -101,37 +121,61 @@ impl Tracer {
             let ray =
                 IRect { left: x, top: from - 1, right: x + 1, bottom: EDGE.min(from + reach) };
             let mut landing = None;
-            editor.terrain.query(ray, |area, occupant| {
-                // On a tie a pool comes before the floor under it. The last keys only break ties.
-                let key = match occupant {
-                    Occupant::Solid => (area.top.max(y), u32::MAX, area),
-                    Occupant::Pool(pool) if pool == own => return,
-                    Occupant::Pool(pool) => {
-                        let level = (editor.pools.fill(pool).level * f64::from(UNITS)) as i32;
-                        (level.clamp(area.top, area.bottom).max(y), pool, area)
-                    }
-                };
+            let mut offer = |area: IRect, found: (i32, Landing)| {
                 first_met = first_met.min(area.top.max(from));
-                if key.0 <= ray.bottom && landing.is_none_or(|(best, _)| key < best) {
-                    landing = Some((key, occupant));
+                if found.0 <= ray.bottom && landing.is_none_or(|best| found < best) {
+                    landing = Some(found);
+                }
+            };
+            editor.terrain.query(ray, |area, occupant| match occupant {
+                Occupant::Block(_) => offer(area, (area.top.max(y), Landing::Ground(area.into()))),
+                Occupant::Detailed(solid) => editor.terrain.slices_near(solid, ray, &mut |slice| {
+                    let [top, bottom] = slice.shape.span_at(x.into()).map(|y| y as i32);
+                    if slice.holds_liquid() && bottom >= y {
+                        offer(area, (top.max(y), Landing::Ground(slice.shape)));
+                    }
+                }),
+                Occupant::Pool(pool) if pool == own => {}
+                Occupant::Pool(pool) => {
+                    offer(
+                        area,
+                        (
+                            level_of(pool, editor).clamp(area.top, area.bottom).max(y),
+                            Landing::Pool(pool),
+                        ),
+                    );
                 }
             });
             if landing.is_some() || ray.bottom >= editor.terrain.deepest {
                 if first_met > from + FIRST_REACH / 2 {
                     self.clear_to.insert(([x, y], own), first_met);
                 }
-                return landing.map(|((y, _, area), occupant)| (y, area, occupant));
+                return landing;
             }
             reach *= 2;
         }
     }
 }
 
+fn level_of(pool: u32, editor: &FluidEditor) -> i32 {
+    (editor.pools.fill(pool).level * f64::from(UNITS)) as i32
+}
+
+/// The highest pool but `own` that reaches into the box around a `way` down a slope.
+fn pool_on(way: IRect, own: u32, editor: &FluidEditor) -> Option<u32> {
+    let mut best: Option<(i32, u32)> = None;
+    editor.terrain.query(way, |_, occupant| {
+        if let Occupant::Pool(pool) = occupant
+            && pool != own
+            && level_of(pool, editor) <= way.bottom
+        {
+            best = best.into_iter().chain([(level_of(pool, editor), pool)]).min();
+        }
+    });
+    best.map(|(_, pool)| pool)
+}
+
 fn wall_between(from: i32, to: i32, y: i32, editor: &FluidEditor) -> bool {
-    let mut found = false;
-    editor.terrain.solids_in(
-        IRect { left: from.min(to), top: y - 1, right: from.max(to) + 1, bottom: y },
-        |_| found = true,
-    );
-    found
+    let way = IRect { left: from.min(to), top: y - 1, right: from.max(to) + 1, bottom: y };
+    editor.terrain.is_solid_in(way, Slice::holds_liquid)
 }

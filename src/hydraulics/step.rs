@@ -14,6 +14,7 @@ impl Hydraulics {
         editor.is_step = true;
         editor.pools.stop_levels(&mut editor.changes.new_pools);
         self.move_ramps(editor);
+        self.painted_falls.show(editor);
         // An idle list is not borrowed to be changed, so that snapshots need not copy it.
         if !self.forces.busy.is_empty() {
             self.forces.act(editor);

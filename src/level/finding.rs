@@ -1,6 +1,6 @@
 //! One decision about what is liquid or solid, as `inspect` shows it.
 
-use super::detect::{Kind, Reason, Role, Tier};
+use super::detect::{Kind, Reason, Role};
 
 /// What a tile, an object or an IntGrid value was taken as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +16,10 @@ pub enum Outcome {
     NearlyLiquid,
     /// It is not solid, but looks as if it might be meant to be.
     NearlySolid,
+    /// It is a one-way solid.
+    OneWay,
+    /// It is a waterfall, which holds no liquid.
+    Waterfall,
 }
 
 /// One decision about the cells or objects of one layer.
@@ -37,24 +41,21 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// `best` is the tier of solids that the level uses.
-    pub(super) fn new(layer: String, reason: Reason, count: u64, best: Tier) -> Self {
-        let Reason { role, mut rule, selector } = reason;
+    pub(super) fn new(layer: String, reason: Reason, count: u64) -> Self {
+        let Reason { role, rule, selector } = reason;
         let (outcome, liquid) = match role {
             Role::Liquid(kind) => (Outcome::Liquid, Some(kind.unwrap_or(Kind::Water).name())),
             Role::NearlyLiquid(kind) => (Outcome::NearlyLiquid, Some(kind.name())),
-            Role::Solid(tier) if tier <= best => (Outcome::Solid, None),
-            Role::Solid(_) => {
-                rule += ", but an earlier rule found solids";
-                (Outcome::NearlySolid, None)
-            }
+            Role::Fall(kind) => (Outcome::Waterfall, Some(kind.name())),
+            Role::Ground(ground) if ground.is_one_way() => (Outcome::OneWay, None),
+            Role::Ground(_) => (Outcome::Solid, None),
             Role::NearlySolid => (Outcome::NearlySolid, None),
             Role::Ignored => (Outcome::Ignored, None),
         };
         let flag = selector.and_then(|selector| match outcome {
             Outcome::Liquid | Outcome::Solid => Some(selector.flag("ignore", None)),
-            Outcome::NearlyLiquid => Some(selector.flag("liquid", liquid)),
-            Outcome::NearlySolid => Some(selector.flag("solid", None)),
+            Outcome::NearlyLiquid | Outcome::Waterfall => Some(selector.flag("liquid", liquid)),
+            Outcome::NearlySolid | Outcome::OneWay => Some(selector.flag("solid", None)),
             Outcome::Ignored => None,
         });
         Self { outcome, liquid: liquid.map(Into::into), layer, count, rule, flag }

@@ -6,6 +6,7 @@ use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
 use super::import::Import;
 use super::ldtk::{self, Scope};
+use super::objects::Room;
 use super::scene::Scene;
 use super::text::{Node, Source};
 use super::{Contents, tiled};
@@ -31,7 +32,14 @@ pub fn read(
     match source.text.trim_start().chars().next() {
         None => Err(LevelError::new("the file is empty", "restore it, or save it again")),
         // No scene starts with a slash, so that is JSON with a comment, and is refused as such.
-        Some('<' | '{' | '/') => Ok(Contents::Editor(read_levels(&source, scope, import)?)),
+        Some('<' | '{' | '/') => {
+            let (levels, rooms) = read_levels(&source, scope, import)?.into_iter().unzip();
+            Ok(Contents::Editor(levels, rooms))
+        }
+        Some(_) if is_lua(&source.text) => Err(LevelError::new(
+            "this is Tiled's Lua export",
+            "open the .tmx file that it was made from",
+        )),
         Some(_) => {
             import.options.insist_on_no_editor(&level_name(file))?;
             Ok(Contents::Scene(Box::new(Scene::read(source)?)))
@@ -39,17 +47,23 @@ pub fn read(
     }
 }
 
-fn read_levels(source: &Source, scope: Scope, import: &mut Import) -> Result<Vec<EditorLevel>> {
+fn is_lua(text: &str) -> bool {
+    text.trim_start().strip_prefix("return").is_some_and(|rest| rest.trim_start().starts_with('{'))
+}
+
+fn read_levels(
+    source: &Source,
+    scope: Scope,
+    import: &mut Import,
+) -> Result<Vec<(EditorLevel, Room)>> {
     let root = Node::root(source)?;
     let refuse =
         |what: &str, fix| Err(source.blame(LevelError::new(format!("this is {what}"), fix)));
-    let is_map = root.has("layers")
-        && ["orientation", "tilewidth", "tilesets"].iter().any(|key| root.has(key));
     match root.kind().to_lowercase().as_str() {
-        kind if kind == "map" || is_map => {
+        _ if tiled::is_map(&root) => {
             let name = level_name(source.path.as_deref());
             import.options.insist_on_one_level(&name)?;
-            Ok(vec![tiled::read(&root, name, import)?])
+            Ok(vec![tiled::read(&root, name, [0.0; 2], import)?])
         }
         _ if root.has("jsonVersion") || root.has("defs") => ldtk::read(&root, scope, import),
         _ if root.has("layerInstances") => {
@@ -57,7 +71,9 @@ fn read_levels(source: &Source, scope: Scope, import: &mut Import) -> Result<Vec
         }
         "tileset" => refuse("a Tiled tileset", "open a map that uses it"),
         "template" => refuse("a Tiled template", "open a map that uses it"),
-        "world" => refuse("a Tiled world", "open one of its maps"),
+        kind if kind == "world" || root.has("maps") || root.has("patterns") => {
+            tiled::read_world(&root, import)
+        }
         tag if root.is_xml() => {
             refuse(&format!("XML for {}, not a Tiled map", quoted(tag)), "open a .tmx file")
         }

@@ -1,9 +1,12 @@
 //! The solids and the liquid of a level: what every kind of file comes down to.
 
+use std::collections::BTreeMap;
+
 use super::detect::Kind;
 use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
 use super::shape::Placed;
+use crate::base::LiquidId;
 use crate::fluid::pool::{PoolDef, PoolSettings, RegionDef};
 use crate::terrain::SolidDef;
 use crate::world::{World, WorldDef};
@@ -13,7 +16,10 @@ pub struct Geometry {
     /// The names of the liquids that the settings refer to, by index. Another world may number
     /// its own differently.
     pub liquids: Vec<String>,
-    pub solids: Vec<Placed>,
+    /// The plain rectangles, and then the rest, with their names.
+    pub blocks: Vec<Placed>,
+    pub solids: Vec<(SolidDef, Option<String>)>,
+    pub falls: Vec<(Placed, LiquidId)>,
     /// Later ones cover earlier ones.
     pub patches: Vec<Patch>,
     pub pools: Vec<PoolDef>,
@@ -30,15 +36,24 @@ pub struct Patch {
 impl Default for Geometry {
     fn default() -> Self {
         let liquids = Kind::ALL.map(|kind| kind.name().to_owned()).into();
-        Self { liquids, solids: Vec::new(), patches: Vec::new(), pools: Vec::new() }
+        let (blocks, solids, falls, patches, pools) = Default::default();
+        Self { liquids, blocks, solids, falls, patches, pools }
     }
 }
 
 impl Geometry {
     pub fn from_levels(levels: &[EditorLevel]) -> Self {
-        let mut geometry = Self::default();
+        let (mut geometry, mut names) = (Self::default(), UniqueNames::default());
         for level in levels {
-            geometry.solids.extend(level.solids.iter().map(|rect| rect.placed()));
+            geometry.blocks.extend(level.ground.blocks.iter().map(|rect| rect.placed()));
+            geometry.solids.extend(level.ground.others().map(|def| (def, None)));
+            let placed = level.placed_solids.iter();
+            geometry.solids.extend(
+                placed.map(|(def, name)| (*def, name.as_ref().map(|name| names.of("solid", name)))),
+            );
+            geometry
+                .falls
+                .extend(level.falls.iter().map(|(rect, liquid)| (rect.placed(), *liquid)));
             geometry.patches.extend(level.paints.iter().map(|paint| Patch {
                 name: level.name.clone(),
                 settings: paint.settings,
@@ -48,7 +63,7 @@ impl Geometry {
         geometry
     }
 
-    /// The region to add to `world`, with `prefix` before the name of each pool.
+    /// The region to add to `world`, with `prefix` before the name of each pool and solid.
     pub fn to_region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
         let translate = |settings: PoolSettings| -> Result<_> {
             let name = &self.liquids[settings.liquid.index() as usize];
@@ -58,8 +73,21 @@ impl Geometry {
             })?;
             Ok(settings.liquid(liquid))
         };
-        let solids = self.solids.iter().map(|&(corner, size)| SolidDef::rect(corner, size));
-        let mut region = RegionDef::new().solids(solids);
+        let blocks = self.blocks.iter().map(|&(corner, size)| SolidDef::rect(corner, size));
+        let mut region = RegionDef::new().solids(blocks);
+        for (def, name) in &self.solids {
+            region = match name {
+                Some(name) => region.named_solid(format!("{prefix}{name}"), *def),
+                None => region.solids([*def]),
+            };
+        }
+        for &((corner, size), liquid) in &self.falls {
+            region = region.fall(
+                corner,
+                size,
+                translate(PoolSettings::default().liquid(liquid))?.liquid,
+            );
+        }
         for Patch { name, settings, rects } in &self.patches {
             let rects = rects.iter().copied();
             region = region.paint(format!("{prefix}{name}"), rects, translate(*settings)?);
@@ -77,5 +105,16 @@ impl Geometry {
         let mut world = World::new(WorldDef::default())?;
         world.add_region(&self.to_region(&world, "")?)?;
         Ok(world)
+    }
+}
+
+/// Designers copy objects with their names, so later ones become `name/1`, `name/2` and so on.
+#[derive(Default)]
+pub struct UniqueNames(BTreeMap<(&'static str, String), u32>);
+
+impl UniqueNames {
+    pub fn of(&mut self, kind: &'static str, name: &str) -> String {
+        let before = self.0.entry((kind, name.into())).and_modify(|count| *count += 1).or_default();
+        if *before == 0 { name.into() } else { format!("{name}/{before}") }
     }
 }

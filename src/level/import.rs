@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::detect::{Candidate, Kind, liquid_named};
+use super::art::ArtBuilder;
+use super::detect::{Candidate, Kind, fall_named, liquid_named};
 use super::error::{LevelError, Result, quoted, suggest};
 use super::limits::{self, Budget};
 use super::options::{LoadOptions, Selector};
 use super::text::{Node, Source, file};
+use crate::view::ArtTile;
 
 pub struct Import<'a> {
     pub options: &'a LoadOptions,
@@ -16,6 +18,8 @@ pub struct Import<'a> {
     pub runs: Budget,
     /// How many findings its levels have so far.
     pub findings: usize,
+    /// `None` unless the options ask for it.
+    pub art: Option<ArtBuilder>,
     referenced_bytes: Budget,
     unused_selectors: BTreeSet<&'a Selector>,
     warnings: Vec<LevelError>,
@@ -23,8 +27,10 @@ pub struct Import<'a> {
 
 impl<'a> Import<'a> {
     pub fn new(options: &'a LoadOptions) -> Result<Self> {
-        if let Some((kind, _)) =
-            options.liquids.iter().find(|(kind, _)| liquid_named(kind).is_none())
+        if let Some((kind, _)) = options
+            .liquids
+            .iter()
+            .find(|(kind, _)| liquid_named(kind).is_none() && fall_named(kind).is_none())
         {
             let cause = format!("{} is not a liquid that an override can name", quoted(kind));
             return Err(LevelError::new(cause, suggest(kind, Kind::ALL.map(Kind::name))));
@@ -35,6 +41,7 @@ impl<'a> Import<'a> {
             cells: Budget::new(limits::CELLS),
             runs: Budget::new(limits::RUNS),
             findings: 0,
+            art: options.keeps_art.then(ArtBuilder::default),
             referenced_bytes: Budget::new(limits::TOTAL_BYTES),
             unused_selectors: options.selectors().collect(),
             warnings: Vec::new(),
@@ -48,10 +55,36 @@ impl<'a> Import<'a> {
 
     /// Keeps a warning about `node`, unless the same was said of another.
     pub fn warn(&mut self, node: &Node, warning: LevelError) {
-        let is_new = self.warnings.iter().all(|other| other.cause() != warning.cause());
-        if is_new && self.warnings.len() < limits::WARNINGS {
+        if self.has_room_for(&warning) {
             self.warnings.push(node.blame(warning));
         }
+    }
+
+    /// The same about all of a file.
+    pub fn warn_of_file(&mut self, file: Option<&Path>, warning: LevelError) {
+        if self.has_room_for(&warning) {
+            self.warnings.push(warning.located(file, None));
+        }
+    }
+
+    fn has_room_for(&self, warning: &LevelError) -> bool {
+        self.warnings.len() < limits::WARNINGS
+            && self.warnings.iter().all(|other| other.cause() != warning.cause())
+    }
+
+    /// The place of an image that `node` names, if art is wanted.
+    pub fn image(
+        &mut self,
+        node: &Node,
+        reference: &str,
+        transparent: Option<[u8; 3]>,
+    ) -> Option<u32> {
+        let art = self.art.as_mut().filter(|_| !reference.is_empty())?;
+        Some(art.image(node.source.path.as_deref(), reference, transparent))
+    }
+
+    pub fn add_art(&mut self, tile: Option<ArtTile>) {
+        self.art.iter_mut().zip(tile).for_each(|(art, tile)| art.add(tile));
     }
 
     /// For a layer of a kind that a later version of its editor may have added.

@@ -26,6 +26,7 @@ pub const LAYER_CELLS: Limit = Limit::new(1 << 26, "cells in a layer", SPLIT);
 pub const CELLS: Limit = Limit::new(1 << 28, "cells in all layers", SPLIT);
 pub const RUNS: Limit = Limit::new(1 << 23, "horizontal runs of liquid and solid", SPLIT);
 pub const TUNINGS: Limit = Limit::new(1 << 16, "differently tuned liquids in a level", SPLIT);
+pub const ART_TILES: Limit = Limit::new(1 << 21, "tiles to draw", "load fewer levels at a time");
 pub const POLYGON_POINTS: Limit = Limit::new(1 << 16, "points in a polygon", "simplify it");
 
 /// A world within its own limits can save as more than any map may be.

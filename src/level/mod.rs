@@ -23,10 +23,12 @@
 //! or solid in an editor's file, and [`Report`] says what was, and why.
 
 // An editor's file passes through `text` (encodings and syntax), `tiled` or `ldtk` (what is
-// where), `detect` (what is liquid or solid) and `shape` (rectangles), and ends as one
-// `editor_level` for each level. Those and scenes come down to `geometry`, which becomes pools.
+// where), `detect` (what is liquid or solid) and `shape` (rectangles and slices) onto a `canvas`, and
+// ends as one `editor_level` for each level. Those and scenes come down to `geometry`, which becomes pools.
 
 mod advice;
+mod art;
+mod canvas;
 mod cells;
 mod detect;
 mod editor_level;
@@ -34,31 +36,37 @@ mod error;
 mod finding;
 mod format;
 mod geometry;
+mod ground;
 mod import;
 mod ldtk;
 mod limits;
+mod objects;
 mod options;
 mod report;
 mod scene;
 mod shape;
 mod text;
+mod things;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
 use crate::fluid::pool::RegionDef;
 use crate::world::World;
+pub use art::{Art, ArtImage};
 use editor_level::EditorLevel;
 pub use error::LevelError;
 use error::Result;
 pub use finding::{Finding, Outcome};
-use geometry::Geometry;
+use geometry::{Geometry, UniqueNames};
 use import::Import;
 use ldtk::Scope;
+pub use objects::{Fields, Object, ObjectShape, Room};
 pub use options::{LoadOptions, Selector};
 pub use report::{LevelReport, Report};
 use scene::Scene;
 use text::Source;
+use things::Thing;
 
 /// A scene, a Tiled map, levels of an LDtk project or a saved world, read and ready to run.
 #[derive(Clone)]
@@ -66,13 +74,15 @@ pub struct Level {
     file: Option<PathBuf>,
     contents: Contents,
     warnings: Vec<LevelError>,
+    art: Art,
+    allows_dry: bool,
 }
 
 brief_debug!(Level, |it| { file: it.file, warnings: it.warnings });
 
 #[derive(Clone)]
 enum Contents {
-    Editor(Vec<EditorLevel>),
+    Editor(Vec<EditorLevel>, Vec<Room>),
     Scene(Box<Scene>),
     Saved(Box<World>),
 }
@@ -110,8 +120,14 @@ impl Level {
     /// # Errors
     /// If a key is unknown or missing, or a value is one that the world refuses.
     pub fn from_scene(text: &str) -> Result<Self> {
-        let scene = Scene::read(Source { path: None, text: text.into() })?;
-        Ok(Self { file: None, contents: Contents::Scene(Box::new(scene)), warnings: Vec::new() })
+        let contents = Contents::Scene(Box::new(Scene::read(Source::new(None, text.into()))?));
+        Ok(Self {
+            file: None,
+            contents,
+            warnings: Vec::new(),
+            art: Art::default(),
+            allows_dry: true,
+        })
     }
 
     fn read_file(path: &Path, options: &LoadOptions, scope: Scope) -> Result<Self> {
@@ -128,7 +144,39 @@ impl Level {
     ) -> Result<Self> {
         let mut import = Import::new(options)?;
         let contents = format::read(file, bytes, scope, &mut import)?;
-        Ok(Self { file: file.map(Path::to_owned), contents, warnings: import.into_warnings(file) })
+        let art = import.art.take().unwrap_or_default();
+        if let Contents::Editor(levels, _) = &contents {
+            let is_dry = options.allows_dry && levels.iter().all(|level| level.paints.is_empty());
+            let others = [
+                is_dry.then(|| advice::for_levels(levels)),
+                art.is_too_large.then(|| limits::ART_TILES.exceeded()),
+            ];
+            let warnings =
+                advice::for_ground(levels).into_iter().chain(others.into_iter().flatten());
+            warnings.for_each(|warning| import.warn_of_file(file, warning));
+        }
+        let (warnings, allows_dry) = (import.into_warnings(file), options.allows_dry);
+        Ok(Self { file: file.map(Path::to_owned), contents, warnings, art: art.art, allows_dry })
+    }
+
+    /// The maps or levels that were read from an editor's file, each with its bounds and the objects that
+    /// are the game's own. A scene or a saved world has none.
+    ///
+    /// ```
+    /// use millpond::level::{Level, LoadOptions};
+    ///
+    /// let level = Level::open("examples/cove/cove.tmx", &LoadOptions::default())?;
+    /// let chest = level.rooms()[0].objects.iter().find(|object| object.class == "Chest").unwrap();
+    /// assert_eq!(chest.fields.get("coins"), Some("25"));
+    /// # Ok::<(), millpond::level::LevelError>(())
+    /// ```
+    pub fn rooms(&self) -> &[Room] {
+        if let Contents::Editor(_, rooms) = &self.contents { rooms } else { &[] }
+    }
+
+    /// Its tiles and the paths of their images. It is empty unless [`LoadOptions::art`] asked for it.
+    pub fn art(&self) -> &Art {
+        &self.art
     }
 
     /// What is odd about the file, but did not stop it being read: the first 50 such things.
@@ -141,23 +189,26 @@ impl Level {
     /// # Errors
     /// If the level passes one of the world's [`limits`](crate::limits). Also if a Tiled map or an
     /// LDtk project has no liquid, with advice on marking some: [`to_region`](Self::to_region)
-    /// accepts that.
+    /// and [`LoadOptions::allow_dry`] accept that. Also if one of millpond's things that was placed in
+    /// the editor is refused.
     pub fn to_world(&self) -> Result<World> {
         match &self.contents {
-            Contents::Editor(levels) => {
-                let world = self.blame(Geometry::from_levels(levels).to_world())?;
-                let is_dry = world.pools().next().is_none();
-                if is_dry { self.blame(Err(advice::for_levels(levels))) } else { Ok(world) }
+            Contents::Editor(levels, _) => {
+                let mut world = self.blame(Geometry::from_levels(levels).to_world())?;
+                if world.pools().next().is_none() && !self.allows_dry {
+                    return self.blame(Err(advice::for_levels(levels)));
+                }
+                add_things(levels, &mut world).map(|()| world)
             }
             Contents::Scene(scene) => Ok(scene.world.clone()),
             Contents::Saved(world) => Ok(World::clone(world)),
         }
     }
 
-    /// The level's liquid and solids, to stream into a running world. A scene's entities,
-    /// sources, forces, wave makers and links are left out.
+    /// The level's liquid and solids, to stream into a running world. Its entities, sources,
+    /// forces, wave makers, links and edits are left out.
     ///
-    /// `prefix` goes before the name of each pool, so that a level can be in a world twice.
+    /// `prefix` goes before the name of each pool and solid, so that a level can be in a world twice.
     ///
     /// ```
     /// use millpond::level::Level;
@@ -179,7 +230,7 @@ impl Level {
     /// If this is a saved world, or a scene with a liquid of its own that `world` lacks.
     pub fn to_region(&self, world: &World, prefix: &str) -> Result<RegionDef> {
         self.blame(match &self.contents {
-            Contents::Editor(levels) => Geometry::from_levels(levels).to_region(world, prefix),
+            Contents::Editor(levels, _) => Geometry::from_levels(levels).to_region(world, prefix),
             Contents::Scene(scene) => scene.geometry.to_region(world, prefix),
             Contents::Saved(_) => Err(not_a_design("added to another")),
         })
@@ -192,7 +243,10 @@ impl Level {
     /// over the limits of a scene.
     pub fn to_scene(&self) -> Result<String> {
         match &self.contents {
-            Contents::Editor(levels) => self.blame(scene::write(&Geometry::from_levels(levels))),
+            Contents::Editor(levels, _) => {
+                let things = things(levels).map(|(thing, keys)| (thing.section, keys));
+                self.blame(scene::write(&Geometry::from_levels(levels), things))
+            }
             Contents::Scene(scene) => Ok(scene.text.clone()),
             Contents::Saved(_) => self.blame(Err(not_a_design("written as a scene"))),
         }
@@ -201,6 +255,24 @@ impl Level {
     fn blame<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.located(self.file.as_deref(), None))
     }
+}
+
+/// Each of millpond's things with all its keys, in the order in which a scene adds them.
+fn things(levels: &[EditorLevel]) -> impl Iterator<Item = (&Thing, String)> {
+    let (all, mut names) = (levels.iter().flat_map(|level| &level.things), UniqueNames::default());
+    let in_order = scene::THINGS
+        .into_iter()
+        .flat_map(move |(section, _)| all.clone().filter(move |thing| thing.section == section));
+    in_order.map(move |thing| {
+        let name = thing.name.iter().map(|name| toml::Value::from(names.of(thing.section, name)));
+        (thing, String::from_iter(name.map(|name| format!("name = {name}\n"))) + &thing.keys)
+    })
+}
+
+fn add_things(levels: &[EditorLevel], world: &mut World) -> Result<()> {
+    things(levels).try_for_each(|(thing, keys)| {
+        scene::add_thing(thing.section, keys, world).map_err(|error| thing.blame(&error))
+    })
 }
 
 fn not_a_design(use_: &str) -> LevelError {

@@ -8,7 +8,8 @@ use super::text::same;
 
 /// Chooses levels from a project, and corrects what is taken as liquid or solid.
 ///
-/// Where several overrides select one thing, `ignore` wins, then the first `liquid`, then `solid`.
+/// Where several overrides select one thing, `ignore` wins, then the first `liquid`, then `one_way`,
+/// then `solid`.
 ///
 /// ```
 /// use millpond::level::LoadOptions;
@@ -27,12 +28,15 @@ pub struct LoadOptions {
     pub(super) depth: Option<i32>,
     pub(super) liquids: Vec<(String, Selector)>,
     pub(super) solids: Vec<Selector>,
+    pub(super) one_ways: Vec<Selector>,
     pub(super) ignored: Vec<Selector>,
     pub(super) water_line: Option<f32>,
+    pub(super) allows_dry: bool,
+    pub(super) keeps_art: bool,
 }
 
 impl LoadOptions {
-    /// Loads only this level of an LDtk project, at its place in the editor.
+    /// Loads only this level of an LDtk project, or map of a Tiled world, at its place in the editor.
     pub fn level(mut self, name: impl Into<String>) -> Self {
         self.level = Some(name.into());
         self
@@ -60,6 +64,25 @@ impl LoadOptions {
     /// Takes what `selector` selects as solid, as well as the solids that are detected.
     pub fn solid(mut self, selector: Selector) -> Self {
         self.solids.push(selector);
+        self
+    }
+
+    /// Takes what `selector` selects as one-way solids.
+    pub fn one_way(mut self, selector: Selector) -> Self {
+        self.one_ways.push(selector);
+        self
+    }
+
+    /// Lets [`Level::to_world`](super::Level::to_world) accept a level with no liquid, which then only gets a
+    /// warning.
+    pub fn allow_dry(mut self, allow: bool) -> Self {
+        self.allows_dry = allow;
+        self
+    }
+
+    /// Keeps the level's tiles, for [`Level::art`](super::Level::art).
+    pub fn art(mut self, keep: bool) -> Self {
+        self.keeps_art = keep;
         self
     }
 
@@ -99,7 +122,7 @@ impl LoadOptions {
 
     pub(super) fn selectors(&self) -> impl Iterator<Item = &Selector> {
         let liquids = self.liquids.iter().map(|(_, selector)| selector);
-        self.ignored.iter().chain(liquids).chain(&self.solids)
+        self.ignored.iter().chain(liquids).chain(&self.one_ways).chain(&self.solids)
     }
 }
 
@@ -108,10 +131,10 @@ impl LoadOptions {
 /// | Text | Selects |
 /// | --- | --- |
 /// | `layer:NAME` | All in a layer, or in a group of layers |
-/// | `class:NAME` | Tiles, objects and layers of a class or type; a group of IntGrid values |
+/// | `class:NAME` | Tiles, objects and layers of a class or type; Wang colours; enum tags; a group of IntGrid values |
 /// | `name:NAME` | Objects of a name |
 /// | `prop:NAME`, `prop:NAME=VALUE` | What has a property that is not false, or has that value |
-/// | `tile:ID`, `tile:IMAGE` | Tiles, by global id or by the name of their image file |
+/// | `tile:ID`, `tile:IMAGE` | Tiles, by global id, or by the name of their image file or tileset |
 /// | `intgrid:VALUE`, `intgrid:LAYER/VALUE` | IntGrid cells, by number or identifier |
 /// | `entity:NAME` | LDtk entities |
 ///

@@ -9,8 +9,9 @@ use super::finding::Finding;
 use super::geometry::Geometry;
 use super::ldtk::Scope;
 use super::shape::union_area;
-use super::{Contents, Level, LoadOptions, advice, format};
-use crate::base::math::{EDGE, IRect};
+use super::{Contents, Level, LoadOptions, add_things, advice, format};
+use crate::base::math::{EDGE, IRect, to_px};
+use crate::terrain::{SolidDef, SolidPlan};
 use crate::world::World;
 
 /// What was found in a file: the result of `millpond inspect`.
@@ -49,6 +50,8 @@ pub struct LevelReport {
     pub marked_area: BTreeMap<String, f64>,
     /// The area of its solids, in px².
     pub solid_area: f64,
+    /// The length of the top edges of its one-way solids, in px. They are no part of `solid_area`.
+    pub one_way_length: f64,
     /// How many pools it makes when it is loaded alone.
     pub pools: usize,
     /// Why each part is liquid or solid, or nearly. Scenes need no reasons, and have none.
@@ -65,18 +68,27 @@ impl Report {
         let level = Level::read_file(path.as_ref(), options, Scope::Everything)?;
         let name = format::level_name(level.file.as_deref());
         let levels: Vec<_> = match &level.contents {
-            Contents::Editor(levels) => levels
+            Contents::Editor(levels, _) => levels
                 .iter()
                 .map(|drawn| level.blame(of_editor_level(drawn)))
                 .collect::<Result<_>>()?,
             Contents::Scene(scene) => vec![of_geometry(name, &scene.geometry, &scene.world)],
             Contents::Saved(world) => vec![of_saved(name, world)],
         };
-        let mut warnings = level.warnings;
-        if let (Contents::Editor(drawn), true) =
-            (&level.contents, levels.iter().all(|level| level.pools == 0))
-        {
-            warnings.push(advice::for_levels(drawn).located(level.file.as_deref(), None));
+        let mut warnings = level.warnings.clone();
+        if let Contents::Editor(drawn, _) = &level.contents {
+            if levels.iter().all(|level| level.pools == 0) {
+                warnings.push(advice::for_levels(drawn).located(level.file.as_deref(), None));
+            }
+            // Things may reach from one level into the next, so they are tried with all of their plane.
+            let mut planes = BTreeMap::<_, Vec<_>>::new();
+            let has_things = drawn.iter().any(|level| !level.things.is_empty());
+            for level in drawn.iter().filter(|_| has_things) {
+                planes.entry((&level.world, level.depth)).or_default().push(level.clone());
+            }
+            for plane in planes.values() {
+                add_things(plane, &mut level.blame(Geometry::from_levels(plane).to_world())?)?;
+            }
         }
         Ok(Self { levels, warnings })
     }
@@ -113,9 +125,14 @@ fn of_geometry(name: String, geometry: &Geometry, world: &World) -> LevelReport 
     LevelReport {
         name,
         marked_area: areas.filter(|&(_, area)| area > 0.0).collect(),
-        solid_area: union_area(&Vec::from_iter(geometry.solids.iter().map(IRect::from_placed))),
         pools: world.pools().count(),
-        ..LevelReport::default()
+        ..of_solids(
+            geometry
+                .blocks
+                .iter()
+                .map(|&(corner, size)| SolidDef::rect(corner, size))
+                .chain(geometry.solids.iter().map(|solid| solid.0)),
+        )
     }
 }
 
@@ -127,7 +144,30 @@ fn of_saved(name: String, world: &World) -> LevelReport {
             marked_area.insert(liquid.name.clone(), volume);
         }
     }
-    let solids = world.solids().map(|(_, solid)| IRect::from_placed(&(solid.position, solid.size)));
-    let (solid_area, pools) = (union_area(&Vec::from_iter(solids)), world.pools().count());
-    LevelReport { name, marked_area, solid_area, pools, ..LevelReport::default() }
+    LevelReport {
+        name,
+        marked_area,
+        pools: world.pools().count(),
+        ..of_solids(world.solids().map(|(_, def)| def))
+    }
+}
+
+fn of_solids(solids: impl Iterator<Item = SolidDef>) -> LevelReport {
+    let (mut rects, mut one_way_length) = (Vec::new(), 0.0);
+    for def in solids {
+        if def.is_plain() {
+            rects.push(IRect::from_placed(&(def.position, def.size)));
+            continue;
+        }
+        let still = SolidPlan::new(&def.one_way(false).velocity([0.0; 2]).travel(None), None);
+        for slice in still.iter().flat_map(SolidPlan::banks) {
+            let [run, rise] = [slice.right - slice.left, slice.top[1] - slice.top[0]]
+                .map(|units| f64::from(to_px(units)));
+            match def.one_way {
+                true => one_way_length += (run * run + rise * rise).sqrt(),
+                false => rects.extend(slice.rows()),
+            }
+        }
+    }
+    LevelReport { solid_area: union_area(&rects), one_way_length, ..LevelReport::default() }
 }

@@ -1,5 +1,9 @@
 //! The picture, cut into bands of rows, and the one loop that runs every shader over it.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::color::Rgb;
@@ -124,6 +128,42 @@ impl Band<'_> {
             let pixels = &mut self.pixels[(area.top - bounds.top) as usize * self.width..];
             self.engine.run(Paint { pixels, width: self.width, area, shader });
         }
+    }
+
+    /// Lets `paint` change each pixel of `area`, given its centre. It is far slower than a [`Shader`].
+    #[inline]
+    pub fn paint_each(&mut self, area: PixelBox, mut paint: impl FnMut(Vec2, &mut Pixel)) {
+        let Some(area) = area.clipped(self.bounds()) else { return };
+        for y in area.top..area.bottom {
+            let row = self.row(area, y);
+            for (pixel, x) in self.pixels[row].iter_mut().zip(area.left..) {
+                paint(Vec2::new(x as f32 + 0.5, y as f32 + 0.5), pixel);
+            }
+        }
+    }
+
+    /// Does what `paint` does, but leaves the boxes of `spared` as they were.
+    pub fn paint_around(&mut self, spared: &Layer<()>, paint: impl FnOnce(&mut Self)) {
+        thread_local!(static BEFORE: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
+        if spared.bands[self.index].is_empty() {
+            return paint(self);
+        }
+        BEFORE.with_borrow_mut(|before| {
+            self.pixels.clone_into(before);
+            paint(self);
+            spared.for_each(self, |band, area, ()| {
+                let area = area.intersection(band.bounds());
+                for y in area.top..area.bottom {
+                    let row = band.row(area, y);
+                    band.pixels[row.clone()].copy_from_slice(&before[row]);
+                }
+            });
+        });
+    }
+
+    fn row(&self, area: PixelBox, y: i32) -> Range<usize> {
+        let start = (y - self.bounds().top) as usize * self.width;
+        start + area.left as usize..start + area.right as usize
     }
 }
 

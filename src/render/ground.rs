@@ -1,4 +1,4 @@
-//! Solids, as dressed stone with lit edges and moss.
+//! Solids that stay put, as dressed stone with lit edges and moss.
 
 use glam::Vec2;
 
@@ -6,9 +6,11 @@ use super::Shot;
 use super::camera::Lens;
 use super::canvas::{Band, Layer, PixelBox, Shader, Spot};
 use super::color::{Rgb, fade, floor, fract, sine, speckle, unit};
-use crate::base::math::{IRect, Rect, to_units};
+use super::props;
+use super::sprite::Sprites;
+use crate::base::math::{IRect, Rect, Trapezoid, to_units};
 use crate::base::simd::Lanes;
-use crate::terrain::Occupant;
+use crate::terrain::{Occupant, Slice};
 
 const STONE: Rgb = Rgb::hex(0x3b3a55);
 const EDGE_LIGHT: Rgb = Rgb::hex(0xa79ab4);
@@ -26,25 +28,78 @@ const LEAST_ZOOM_FOR_EDGES: f32 = 0.2;
 #[derive(Debug, Default)]
 pub(super) struct Ground {
     blocks: Layer<()>,
+    /// With their tops and bottoms.
+    slopes: Layer<[Line; 2]>,
     edges: Layer<Edge>,
-    /// The row of the top that each tuft grows on.
-    moss: Layer<f32>,
+    /// The top that each tuft grows on.
+    moss: Layer<Line>,
+    planks: Sprites,
     covered: Vec<[f32; 2]>,
 }
 
 impl Ground {
-    pub fn lay_out(&mut self, shot: Shot, solids: &[Rect]) {
+    pub fn lay_out(&mut self, shot: Shot, solids: &[Slice]) {
         let Shot { lens, style, .. } = shot;
         self.blocks.clear(lens.frame);
+        self.slopes.clear(lens.frame);
         self.edges.clear(lens.frame);
         self.moss.clear(lens.frame);
+        self.planks.clear(lens.frame);
         let view = lens.window.rect.grown(Vec2::splat(ROOTS));
-        for &solid in solids.iter().filter(|solid| style.solids && solid.overlaps(view)) {
-            self.blocks.add(PixelBox::inside(lens.project_rect(solid)), ());
-            if lens.zoom >= LEAST_ZOOM_FOR_EDGES {
-                self.add_edges(shot, solid.intersection(view));
-                self.add_moss(shot, solid.intersection(view));
+        for slice in solids.iter().filter(|slice| style.solids && slice.moved.is_none()) {
+            let solid = lens.window.origin.rect(slice.shape.bounds());
+            if !solid.overlaps(view) {
+                continue;
             }
+            if slice.one_way {
+                props::add(shot, slice, &mut self.planks);
+            } else if !slice.shape.is_rect() {
+                self.add_slope(shot, slice.shape, solid.intersection(view));
+            } else {
+                self.blocks.add(PixelBox::inside(lens.project_rect(solid)), ());
+                if lens.zoom >= LEAST_ZOOM_FOR_EDGES {
+                    self.add_edges(shot, solid.intersection(view));
+                    self.add_moss(shot, solid.intersection(view));
+                }
+            }
+        }
+    }
+
+    /// `seen` is the part of the box around it that is in view.
+    fn add_slope(&mut self, shot @ Shot { lens, world, .. }: Shot, shape: Trapezoid, seen: Rect) {
+        let (origin, xs) = (lens.window.origin, [seen.left, seen.right]);
+        let ends = xs.map(|x| origin.span_of(shape, x));
+        let [top, bottom] =
+            [0, 1].map(|edge| [0, 1].map(|end| Vec2::new(xs[end], ends[end][edge])));
+        let line = |[from, to]: [Vec2; 2]| Line::through(lens.project(from), lens.project(to));
+        // A level edge is left to the box, which meets its neighbour's without a seam.
+        let cut = |edge: [Vec2; 2], beyond: f32| {
+            if edge[0].y == edge[1].y { Line::level(beyond) } else { line(edge) }
+        };
+        self.slopes
+            .add(PixelBox::inside(lens.project_rect(seen)), [cut(top, -1e9), cut(bottom, 1e9)]);
+
+        let (middle, mut dry) =
+            (top[0].midpoint(top[1]), Rect::spanning(top[0].into(), top[1].into()));
+        let over = origin.cover(Rect::at((middle - Vec2::Y).into()));
+        if lens.zoom < LEAST_ZOOM_FOR_EDGES
+            || world.state.terrain.is_solid_in(over, Slice::holds_liquid)
+        {
+            return;
+        }
+        world.state.terrain.query(origin.cover(dry.grown(Vec2::Y)), |_, occupant| {
+            if let Occupant::Pool(pool) = occupant {
+                dry.bottom = dry
+                    .bottom
+                    .at_most(origin.level(world.state.pools.fill(pool).level) - 1.0 - ROOTS);
+            }
+        });
+        if dry.top < dry.bottom + ROOTS
+            && (top[1] - top[0]).y.abs() < 2.0 * seen.size().x
+            && !is_scorched(shot, dry)
+        {
+            let patch = Rect { top: dry.top - TUFTS, bottom: dry.bottom + ROOTS, ..dry };
+            self.moss.add(PixelBox::inside(lens.project_rect(patch)), line(top));
         }
     }
 
@@ -58,8 +113,7 @@ impl Ground {
             (Rect { left: right - width, ..solid }, Vec2::X, 0.42),
         ];
         for (side, outward, strength) in sides {
-            let is_solid = |occupant| occupant == Occupant::Solid;
-            for bare in uncovered(shot, side, outward, &mut self.covered, is_solid) {
+            for bare in uncovered(shot, side, outward, &mut self.covered, |_| false) {
                 self.edges.add(PixelBox::inside(shot.lens.project_rect(bare)), Edge(strength));
             }
         }
@@ -68,19 +122,9 @@ impl Ground {
     fn add_moss(&mut self, shot: Shot, solid: Rect) {
         let (fluid, origin) = (shot.world.fluid(), shot.lens.window.origin);
         let top = Rect { bottom: solid.top, ..solid };
-        let stops_moss = |occupant| match occupant {
-            Occupant::Solid => true,
-            Occupant::Pool(pool) => origin.level(fluid.pools.fill(pool).level) < solid.top + 1.0,
-        };
+        let stops_moss = |pool| origin.level(fluid.pools.fill(pool).level) < solid.top + 1.0;
         for dry in uncovered(shot, top, -Vec2::Y, &mut self.covered, stops_moss) {
-            let mut is_scorched = false;
-            let below = Rect { bottom: dry.top + SCORCHED, ..dry.grown(Vec2::X * SCORCHED) };
-            fluid.terrain.query(origin.cover(below), |_, occupant| {
-                let Occupant::Pool(pool) = occupant else { return };
-                is_scorched |= fluid.liquid(fluid.pools.table[pool].settings.liquid).glows
-                    && origin.level(fluid.pools.fill(pool).level) < below.bottom;
-            });
-            if !is_scorched && dry.size().x > ROOTS {
+            if !is_scorched(shot, dry) && dry.size().x > ROOTS {
                 let patch = Rect {
                     top: dry.top - TUFTS,
                     bottom: solid.bottom.at_most(dry.top + ROOTS),
@@ -88,7 +132,7 @@ impl Ground {
                 };
                 self.moss.add(
                     PixelBox::inside(shot.lens.project_rect(patch)),
-                    shot.lens.row_of(dry.top),
+                    Line::level(shot.lens.row_of(dry.top)),
                 );
             }
         }
@@ -97,22 +141,37 @@ impl Ground {
     /// For liquid to bend and mirror, in place of the sky behind a wall.
     pub fn paint_silhouette(&self, band: &mut Band) {
         self.blocks.paint(band, |()| STONE);
+        self.slopes.paint(band, |&lines| Slope { lines, fill: STONE });
     }
 
     pub fn paint(&self, Shot { lens, .. }: Shot, band: &mut Band) {
+        self.planks.paint(band);
+        self.slopes.paint(band, |&lines| Slope { lines, fill: Stone { lens } });
         self.blocks.paint(band, |()| Stone { lens });
         self.edges.paint(band, |&edge| edge);
-        self.moss.paint(band, |&row| Moss { lens, row });
+        self.moss.paint(band, |&top| Moss { lens, top });
     }
 }
 
-/// The parts of `side`, a thin strip inside the edge of a solid, that face nothing that `covers`.
+fn is_scorched(Shot { world, lens, .. }: Shot, top: Rect) -> bool {
+    let (fluid, origin, mut is_scorched) = (world.fluid(), lens.window.origin, false);
+    let below = Rect { bottom: top.bottom + SCORCHED, ..top.grown(Vec2::X * SCORCHED) };
+    fluid.terrain.query(origin.cover(below), |_, occupant| {
+        let Occupant::Pool(pool) = occupant else { return };
+        is_scorched |= fluid.liquid(fluid.pools.table[pool].settings.liquid).glows
+            && origin.level(fluid.pools.fill(pool).level) < below.bottom;
+    });
+    is_scorched
+}
+
+/// The parts of `side`, a thin strip inside the edge of a solid, that face no ground, and no pool that
+/// `covers`.
 fn uncovered(
     Shot { world, lens, .. }: Shot,
     side: Rect,
     outward: Vec2,
     covered: &mut Vec<[f32; 2]>,
-    covers: impl Fn(Occupant) -> bool,
+    covers: impl Fn(u32) -> bool,
 ) -> impl Iterator<Item = Rect> {
     let (origin, is_level) = (lens.window.origin, outward.x == 0.0);
     let ends =
@@ -126,8 +185,18 @@ fn uncovered(
     };
     let [mut reached, end] = ends(side);
     covered.clear();
-    world.state.terrain.query(beyond.shifted([origin.x, origin.y]), |area, occupant| {
-        covered.extend(covers(occupant).then(|| ends(origin.rect(area))));
+    let (terrain, beyond) = (&world.state.terrain, beyond.shifted([origin.x, origin.y]));
+    terrain.query(beyond, |area, occupant| match occupant {
+        Occupant::Block(_) => covered.push(ends(origin.rect(area))),
+        Occupant::Pool(pool) => covered.extend(covers(pool).then(|| ends(origin.rect(area)))),
+        Occupant::Detailed(solid) => terrain.slices_near(solid, beyond, &mut |slice| {
+            let ([top, bottom], bounds) =
+                (origin.span_of(slice.shape, side.left), origin.rect(slice.shape.bounds()));
+            let faces = if is_level { bounds } else { Rect { top, bottom, ..bounds } };
+            covered.extend(
+                (slice.holds_liquid() && slice.shape.overlaps(beyond)).then(|| ends(faces)),
+            );
+        }),
     });
     covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
     covered.push([end; 2]);
@@ -139,6 +208,49 @@ fn uncovered(
             false => Rect { top: from, bottom: next, ..side },
         })
     })
+}
+
+/// A line on the screen that is not upright.
+#[derive(Debug, Clone, Copy)]
+struct Line {
+    point: Vec2,
+    /// A unit vector across it, downwards.
+    down: Vec2,
+}
+
+impl Line {
+    fn level(row: f32) -> Self {
+        Self { point: Vec2::Y * row, down: Vec2::Y }
+    }
+
+    fn through(left: Vec2, right: Vec2) -> Self {
+        Self { point: left, down: (right - left).perp().normalize_or(Vec2::Y) }
+    }
+
+    /// How many pixels under it `at` is.
+    #[inline(always)]
+    fn below<L: Lanes>(self, at: Spot<L>) -> L {
+        (at.x - self.point.x) * self.down.x + (at.y - self.point.y) * self.down.y
+    }
+}
+
+/// What `fill` paints between a top and a bottom, with light along both.
+#[derive(Clone, Copy)]
+struct Slope<S> {
+    lines: [Line; 2],
+    fill: S,
+}
+
+impl<S: Shader> Shader for Slope<S> {
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
+        let (under_top, over_bottom) = (self.lines[0].below(at), -self.lines[1].below(at));
+        let light = (fade(under_top - 0.8) * 0.6).at_least(fade(over_bottom - 0.8) * 0.16);
+        under.mix(
+            self.fill.shade(at, under).toward(EDGE_LIGHT, light),
+            unit(under_top.at_most(over_bottom) + 0.5),
+        )
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -176,19 +288,19 @@ impl Shader for Edge {
 #[derive(Clone, Copy)]
 struct Moss {
     lens: Lens,
-    row: f32,
+    top: Line,
 }
 
 impl Shader for Moss {
     #[inline(always)]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (lens, x) = (&self.lens, self.lens.pattern(at).0);
-        let (depth, ragged) = ((at.y - self.row) * lens.pixel, lens.detail(1.5));
+        let (depth, ragged) = (self.top.below(at) * lens.pixel, lens.detail(1.5));
         let blade = fade((fract(x * (1.0 / 3.0)) - 0.5).abs() * 2.0);
         let tall = speckle(floor(x * (1.0 / 3.0)), x.splat(0.0));
         let tuft = blade * tall * tall * (TUFTS * ragged);
         let root = (sine(x * (1.0 / 12.0)) * 0.9 + sine(x * (1.0 / 32.0)) * 1.1) * ragged + 4.2;
         let cover = unit((tuft + depth).at_most(root - depth) * lens.zoom + 0.5);
-        under.toward(MOSS[0].toward(MOSS[1], unit(depth / 4.5)), cover)
+        under.mix(MOSS[0].splat(x).toward(MOSS[1], unit(depth * (1.0 / 4.5))), cover)
     }
 }

@@ -21,6 +21,7 @@
 // painted in parallel, each thing by a shader that is written once over the lane width. A pixel
 // depends on nothing but its place.
 
+mod artwork;
 mod backdrop;
 mod camera;
 mod canvas;
@@ -30,14 +31,18 @@ mod figures;
 mod ground;
 mod liquid;
 mod overlay;
+mod props;
 #[doc(hidden)]
 pub mod reference;
 mod sprite;
 mod style;
 mod texture;
 
+use std::sync::Arc;
+
 use rayon::slice::ParallelSliceMut;
 
+pub use artwork::Artwork;
 pub use camera::Camera;
 pub use canvas::Picture;
 pub use effects::{SurfaceEffect, UnderwaterEffect};
@@ -47,8 +52,10 @@ pub use texture::Caustics;
 use crate::base::Result;
 use crate::base::error::in_range;
 use crate::base::simd::{Engine, Simd};
+use crate::terrain::Slice;
 use crate::view::outline::Outline;
 use crate::world::World;
+use artwork::Stamps;
 use backdrop::Backdrop;
 use camera::Lens;
 use canvas::Shader;
@@ -57,13 +64,15 @@ use liquid::Liquids;
 use sprite::Sprites;
 use texture::Snapshot;
 
-/// Draws worlds. It holds only buffers, which it reuses from frame to frame, and its caustics.
+/// Draws worlds. It holds only buffers, which it reuses from frame to frame, its caustics and its artwork.
 ///
 /// It works on the rayon thread pool that it is called in, or else the global one.
 #[derive(Default)]
 pub struct Renderer {
     engine: Engine,
     caustics: Caustics,
+    artwork: Option<Arc<Artwork>>,
+    stamps: Stamps,
     snapshot: Snapshot,
     outline: Outline,
     backdrop: Backdrop,
@@ -104,6 +113,11 @@ impl Renderer {
         self.caustics = caustics;
     }
 
+    /// Draws a level's own tiles from now on, and solids only where those leave them bare.
+    pub fn set_artwork(&mut self, artwork: Option<Arc<Artwork>>) {
+        self.artwork = artwork;
+    }
+
     /// Draws what `camera` sees over what is in `picture`, which the liquid bends and mirrors.
     ///
     /// # Errors
@@ -130,7 +144,10 @@ impl Renderer {
         self.entities.clear(shot.lens.frame);
         figures::add_entities(shot, &self.outline.bodies, &mut self.entities);
         self.liquids.lay_out(shot, &mut self.outline);
+        self.stamps.lay_out(shot, self.artwork.as_deref());
+        self.outline.nearby.solids.sort_unstable_by_key(Slice::order);
         self.ground.lay_out(shot, &self.outline.nearby.solids);
+        props::add_movers(shot, &self.outline.nearby.solids, &mut self.entities);
         self.front.clear(shot.lens.frame);
         figures::add_particles(shot, &mut self.front);
         overlay::add(shot, &self.outline, &mut self.front);
@@ -138,14 +155,26 @@ impl Renderer {
 
     /// From back to front. Liquid that bends what is behind it reads a snapshot of that.
     fn paint(&mut self, shot: Shot, picture: &mut Picture) {
-        let Self { engine, caustics, snapshot, backdrop, entities, liquids, ground, front, .. } =
-            self;
-        let bends_light = liquids.bends_light(shot.style);
+        let Self {
+            engine,
+            caustics,
+            snapshot,
+            backdrop,
+            entities,
+            liquids,
+            ground,
+            front,
+            artwork,
+            stamps,
+            ..
+        } = self;
+        let (bends_light, artwork) = (liquids.bends_light(shot.style), artwork.as_deref());
         picture.in_bands(*engine, |band| {
             backdrop.paint(shot, band);
+            stamps.paint(artwork, false, band);
             liquids.paint_far_side(shot, band);
             if bends_light {
-                ground.paint_silhouette(band);
+                band.paint_around(&stamps.cover, |band| ground.paint_silhouette(band));
             }
             entities.paint(band);
         });
@@ -158,7 +187,8 @@ impl Renderer {
         }
         picture.in_bands(*engine, |band| {
             liquids.paint_from_within(shot, snapshot, band);
-            ground.paint(shot, band);
+            band.paint_around(&stamps.cover, |band| ground.paint(shot, band));
+            stamps.paint(artwork, true, band);
             liquids.paint_falls_and_glow(shot, caustics, band);
             front.paint(band);
         });

@@ -1,90 +1,165 @@
 //! Solids, and the grid that finds them and the pools.
 
+mod def;
+mod movers;
+mod solid;
+
 use std::sync::Arc;
+
+pub use def::SolidDef;
+pub(crate) use def::USUAL_FRICTION;
+use movers::{Course, Mover};
+pub(crate) use movers::{Move, Movers};
+use solid::Solid;
+pub(crate) use solid::{NO_SOLID, Slice, SolidPlan};
 
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::IRect;
+use crate::base::names::Names;
 use crate::base::table::Table;
 use crate::base::tracked::Tracked;
 use crate::base::{Result, SolidId};
 
-/// A rectangle that stops entities.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct SolidDef {
-    /// Its top left corner, in px.
-    pub position: [f32; 2],
-    /// Its width and height, in px.
-    pub size: [f32; 2],
-}
-
-impl SolidDef {
-    /// A solid with its top left corner at `position`.
-    pub fn rect(position: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Self {
-        Self { position: position.into(), size: size.into() }
-    }
-
-    pub(crate) fn covering(area: IRect) -> Self {
-        Self::rect(area.top_left(), area.size())
-    }
-
-    pub(crate) fn area(&self) -> Result<IRect> {
-        IRect::checked(self.position, self.size)
-    }
-}
-
-/// What covers an area of the grid.
+/// What covers an area of the grid, by index.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Occupant {
-    Solid,
-    /// Part of the room that the pool with this index can fill.
+    /// A plain rectangle that fills the area. A basin's wall has [`NO_SOLID`].
+    Block(u32),
+    /// Any other solid, which is somewhere in the area.
+    Detailed(u32),
+    /// Part of the room that a pool can fill.
     Pool(u32),
 }
 
-const SOLID: u32 = u32::MAX;
+const BLOCK: u32 = 1 << 31;
+const DETAILED: u32 = 1 << 30;
 
-#[derive(Debug, Clone, Copy)]
-struct Solid {
-    area: IRect,
-    entries: Entries,
+impl Occupant {
+    #[inline]
+    fn of(item: u32) -> Self {
+        match item {
+            BLOCK.. => Self::Block(item - BLOCK),
+            DETAILED.. => Self::Detailed(item - DETAILED),
+            _ => Self::Pool(item),
+        }
+    }
 }
 
-#[derive(Debug, Clone, Default)]
+/// Where a solid is to be found.
+#[derive(Debug, Clone, Copy)]
+enum Filing {
+    Grid(Entries),
+    Mover { slot: u32 },
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Terrain {
-    solids: Arc<Table<SolidId, Solid>>,
+    solids: Arc<Table<SolidId, (Solid, Filing)>>,
+    pub names: Arc<Names>,
     grid: Arc<Grid>,
+    pub movers: Tracked<Movers>,
     /// Changes whenever something enters the grid.
     pub additions: Tracked<()>,
     /// Nothing has ever reached lower. No result depends on it.
     pub deepest: i32,
 }
+reusing_clone!(Terrain { solids, names, grid, movers, additions, deepest });
 
 impl Terrain {
     pub fn solid_count(&self) -> usize {
         self.solids.len()
     }
 
-    pub fn solids(&self) -> impl Iterator<Item = (SolidId, IRect)> {
-        self.solids.iter().map(|(id, solid)| (id, solid.area))
+    pub fn solid_ids(&self) -> impl Iterator<Item = SolidId> {
+        self.solids.iter().map(|(id, _)| id)
     }
 
-    pub fn add_solid(&mut self, area: IRect) -> SolidId {
+    pub fn solid_id(&self, index: u32) -> Option<SolidId> {
+        (index != NO_SOLID).then(|| self.solids.id_at(index))
+    }
+
+    /// `None` unless the solid with this index is a mover.
+    pub fn mover_slot(&self, solid: u32) -> Option<u32> {
+        match self.solids[solid].1 {
+            Filing::Mover { slot } => Some(slot),
+            Filing::Grid(_) => None,
+        }
+    }
+
+    fn mover(&self, solid: u32) -> Option<&Mover> {
+        self.mover_slot(solid).map(|slot| &self.movers.slots[slot])
+    }
+
+    /// As it stands now.
+    pub fn solid(&self, id: SolidId) -> Result<SolidDef> {
+        let (solid, _) = self.solids.get(id)?;
+        let course = self.mover(id.index()).map_or(Course::default(), |mover| mover.course);
+        Ok(solid.def(course.shift()).velocity(course.velocity).travel(course.travel))
+    }
+
+    /// The box around a solid, and the one that it is filed under.
+    pub fn area_and_zone(&self, id: SolidId) -> Result<[IRect; 2]> {
+        let (solid, _) = self.solids.get(id)?;
+        Ok(self.mover(id.index()).map_or([solid.area; 2], |mover| [mover.area, mover.zone]))
+    }
+
+    pub fn add_solid(&mut self, SolidPlan { name, solid, course }: SolidPlan) -> SolidId {
+        let index = self.solids.next_id().index();
+        let filing = self.file(index, &solid, course);
+        name.into_iter().for_each(|name| Arc::make_mut(&mut self.names).insert(index, name));
+        Arc::make_mut(&mut self.solids).insert((solid, filing))
+    }
+
+    pub fn replace_solid(&mut self, id: SolidId, plan: SolidPlan) -> Result<()> {
+        self.unfile(id)?;
+        let filing = self.file(id.index(), &plan.solid, plan.course);
+        Arc::make_mut(&mut self.solids)[id.index()] = (plan.solid, filing);
+        Ok(())
+    }
+
+    /// Returns the plan to replace the solid by, if it must first become a mover.
+    pub fn set_velocity(&mut self, id: SolidId, velocity: [f32; 2]) -> Result<Option<SolidPlan>> {
+        let ((solid, filing), course) = (self.solids.get(id)?, Course::checked(velocity, None)?);
+        if let Filing::Mover { slot } = *filing {
+            self.movers.set_velocity(slot, velocity);
+            return Ok(None);
+        }
+        Ok((velocity != [0.0; 2]).then(|| SolidPlan {
+            name: None,
+            solid: solid.detailed(),
+            course: Some(course),
+        }))
+    }
+
+    pub fn remove_solid(&mut self, id: SolidId) -> Result<()> {
+        self.unfile(id)?;
+        self.names.forget(id.index());
+        Arc::make_mut(&mut self.solids).remove(id).map(drop)
+    }
+
+    fn file(&mut self, index: u32, solid: &Solid, course: Option<Course>) -> Filing {
+        if let Some(course) = course {
+            return Filing::Mover { slot: self.movers.insert(index, solid.area, course) };
+        }
+        let occupant = if solid.detail.is_some() { Occupant::Detailed } else { Occupant::Block };
         let mut entries = Entries::default();
-        self.occupy(area, Occupant::Solid, &mut entries);
-        Arc::make_mut(&mut self.solids).insert(Solid { area, entries })
+        self.occupy(solid.area, occupant(index), &mut entries);
+        Filing::Grid(entries)
     }
 
-    pub fn remove_solid(&mut self, id: SolidId) -> Result<IRect> {
-        self.solids.get(id)?;
-        let mut solid = Arc::make_mut(&mut self.solids).remove(id)?;
-        self.vacate(&mut solid.entries);
-        Ok(solid.area)
+    fn unfile(&mut self, id: SolidId) -> Result<()> {
+        match self.solids.get(id)?.1 {
+            Filing::Grid(mut entries) => self.vacate(&mut entries),
+            Filing::Mover { slot } => self.movers.remove(slot),
+        }
+        Ok(())
     }
 
     pub fn occupy(&mut self, area: IRect, occupant: Occupant, entries: &mut Entries) {
         let item = match occupant {
-            Occupant::Solid => SOLID,
+            Occupant::Block(index) => BLOCK + index,
+            Occupant::Detailed(index) => DETAILED + index,
             Occupant::Pool(index) => index,
         };
         (*self.additions, self.deepest) = ((), self.deepest.max(area.bottom));
@@ -95,47 +170,79 @@ impl Terrain {
         Arc::make_mut(&mut self.grid).remove(entries);
     }
 
-    /// Visits everything that overlaps `area`, in no set order.
+    /// Visits everything but movers that overlaps `area`, in no set order.
     #[inline]
     pub fn query(&self, area: IRect, mut visit: impl FnMut(IRect, Occupant)) {
-        self.grid.query(area, |area, item| {
-            visit(area, if item == SOLID { Occupant::Solid } else { Occupant::Pool(item) });
-        });
+        self.grid.query(area, |area, item| visit(area, Occupant::of(item)));
+    }
+
+    /// Visits each zone that overlaps `area` with the index of its mover, in no set order.
+    #[inline]
+    pub fn query_movers(&self, area: IRect, visit: impl FnMut(IRect, u32)) {
+        if !self.movers.is_empty() {
+            self.movers.zones.query(area, visit);
+        }
     }
 
     /// See [`Grid::fetch`]. Only pools are shown.
     pub fn fetch(&self, areas: &[IRect], mut pool: impl FnMut(usize, u32)) {
         self.grid.fetch(areas, |asker, item| {
-            if item != SOLID {
-                pool(asker, item);
+            if let Occupant::Pool(index) = Occupant::of(item) {
+                pool(asker, index);
             }
         });
     }
 
-    /// Visits the solids that overlap `area`, in no set order.
-    pub fn solids_in(&self, area: IRect, mut visit: impl FnMut(IRect)) {
-        self.query(area, |area, occupant| {
-            if occupant == Occupant::Solid {
-                visit(area);
-            }
+    /// From left to right.
+    pub fn slices_of(&self, solid: u32) -> impl Iterator<Item = Slice> {
+        let mover = self.mover(solid);
+        let shift = mover.map_or([0; 2], |mover| mover.course.shift());
+        self.solids[solid].0.slices(solid, shift, mover.map(|mover| mover.moved))
+    }
+
+    /// Visits those of a solid's slices whose [`swept`](Slice::swept) boxes overlap `area`.
+    #[inline(never)]
+    pub fn slices_near(&self, solid: u32, area: IRect, visit: &mut dyn FnMut(Slice)) {
+        self.slices_of(solid).filter(|slice| slice.swept().overlaps(area)).for_each(visit);
+    }
+
+    /// The same for all solids, in no set order.
+    pub fn slices_in(&self, area: IRect, mut visit: impl FnMut(Slice)) {
+        self.query(area, |found, occupant| match occupant {
+            Occupant::Block(solid) => visit(Slice::plain(found, solid)),
+            Occupant::Detailed(solid) => self.slices_near(solid, area, &mut visit),
+            Occupant::Pool(_) => {}
         });
+        self.query_movers(area, |_, solid| self.slices_near(solid, area, &mut visit));
+    }
+
+    /// Whether any of `area` is in a slice that `counts`.
+    pub fn is_solid_in(&self, area: IRect, counts: impl Fn(&Slice) -> bool) -> bool {
+        let mut found = false;
+        self.slices_in(area, |slice| found |= counts(&slice) && slice.shape.overlaps(area));
+        found
     }
 }
 
 impl Codec for Terrain {
     fn encode(&self, out: &mut Vec<u8>) {
-        self.solids.encode_with(out, |_, solid, out| solid.area.encode(out));
+        self.solids.encode_with(out, |index, (solid, _), out| {
+            solid.encode(out);
+            self.mover(index).map(|mover| mover.course).encode(out);
+        });
+        self.names.encode(out);
     }
 
     fn decode(input: &mut Decoder) -> Result<Self> {
         let mut terrain = Self::default();
-        let solids = Table::decode_with(input, |_, input| {
-            let area = IRect::decode(input)?;
-            require(area.is_sound(), "a solid outside the world")?;
-            let mut entries = Entries::default();
-            terrain.occupy(area, Occupant::Solid, &mut entries);
-            Ok(Solid { area, entries })
+        let solids = Table::decode_with(input, |id: SolidId, input| {
+            let (solid, course) = (Solid::decode(input)?, input.since::<Option<Course>>(2)?);
+            let is_sound = |course: Course| course.is_sound(solid.area) && solid.detail.is_some();
+            require(course.is_none_or(is_sound), "a solid on an impossible course")?;
+            let filing = terrain.file(id.index(), &solid, course);
+            Ok((solid, filing))
         })?;
-        Ok(Self { solids: Arc::new(solids), ..terrain })
+        let names = input.since::<Names>(2)?.within(&solids)?;
+        Ok(Self { solids: Arc::new(solids), names, ..terrain })
     }
 }

@@ -115,13 +115,16 @@ impl Mesher<'_> {
             return;
         }
         extend_strip(body, samples, |sample| {
-            let [top, bottom] = [sample.point.y, strip.piece.rect.bottom];
+            let [top, bottom] =
+                [sample.point.y.within(sample.room[0], sample.room[1]), sample.room[1]];
             [top, bottom].map(|y| self.vertex(&strip, sample, y.within(view.top, view.bottom)))
         });
         if strip.piece.free && line_width > 0.0 {
             let color = line_color(self.world.fluid().liquid(strip.piece.liquid).surface_color);
             extend_strip(line, samples, |sample| {
-                let edges = [-0.5, 0.5].map(|side| sample.point.y + side * line_width);
+                let is_open = (sample.room[0]..=sample.room[1]).contains(&sample.point.y);
+                let edges =
+                    [-0.5, 0.5].map(|side| sample.point.y + side * line_width.only(is_open));
                 edges.map(|y| Vertex { color, ..self.vertex(&strip, sample, y) })
             });
         }

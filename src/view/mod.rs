@@ -1,9 +1,11 @@
 //! What a game draws: meshes, tiles and particles. All of it reads a world, and changes no result.
 
+mod art;
 pub(crate) mod mesh;
 pub(crate) mod outline;
 mod tiles;
 
+pub use art::ArtTile;
 pub use mesh::{MeshDef, Vertex};
 pub use tiles::{Tile, TileFlow, TileGrid, TileKind};
 

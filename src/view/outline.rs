@@ -15,6 +15,7 @@ use crate::fluid::ripple::{Moment, Run, SUBSTEP_RATE};
 use crate::fluid::surface::Surface;
 use crate::fluid::swell::Heave;
 use crate::hydraulics::LinkDef;
+use crate::terrain::Occupant;
 use crate::world::World;
 
 /// Liquid this many px outside the view is gathered too, for its shores and its glow.
@@ -75,6 +76,8 @@ pub(crate) struct Sample {
     pub foam: f32,
     /// The swell's velocity.
     pub orbit: Vec2,
+    /// The ceiling and the floor there, which slopes may bring nearer.
+    pub room: [f32; 2],
 }
 
 /// How to trace a surface.
@@ -113,7 +116,13 @@ impl Outline {
         for index in 0..self.nearby.pieces.len() {
             let piece = self.nearby.pieces[index];
             let depths = self.sound(world, piece.pool);
-            self.strips.push(Strip { piece, depths, shores: [piece.rect.left, piece.rect.right] });
+            let pools = &world.state.pools;
+            let surface = pools.table[piece.pool].extent(pools.fill(piece.pool).span).span;
+            let Rect { left, right, .. } = match piece.has_banks(&world.fluid()) {
+                true => piece.rect.intersection(window.origin.rect(surface)),
+                false => piece.rect,
+            };
+            self.strips.push(Strip { piece, depths, shores: [left, right] });
         }
         self.find_shores();
         self.bodies.clear();
@@ -125,7 +134,8 @@ impl Outline {
         }
     }
 
-    /// The [`Strip::depths`] of a pool, by a flood fill through the openings of its body.
+    /// The [`Strip::depths`] of a pool, by a flood fill through the openings of its body, and on into
+    /// other bodies that lie against it.
     fn sound(&mut self, world: &World, pool: u32) -> [f32; 2] {
         let (pools, links) = (&world.state.pools, &world.state.hydraulics.links);
         let own = |pool: u32| {
@@ -133,9 +143,7 @@ impl Outline {
             [self.nearby.origin.level(pools.fill(pool).level), floor]
         };
         let mut depths = own(pool);
-        if links.of(pool).next().is_none() {
-            return depths;
-        }
+
         if let Some(&known) = self.depths.get(&pool) {
             return known;
         }
@@ -144,14 +152,19 @@ impl Outline {
         self.depths.insert(pool, depths);
         let mut visited = 0;
         while let Some(&pool) = self.unbroken.get(visited) {
-            let openings = links.of(pool).map(|link| &links.table[link].def);
-            for other in openings.filter(|def| is_drowned(world, def)).flat_map(LinkDef::pools) {
+            let mut visit = |other: u32| {
                 if self.depths.insert(other, depths).is_none() {
                     let [level, floor] = own(other);
                     depths = [depths[0].at_most(level), depths[1].at_least(floor)];
                     self.unbroken.push(other);
                 }
-            }
+            };
+            let openings = links.of(pool).map(|link| &links.table[link].def);
+            openings
+                .filter(|def| is_drowned(world, def))
+                .flat_map(LinkDef::pools)
+                .for_each(&mut visit);
+            each_against(world, pool, visit);
             visited += 1;
         }
         self.depths.extend(self.unbroken.iter().map(|&pool| (pool, depths)));
@@ -200,8 +213,11 @@ impl Outline {
         pen: TraceSettings,
         xs: impl Iterator<Item = f32>,
     ) -> &[Sample] {
-        let flat =
-            |x| Sample { point: Vec2::new(x, strip.piece.rect.top), foam: 0.0, orbit: Vec2::ZERO };
+        let (fluid, origin) = (world.fluid(), self.nearby.origin);
+        let flat = |x| {
+            let room = strip.piece.between_banks(&fluid, origin, x);
+            Sample { point: Vec2::new(x, strip.piece.rect.top), foam: 0.0, orbit: Vec2::ZERO, room }
+        };
         self.samples.clear();
         self.samples.extend(xs.map(flat));
         if strip.piece.free {
@@ -273,6 +289,39 @@ impl Outline {
             *foam = (*foam + 0.6 * shore).at_most(1.0);
         }
     }
+}
+
+/// Visits the pools of other bodies whose liquid is the same as a pool's, and touches it along an edge.
+fn each_against(world: &World, pool: u32, mut visit: impl FnMut(u32)) {
+    let (pools, terrain) = (&world.state.pools, &world.state.terrain);
+    let own = &pools.table[pool];
+    let wet = |pool: u32, slab: IRect| IRect {
+        top: slab.top.max(to_units(pools.fill(pool).level as f32)),
+        ..slab
+    };
+    let touching = to_units(TOUCHING);
+    terrain.query(wet(pool, own.shape.outer).grown(touching), |slab, occupant| {
+        let Occupant::Pool(other) = occupant else { return };
+        let (theirs, record) = (wet(other, slab), &pools.table[other]);
+        if record.body == own.body
+            || record.settings.liquid != own.settings.liquid
+            || theirs.is_empty()
+        {
+            return;
+        }
+        terrain.query(theirs.grown(touching), |slab, occupant| {
+            let shared = wet(pool, slab).intersection(theirs);
+            let [less, more] =
+                [shared.width().min(shared.height()), shared.width().max(shared.height())];
+            if occupant == Occupant::Pool(pool)
+                && !wet(pool, slab).is_empty()
+                && less.abs() <= touching
+                && more > touching
+            {
+                visit(other);
+            }
+        });
+    });
 }
 
 /// Whether an opening inside one body has liquid on both sides.

@@ -11,6 +11,7 @@ use crate::base::simd::Lanes;
 use crate::base::{LiquidId, Result};
 use crate::fluid::nearby::{Piece, with_nearby};
 use crate::hydraulics::Waterfall;
+use crate::terrain::Slice;
 use crate::world::World;
 
 const MOST_TILES: usize = 1 << 24;
@@ -171,20 +172,34 @@ impl TileWriter<'_> {
             for column in centres_between(near.x, far.x, self.columns) {
                 let centre = Vec2::new(column as f32 + 0.5, row as f32 + 1.0 - 0.5 * fill);
                 let point = self.corner + centre * self.side;
+                if self.is_in_bank(world, piece, point) {
+                    continue;
+                }
                 let flow = heading(piece.velocity(&world.fluid(), self.origin, point, Vec2::ZERO));
                 self.tiles[row * self.columns + column] =
                     Tile { kind, liquid: piece.liquid, flow, frame: self.frame, fill };
             }
         }
     }
+
+    /// Whether slopes cover all of the tile around `point`.
+    fn is_in_bank(&self, world: &World, piece: &Piece, point: Vec2) -> bool {
+        let (fluid, half) = (world.fluid(), 0.5 * self.side);
+        piece.has_banks(&fluid)
+            && [-half, half].into_iter().all(|aside| {
+                let [top, bottom] = piece.between_banks(&fluid, self.origin, point.x + aside);
+                point.y + half <= top || bottom <= point.y - half
+            })
+    }
 }
 
 /// 1 if a fall runs down a wall on its left, -1 if down one on its right, and otherwise 0.
 fn away_from_wall(world: &World, fall: &Waterfall) -> f32 {
     let is_walled = |side: f32| {
-        let ((origin, at), mut found) = (Origin::split([fall.x + side, fall.top + 1.0]), false);
-        world.state.terrain.solids_in(origin.cover(Rect::around(at, Vec2::ZERO)), |_| found = true);
-        f32::from(found)
+        let (origin, at) = Origin::split([fall.x + side, fall.top + 1.0]);
+        f32::from(
+            world.state.terrain.is_solid_in(origin.cover(Rect::at(at.into())), Slice::holds_liquid),
+        )
     };
     is_walled(-1.0) - is_walled(1.0)
 }

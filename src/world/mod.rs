@@ -17,9 +17,10 @@ use std::sync::Arc;
 
 pub use batch::Batch;
 pub use def::WorldDef;
+pub use edit::Edit;
 pub use host::{HostedForce, Pose};
 pub use persist::{Hashes, Snapshot};
-pub use query::{Counts, EntityRef, EntityState, PoolRef};
+pub use query::{Counts, EntityRef, EntityState, PoolRef, Ray, RayHit, RayTarget};
 pub use step::Advance;
 
 use crate::base::math::{IRect, to_units};
@@ -36,8 +37,9 @@ use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::{Pools, Region};
 use crate::fluid::ripple::Ripples;
 use crate::fluid::surface::Fluid;
-use crate::hydraulics::{Changes, Hydraulics, Network};
+use crate::hydraulics::{Changes, Hydraulics, Network, SolidMoves};
 use crate::terrain::Terrain;
+use edit::Schedule;
 use step::Stopwatch;
 
 /// All that decides the future, except the columns. A snapshot is a copy of this.
@@ -56,9 +58,10 @@ pub(crate) struct State {
     pub entities: Entities,
     /// Caused by edits, for the next step to deliver.
     pending: Vec<Event>,
+    schedule: Schedule,
 }
 reusing_clone! {State {
-    def, tick, liquids, terrain, pools, regions, flow, hydraulics, entities, pending,
+    def, tick, liquids, terrain, pools, regions, flow, hydraulics, entities, pending, schedule,
 }}
 
 /// Buffers that are reused from step to step.
@@ -66,6 +69,7 @@ reusing_clone! {State {
 struct Buffers {
     network: Option<Box<Network>>,
     changes: Changes,
+    solids: SolidMoves,
     entities: StepBuffers,
     sleepers: Vec<u32>,
 }
@@ -81,7 +85,7 @@ struct Buffers {
 /// | Float things | [`spawn`](Self::spawn), [`edit`](Self::edit), [`entity`](Self::entity) |
 /// | Float your own bodies | [`set_poses`](Self::set_poses), [`float_points`](Self::float_points) |
 /// | Move liquid | [`add_source`](Self::add_source), [`add_force`](Self::add_force), [`add_wave_maker`](Self::add_wave_maker), [`add_link`](Self::add_link), [`set_level`](Self::set_level), [`splash`](Self::splash) |
-/// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at) |
+/// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at), [`cast_ray`](Self::cast_ray), [`entities_in_rect_into`](Self::entities_in_rect_into) |
 /// | Draw | [`mesh_into`](Self::mesh_into), [`tiles_into`](Self::tiles_into), [`particles`](Self::particles) |
 /// | Go back, save, compare | [`snapshot`](Self::snapshot), [`to_bytes`](Self::to_bytes), [`hash`](Self::hash) |
 #[derive(Clone)]

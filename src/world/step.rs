@@ -14,8 +14,8 @@ const COLUMNS_AN_ENTITY: usize = 20;
 /// Frame times are rounded, so a tick that is this share short of due is due.
 const NEARLY_DUE: f64 = 1e-3;
 
-const STAGES: [&str; 6] =
-    ["hydraulics", "ripples", "entities", "triggers", "splashes", "particles"];
+const STAGES: [&str; 7] =
+    ["solids", "hydraulics", "ripples", "entities", "triggers", "splashes", "particles"];
 
 /// What [`World::advance`] did.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -90,6 +90,7 @@ impl World {
     }
 
     fn step_keeping_events(&mut self) {
+        self.make_scheduled_edits();
         let work = self.ripples.awake_columns() + COLUMNS_AN_ENTITY * self.state.entities.awake();
         self.workers.parallel = work >= PARALLEL_FROM && rayon::current_num_threads() > 1;
         if self.workers.parallel {
@@ -104,6 +105,7 @@ impl World {
         let (first_event, shows) = (self.events.len(), self.cosmetics.shows(self.state.tick + 1));
         self.stopwatch.restart();
         let laps = [
+            self.timed(Self::move_solids),
             self.timed(Self::move_liquid),
             self.timed(|world| world.step_ripples(shows)),
             self.timed(Self::move_entities),
@@ -118,6 +120,15 @@ impl World {
     fn timed<T>(&mut self, stage: impl FnOnce(&mut Self) -> T) -> Duration {
         stage(self);
         self.stopwatch.restart()
+    }
+
+    #[inline(never)]
+    fn move_solids(&mut self) {
+        if !self.state.terrain.movers.is_idle() {
+            let mut moves = std::mem::take(&mut self.buffers.solids);
+            self.edit_fluid(|_, editor| editor.move_solids(&mut moves));
+            self.buffers.solids = moves;
+        }
     }
 
     #[inline(never)]

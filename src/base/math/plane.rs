@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::fixed::{IRect, UNITS, to_px, to_units};
 use super::functions::sin_cos;
+use super::trapezoid::Trapezoid;
 use crate::base::simd::{IntLanes, Lanes, Record, Sink, Source};
 
 record! {
@@ -327,6 +328,14 @@ impl Origin {
             right: to_px(area.right - self.x),
             bottom: to_px(area.bottom - self.y),
         }
+    }
+
+    /// The top and bottom of `shape` at `x`.
+    pub fn span_of(self, shape: Trapezoid, x: f32) -> [f32; 2] {
+        let units = f64::from(UNITS);
+        shape
+            .span_at(f64::from(self.x) + f64::from(x) * units)
+            .map(|y| ((y - f64::from(self.y)) / units) as f32)
     }
 
     /// An area that covers `rect` with a little to spare.

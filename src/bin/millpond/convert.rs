@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     output::check_destination(&args.out, Some(&args.path))?;
-    let (level, world) = input::open_level(&args.path, &args.level)?;
+    let (level, world) = input::open_level(&args.path, &args.level.options())?;
     output::write_file(&args.out, level.to_scene()?.as_bytes())?;
 
     let (pools, solids) = (world.pools().count(), world.solids().count());

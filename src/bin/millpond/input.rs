@@ -13,7 +13,7 @@ const HEADING: &str = "Tiled and LDtk";
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(requires = "path")]
 pub struct LevelArgs {
-    /// Load only this level of an LDtk project
+    /// Load only this level of an LDtk project, or map of a Tiled world
     #[arg(help_heading = HEADING, id = "level_name", long = "level", value_name = "NAME")]
     level: Option<String>,
 
@@ -34,6 +34,10 @@ pub struct LevelArgs {
     /// Take something as solid, as in `intgrid:2`
     #[arg(help_heading = HEADING, long, value_name = "SELECTOR")]
     solid: Vec<Selector>,
+
+    /// Take something as a one-way platform, as in `layer:Ledges`
+    #[arg(help_heading = HEADING, long, value_name = "SELECTOR")]
+    one_way: Vec<Selector>,
 
     /// Take something as neither liquid nor solid
     #[arg(help_heading = HEADING, long, value_name = "SELECTOR")]
@@ -59,6 +63,7 @@ impl LevelArgs {
         options = self.world.iter().fold(options, LoadOptions::world);
         options = self.water_line.into_iter().fold(options, LoadOptions::water_line);
         options = self.solid.iter().cloned().fold(options, LoadOptions::solid);
+        options = self.one_way.iter().cloned().fold(options, LoadOptions::one_way);
         options = self.ignore.iter().cloned().fold(options, LoadOptions::ignore);
         self.liquid
             .iter()
@@ -69,12 +74,12 @@ impl LevelArgs {
 
 /// Opens a scene, a Tiled map, an LDtk project or a saved world, and prints its warnings.
 pub fn open(path: impl AsRef<Path>, args: &LevelArgs) -> anyhow::Result<World> {
-    Ok(open_level(path.as_ref(), args)?.1)
+    Ok(open_level(path.as_ref(), &args.options())?.1)
 }
 
 /// As [`open`], for a command that needs the level as well.
-pub fn open_level(path: &Path, args: &LevelArgs) -> anyhow::Result<(Level, World)> {
-    let level = Level::open(path, &args.options())?;
+pub fn open_level(path: &Path, options: &LoadOptions) -> anyhow::Result<(Level, World)> {
+    let level = Level::open(path, options)?;
     warn(level.warnings());
     let world = level.to_world()?;
     Ok((level, world))
@@ -84,4 +89,10 @@ pub fn warn(warnings: &[LevelError]) {
     for warning in warnings {
         output::note(&format!("warning: {warning}"));
     }
+}
+
+pub fn point(text: &str) -> Result<[f32; 2], String> {
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+    point.ok_or("write two numbers, such as 480,270".into())
 }

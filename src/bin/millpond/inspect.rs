@@ -60,6 +60,7 @@ fn level_json(level: &LevelReport) -> Value {
         "depth": level.depth,
         "marked_area": level.marked_area,
         "solid_area": level.solid_area,
+        "one_way_length": level.one_way_length,
         "pools": level.pools,
         "findings": Value::from_iter(findings),
     })
@@ -69,6 +70,8 @@ fn outcome(finding: &Finding) -> &'static str {
     match finding.outcome {
         Outcome::Liquid => "liquid",
         Outcome::Solid => "solid",
+        Outcome::OneWay => "one way",
+        Outcome::Waterfall => "waterfall",
         Outcome::NearlyLiquid => "nearly liquid",
         Outcome::NearlySolid => "nearly solid",
         _ => "ignored",
@@ -86,7 +89,16 @@ fn summary(level: &LevelReport) -> String {
     let areas =
         level.marked_area.iter().map(|(liquid, area)| format!("{area:.0} px² of {liquid}, "));
     let pools = output::counted(level.pools, "pool");
-    format!("{title}: {}{:.0} px² of solids, {pools}", String::from_iter(areas), level.solid_area)
+    let one_ways = if level.one_way_length > 0.0 {
+        format!("{:.0} px of one-way tops, ", level.one_way_length)
+    } else {
+        String::new()
+    };
+    format!(
+        "{title}: {}{:.0} px² of solids, {one_ways}{pools}",
+        String::from_iter(areas),
+        level.solid_area
+    )
 }
 
 fn row(finding: &Finding) -> String {

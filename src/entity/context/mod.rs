@@ -4,14 +4,18 @@
 //! [`Gathered`]. A vector of entities gets them from their [`Context`]s, which are only a cache of
 //! that: results are the same without them, so they are never saved or hashed.
 
+mod cut;
 mod environment;
 mod gathered;
+mod ground;
+mod obstacle;
 mod overlap;
 mod search;
 mod slab;
 
 pub(crate) use environment::{Environment, TimeStep};
 pub(crate) use gathered::Gathered;
+pub(crate) use obstacle::{Bumper, Drift, Obstacle, Obstacles, Plane};
 pub(crate) use overlap::{OverlappingPools, PoolOverlap};
 pub(crate) use search::{
     Context, ContextSearch, FlowKind, MOST_SLABS, SlabSlot, searched, widest_box, with_search,

@@ -1,17 +1,20 @@
 //! Finds a body's context: a box that its centre can move in, and all that it can meet from there.
 //!
-//! Slabs that the body is near go in slots, and the box is cut back from the rest. It is cut back
-//! from solids too, which then need no slots: a side that lies along one is a wall. A larger box
+//! Slabs that the body is near go in slots, and the box is cut back from the rest. `ground` does the
+//! same for solids. A larger box
 //! lasts longer, and a smaller one has fewer slots to read on every tick.
 
 use std::cell::RefCell;
 
+use super::cut::{INSET, LOOK_AHEAD_SECONDS, SOON, cut};
 use super::environment::Environment;
+use super::ground::{GroundSearch, HULL_CLEARANCE};
+use super::obstacle::Obstacle;
 use super::overlap::{OverlapResolver, OverlappingPools, PoolOverlap};
 use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{IRect, Rect, Xy};
 use crate::base::simd::Lanes;
-use crate::entity::state::{Body, Entity, Motion, ROAM};
+use crate::entity::state::{Body, Entity, ROAM};
 use crate::fluid::nearby::{FEW_PIECES, Nearby};
 use crate::fluid::surface::Fluid;
 use crate::terrain::Occupant;
@@ -24,15 +27,7 @@ pub(crate) const MOST_SLABS: usize = 10;
 const MARGIN: f32 = 48.0;
 const RESTING_MARGIN: f32 = 16.0;
 const DROP: f32 = 256.0;
-const LOOK_AHEAD_SECONDS: f32 = 2.0;
 const FARTHEST_AHEAD: f32 = 512.0;
-const USEFUL_WIDTH: f32 = 8.0;
-/// What is within this many px to the side, or above or below, will soon be met.
-const SOON: Xy = Xy { x: 2.0, y: 8.0 };
-/// Keeps a box clear of an edge by more than rounding.
-const INSET: f32 = 1.0 / 16.0;
-/// A hull is left to its contacts once it may come this near a solid.
-const HULL_CLEARANCE: f32 = 2.0;
 
 record! {
     pub(crate) struct SlabSlot {
@@ -71,6 +66,8 @@ pub(crate) struct Context {
     pub bounds: Rect,
     /// Whether its left, top, right and bottom are solid all along.
     pub walls: [bool; 4],
+    /// The solids in the box, if it has no walls.
+    pub obstacles: Vec<Obstacle>,
     /// A hull's box has no walls, and may have solids in it.
     pub has_solids: bool,
     pub overlap: PoolOverlap,
@@ -90,8 +87,7 @@ pub(crate) struct Context {
 #[derive(Debug)]
 pub(crate) struct ContextSearch {
     pub context: Context,
-    /// Solids, grown by the body's half size.
-    outlines: Vec<Rect>,
+    ground: GroundSearch,
     slabs: Vec<(Rect, u32)>,
     resolver: OverlapResolver,
 }
@@ -103,9 +99,10 @@ pub(crate) fn with_search<T>(work: impl FnOnce(&mut ContextSearch) -> T) -> T {
         context: Context {
             slabs: Vec::with_capacity(ROOM),
             flow_fields: Vec::with_capacity(ROOM),
+            obstacles: Vec::with_capacity(ROOM),
             ..Context::default()
         },
-        outlines: Vec::with_capacity(ROOM),
+        ground: GroundSearch::with_capacity(ROOM),
         slabs: Vec::with_capacity(ROOM),
         resolver: OverlapResolver::with_capacity(ROOM),
     }));
@@ -119,11 +116,7 @@ impl ContextSearch {
         let world = body.origin.rect(IRect::WORLD);
         self.context.bounds = widest_box(body).intersection(roaming).intersection(world);
         self.look(entity, environment);
-        self.context.has_solids = false;
-        match entity.hull {
-            None => self.keep_clear_of_solids(body)?,
-            Some(_) => self.context.has_solids = self.keep_clear_of_solids(body).is_none(),
-        }
+        self.keep_clear_of_solids(entity, environment)?;
         self.resolve_overlaps(entity, environment)?;
         self.choose_slabs(body)?;
         self.context.walls = [false; 4];
@@ -131,7 +124,8 @@ impl ContextSearch {
         self.context.overhangs = !is_spanned && self.keep_overhanging(entity, fluid);
         self.context.is_spanned = is_spanned || self.context.overhangs;
         if entity.hull.is_none() {
-            self.find_walls(body, world);
+            self.context.walls =
+                self.ground.find_walls(&mut self.context.bounds, body.motion.position);
         }
         self.find_flow_fields(body, fluid)?;
         self.context.bounds.holds(body.motion.position).then_some(&self.context)
@@ -139,15 +133,18 @@ impl ContextSearch {
 
     fn look(&mut self, entity: &Entity, environment: &Environment) {
         let (body, fluid) = (&entity.body, &environment.fluid);
-        let size = body.half + Xy::both(HULL_CLEARANCE.only(entity.hull.is_some()));
-        self.outlines.clear();
+        let (bounds, meets_solids) = (self.context.bounds, entity.hosting.is_none());
+        self.ground.begin(entity);
         self.slabs.clear();
-        let area = searched(body, self.context.bounds, environment);
+        let area = searched(body, bounds, environment);
+        if meets_solids {
+            self.ground.add_the_rest(area, bounds, environment);
+        }
         fluid.terrain.query(area, |area, occupant| match occupant {
-            Occupant::Solid if entity.hosting.is_some() => {}
-            Occupant::Solid => {
-                let outline = body.origin.rect(area).grown(size);
-                self.outlines.extend((outline.gap(self.context.bounds) <= 0.0).then_some(outline));
+            Occupant::Block(_) | Occupant::Detailed(_) if !meets_solids => {}
+            Occupant::Block(_) => self.ground.add_block(area, bounds),
+            Occupant::Detailed(solid) => {
+                self.ground.add_detailed((solid, area), bounds, environment)
             }
             Occupant::Pool(pool) => {
                 if fluid.pools.table[pool].settings.layers & entity.tags.layers != 0 {
@@ -157,19 +154,19 @@ impl ContextSearch {
         });
     }
 
-    /// `None`, with the box as it was, if the body is inside the outline of one.
-    fn keep_clear_of_solids(&mut self, body: &Body) -> Option<()> {
-        let (centre, mut bounds) = (body.motion.position, self.context.bounds);
-        // Those in line with the body come first: they must cut, and often hide the rest.
-        let in_line = |rect: &&Rect| {
-            rect.left < centre.x && centre.x < rect.right
-                || rect.top < centre.y && centre.y < rect.bottom
+    fn keep_clear_of_solids(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
+        let (Self { context, ground, .. }, body) = (self, &entity.body);
+        (!entity.tags.is_crushed).then(|| context.obstacles.clear())?;
+        let needs_slots = entity.hull.is_none()
+            && (ground.needs_slots(body) || ground.is_on_a_corner(body.motion.position));
+        let clear = (!needs_slots).then(|| ground.keep_clear(context.bounds, body)).flatten();
+        context.has_solids = entity.hull.is_some() && clear.is_none();
+        context.bounds = match clear {
+            None if entity.hull.is_none() => {
+                ground.fill_slots(context.bounds, body, environment, &mut context.obstacles)?
+            }
+            _ => clear.unwrap_or(context.bounds),
         };
-        for &outline in self.outlines.iter().filter(in_line).chain(&self.outlines) {
-            bounds = cut(bounds, outline, &body.motion)?;
-        }
-        self.context.bounds = bounds;
-        self.outlines.retain(|outline| outline.gap(bounds) <= 0.0);
         Some(())
     }
 
@@ -255,37 +252,6 @@ impl ContextSearch {
         overhangs
     }
 
-    /// Narrows the box to the solids that the body will rest against, so that they are walls.
-    fn find_walls(&mut self, body: &Body, world: Rect) {
-        let (Context { bounds, walls, .. }, centre) = (&mut self.context, body.motion.position);
-        let sides = |rect: Rect| [rect.left, rect.top, rect.right, rect.bottom];
-        let lies_on = |bounds: Rect, solid: Rect, side: usize| {
-            sides(solid)[(side + 2) % 4] == sides(bounds)[side]
-        };
-        let alongside = |solid: Rect, side: usize| {
-            let (top, bottom) = (solid.top.next_up(), solid.bottom.next_down());
-            let (left, right) = (solid.left.next_up(), solid.right.next_down());
-            [Rect { top, bottom, ..world }, Rect { left, right, ..world }][side % 2]
-        };
-        for side in [3, 0, 2, 1] {
-            let distance = (sides(*bounds)[side] - [centre.x, centre.y][side % 2]).abs();
-            let solids = self.outlines.iter().filter(|&&solid| lies_on(*bounds, solid, side));
-            let strip =
-                solids.map(|&solid| alongside(solid, side)).find(|strip| strip.holds(centre));
-            if let Some(strip) = strip.filter(|_| side == 3 || distance < SOON.y) {
-                *bounds = bounds.intersection(strip);
-            }
-        }
-        for (side, is_wall) in walls.iter_mut().enumerate() {
-            let spans = |&solid: &Rect| {
-                lies_on(*bounds, solid, side)
-                    && bounds.intersection(alongside(solid, side)) == *bounds
-            };
-            *is_wall =
-                sides(*bounds)[side] == sides(world)[side] || self.outlines.iter().any(spans);
-        }
-    }
-
     fn find_flow_fields(&mut self, body: &Body, fluid: &Fluid) -> Option<()> {
         let Context { bounds, flow_kind, flow_fields, .. } = &mut self.context;
         let (mut flows, mut swells) = (false, false);
@@ -330,28 +296,4 @@ pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment) -> 
 /// Where a body's centre is when a search that extends `reach` from it finds `slab`.
 fn seen_from(slab: Rect, reach: Xy) -> Rect {
     Rect { bottom: slab.bottom + RIPPLE_HEIGHT, ..slab }.grown(reach)
-}
-
-/// The part of `bounds` to one side of `obstacle` in which a body will stay longest, if it is in any.
-#[inline]
-fn cut(bounds: Rect, obstacle: Rect, motion: &Motion) -> Option<Rect> {
-    if !obstacle.overlaps(bounds) {
-        return Some(bounds);
-    }
-    let Xy { x, y } = motion.position;
-    let upright = match (y <= obstacle.top, obstacle.bottom <= y) {
-        (true, _) => Some(Rect { bottom: obstacle.top, ..bounds }),
-        (_, is_below) => is_below.then_some(Rect { top: obstacle.bottom, ..bounds }),
-    };
-    let sideways = match (x <= obstacle.left, obstacle.right <= x) {
-        (true, _) => Some(Rect { right: obstacle.left, ..bounds }),
-        (_, is_right) => is_right.then_some(Rect { left: obstacle.right, ..bounds }),
-    };
-    // Most bodies go up and down, so width soon stops helping.
-    let useful = USEFUL_WIDTH + motion.velocity.x.abs() * LOOK_AHEAD_SECONDS;
-    let worth = |part: Rect| (part.size().x.at_most(useful) + 1.0) * (part.size().y + 1.0);
-    match (upright, sideways) {
-        (Some(upright), Some(sideways)) if worth(upright) <= worth(sideways) => Some(sideways),
-        _ => upright.or(sideways),
-    }
 }

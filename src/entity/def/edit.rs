@@ -40,4 +40,12 @@ pub enum EntityEdit {
     Steer(SwimInput),
     /// Changes how a swimmer swims.
     Swimmer(SwimmerDef),
+    /// While this is on, one-way solids do not hold it.
+    DropThrough(bool),
 }
+codec!(enum EntityEdit {
+    0 => Teleport(position), 1 => Velocity(velocity), 2 => Impulse(impulse),
+    3 => ImpulseAt { impulse, point }, 4 => Turn { angle, spin }, 5 => Drag(drag),
+    6 => AngularDrag(drag), 7 => Buoyancy(buoyancy), 8 => Layers(layers), 9 => UserData(data),
+    10 => Steer(input), 11 => Swimmer(def), 12 => DropThrough(drops),
+});

@@ -26,10 +26,12 @@ pub struct SwimmerDef {
     pub can_swim: bool,
     /// Whether it rises to the surface when not steered up or down. By default it does.
     pub floats: bool,
+    /// Swimming against a bank this many px over the surface, or lower, it climbs out. By default 20.
+    pub climb_height: f32,
 }
 codec! {SwimmerDef {
     air, drowning_damage, swim_speed, walk_speed, jump_speed, swim_depth, gravity_scale, can_swim,
-    floats,
+    floats; since 2: climb_height
 }}
 
 impl Default for SwimmerDef {
@@ -44,6 +46,7 @@ impl Default for SwimmerDef {
             gravity_scale: 0.15,
             can_swim: true,
             floats: true,
+            climb_height: 20.0,
         }
     }
 }
@@ -51,7 +54,7 @@ impl Default for SwimmerDef {
 impl SwimmerDef {
     setters!(
         air: f32, drowning_damage: f32, swim_speed: f32, walk_speed: f32, jump_speed: f32,
-        swim_depth: f32, gravity_scale: f32, can_swim: bool, floats: bool,
+        swim_depth: f32, gravity_scale: f32, can_swim: bool, floats: bool, climb_height: f32,
     );
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -61,6 +64,7 @@ impl SwimmerDef {
         in_range("walk speed", self.walk_speed, 0.0, limits::SPEED)?;
         in_range("jump speed", self.jump_speed, 0.0, limits::SPEED)?;
         in_range("swim depth", self.swim_depth, 0.2, 0.75)?;
+        in_range("climb height", self.climb_height, 0.0, 1000.0)?;
         in_range("gravity scale", self.gravity_scale, 0.0, 1.0)
     }
 
@@ -74,9 +78,11 @@ impl SwimmerDef {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SwimInput {
-    /// Each part from -1 to 1, with y down. On foot only x counts.
+    /// Each part from -1 to 1, with y down. On foot x walks, and a y of over a half drops through one-way
+    /// solids.
     pub direction: [f32; 2],
-    /// Jumps from the ground, swims up, and leaps out at the surface.
+    /// Jumps from the ground, swims up, and leaps out at the surface. Letting go on the way up makes
+    /// the jump lower.
     pub jump: bool,
 }
 codec!(SwimInput { direction, jump });

@@ -3,6 +3,7 @@
 //! contacts, events, and freeing what is buried.
 
 pub(crate) mod buoyancy;
+pub(crate) mod climb;
 pub(crate) mod contact;
 pub(crate) mod displacement;
 pub(crate) mod drag;
@@ -16,6 +17,7 @@ pub(crate) mod strides;
 pub(crate) mod submersion;
 pub(crate) mod sweep;
 pub(crate) mod swim;
+pub(crate) mod trace;
 pub(crate) mod triggers;
 pub(crate) mod wake;
 pub(crate) mod wet_area;

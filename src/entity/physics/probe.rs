@@ -5,8 +5,9 @@ use super::displacement::{Displacement, PatchWatcher, Placed};
 use super::drag::drag_growth;
 use super::rigid::{Travel, Twist};
 use super::submersion::{Medium, Submersion, whole_share};
+use super::sweep::sweeps_through;
 use super::wet_area::UprightShape;
-use crate::base::math::{Chord, Moments, Origin, Xy};
+use crate::base::math::{Chord, Moments, Origin, Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::entity::context::{Environment, Gathered, Surroundings};
 use crate::entity::def::{PartForce, PointDef};
@@ -20,6 +21,18 @@ impl Entity {
         let (centre, half) = (self.body.motion.position, self.body.half);
         let upright = UprightShape::new(centre, half, self.tags.round);
         shape.map_or(upright, |_| UprightShape::boxed(self.bounds(shape)))
+    }
+
+    /// Whether its very shape overlaps `rect`.
+    pub fn overlaps(&self, shape: Option<&HullShape>, rect: Rect) -> bool {
+        let centre = self.body.motion.position;
+        match shape {
+            Some(shape) => {
+                sweeps_through(shape, Xy::heading(self.turning().angle), [centre; 2], rect)
+            }
+            None if self.tags.round => (rect.nearest(centre) - centre).length() < self.body.half.x,
+            None => rect.overlaps(self.body.rect()),
+        }
     }
 }
 

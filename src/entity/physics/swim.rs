@@ -1,6 +1,7 @@
 //! Characters: wading, swimming, diving and breath.
 
 use super::buoyancy::upright_velocity;
+use super::slide::Slid;
 use super::submersion::{Submersion, whole_share};
 use super::wet_area::UprightShape;
 use crate::base::SwimState::{Diving, Dry, Swimming, Wading};
@@ -12,7 +13,7 @@ use crate::entity::state::{Motion, Swimmer, number_of};
 /// The mouth is this share of the height below the top.
 const MOUTH: f32 = 0.1;
 /// A floating swimmer is this far under, as a share of its height.
-const FLOATING_DEPTH: f32 = 0.78;
+pub(super) const FLOATING_DEPTH: f32 = 0.78;
 /// A swimmer goes back to wading this much shallower than it began to swim.
 const HYSTERESIS: f32 = 0.1;
 /// How many times a second a swimmer reaches the velocity that it wants, in liquid and on foot.
@@ -20,6 +21,8 @@ const STROKE_RATE: f32 = 6.0;
 const STRIDE_RATE: f32 = 14.0;
 /// Swimming against a current loses this share of the current's speed.
 const HEADWAY_LOSS: f32 = 0.6;
+/// A jump whose key is let go keeps this share of its speed upwards.
+const SHORT_JUMP: f32 = 0.5;
 /// Air comes back this many times as fast as it goes.
 const REFILL: i32 = 4;
 
@@ -111,13 +114,21 @@ impl<L: Lanes> Swimmer<L> {
         flow + own + Xy::both(zero)
     }
 
-    /// Jumps from the ground or leaps out of the liquid, if it is asked to and can.
+    /// Jumps from the ground or leaps out of the liquid, if it is asked to and can; or cuts a jump short.
     #[inline(always)]
     pub fn take_off(&mut self, velocity: &mut Xy<L>) {
         let at_surface = self.gait.is(Swimming) & !self.gait.leaping.is_positive();
         let on_ground = self.gait.grounded.is_positive() & !self.gait.swims();
         let jumps = self.jump.is_positive() & (at_surface | on_ground);
-        velocity.y = L::select(jumps, -self.ability.jump_speed, velocity.y);
+        let is_cut = self.gait.jumping.is_positive() & !self.jump.is_positive();
+        let rising = L::select(
+            is_cut & velocity.y.less(velocity.y.splat(0.0)),
+            velocity.y * SHORT_JUMP,
+            velocity.y,
+        );
+        velocity.y =
+            L::select(jumps, self.gait.ground_velocity.y - self.ability.jump_speed, rising);
+        self.gait.jumping = velocity.y.flag(jumps | self.gait.jumping.is_positive() & !is_cut);
         self.gait.leaping = L::select(jumps, velocity.y.flag(at_surface), self.gait.leaping);
     }
 
@@ -145,16 +156,19 @@ impl<L: Lanes> Swimmer<L> {
         let falling = upright_velocity(motion, (heavy, per_size), &wet, true, step).y;
         let hindrance = wet.share * 0.5;
         let pace = self.direction.x * ability.walk_speed * (zero + 1.0 - hindrance)
-            + hindrance * wet.medium.velocity.x;
+            + hindrance * wet.medium.velocity.x
+            + gait.ground_velocity.x;
         let footing = L::select(gait.grounded.is_positive(), zero + 1.0, zero + 0.3);
         let walking = Xy::new(approach(x, pace, footing * (STRIDE_RATE * step.dt)), falling);
         Xy::choose(gait.swims() & is_held, swimming, walking)
     }
 
     #[inline(always)]
-    pub fn land(&mut self, velocity: Xy<L>, is_grounded: L::Mask) {
-        self.gait.leaping = self.gait.leaping.only(velocity.y.less(velocity.y.splat(0.0)));
-        self.gait.grounded = velocity.y.flag(is_grounded);
+    pub fn land(&mut self, slid: &Slid<L>) {
+        let (zero, gait) = (slid.velocity.y.splat(0.0), &mut self.gait);
+        let is_rising = slid.velocity.y.less(zero) & !slid.is_grounded;
+        (gait.leaping, gait.jumping) = (gait.leaping.only(is_rising), gait.jumping.only(is_rising));
+        (gait.grounded, gait.ground_velocity) = (zero.flag(slid.is_grounded), slid.ground_velocity);
     }
 
     /// Whether it wants nothing, and its air is not changing.

@@ -189,6 +189,19 @@ impl<'a> Triggers<'a> {
         kinds.into_iter().flatten().for_each(|kind| self.report(kind, pool, liquid, at));
     }
 
+    /// Notes which mover, if any, is passing through the entity, whose centre is `at` a point.
+    pub fn note_crusher(&mut self, solid: Option<u32>, at: Xy) {
+        let solid = solid.and_then(|solid| self.environment.fluid.terrain.solid_id(solid));
+        if let (Some(solid), false) = (solid, self.tags.is_crushed) {
+            self.report(EventKind::Crushed { solid }, self.tags.pool, LiquidId::WATER, at);
+        }
+        self.tags.is_crushed = solid.is_some();
+    }
+
+    pub fn is_crushed(&self) -> bool {
+        self.tags.is_crushed
+    }
+
     fn report(&mut self, kind: EventKind, pool: PoolId, liquid: LiquidId, at: Xy) {
         let position = self.origin.to_world(at);
         self.reports.add(self.tags.index, Outcome::Event { kind, pool, liquid, position });

@@ -125,8 +125,12 @@ pub(crate) struct Tags {
     pub pool: PoolId,
     pub round: bool,
     pub takes_damage: bool,
+    /// Whether it has been told to drop through one-way solids.
+    pub drops: bool,
+    /// Whether a mover is passing through it.
+    pub is_crushed: bool,
 }
-codec!(Tags { index, layers, inside, pool, round, takes_damage });
+codec!(Tags { index, layers, inside, pool, round, takes_damage, drops, is_crushed });
 
 impl Tags {
     pub fn new(def: &EntityDef, index: u32) -> Self {
@@ -137,6 +141,8 @@ impl Tags {
             pool: PoolId::from_bits(u64::MAX),
             round: matches!(def.shape, EntityShape::Circle { .. }),
             takes_damage: def.takes_damage,
+            drops: false,
+            is_crushed: false,
         }
     }
 }

@@ -47,6 +47,11 @@ impl Entity {
         self.hull.map_or(Turning::default(), |hull| hull.turning)
     }
 
+    /// Whether one-way solids let it through.
+    pub fn drops(&self) -> bool {
+        self.tags.drops || self.swimmer.is_some_and(|swimmer| swimmer.direction.y > 0.5)
+    }
+
     /// From its position to its centre of mass.
     pub fn centre_offset(&self, shape: Option<&HullShape>) -> Xy {
         shape.map_or(Xy::default(), |shape| shape.centre_at(self.turning().angle))

@@ -1,6 +1,8 @@
 //! What a character has.
 
 use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::each_within;
+use crate::base::limits::SPEED;
 use crate::base::math::Xy;
 use crate::base::simd::Lanes;
 use crate::base::{LiquidId, Result, SwimState};
@@ -24,6 +26,7 @@ record! {
         gravity_scale: L,
         can_swim: L,
         floats: L,
+        climb_height: L,
     }
 }
 
@@ -39,7 +42,11 @@ record! {
         /// Flags. While it leaps, it is on its way up out of the liquid, which has let go of it.
         head_under: L,
         leaping: L,
+        /// It is on its way up from a jump, whose key is still held.
+        jumping: L,
         grounded: L,
+        /// Of what it stands on.
+        ground_velocity: Xy<L>,
     }
 }
 
@@ -93,6 +100,7 @@ impl Swimmer {
             gravity_scale,
             can_swim: can_swim > 0.0,
             floats: floats > 0.0,
+            climb_height: self.ability.climb_height,
         }
     }
 
@@ -109,6 +117,7 @@ impl Swimmer {
             gravity_scale: def.gravity_scale,
             can_swim: def.can_swim.into(),
             floats: def.floats.into(),
+            climb_height: def.climb_height,
         };
     }
 
@@ -133,6 +142,7 @@ impl Swimmer {
         let input = SwimInput::toward(self.direction).jump(self.jump > 0.0);
         ((self.def(), input), (self.state(), head_under > 0.0)).encode(out);
         ((air.to_bits(), stroke), (self.liquid(), [leaping > 0.0, grounded > 0.0])).encode(out);
+        (self.gait.jumping > 0.0, self.gait.ground_velocity).encode(out);
     }
 
     pub fn decode(input: &mut Decoder, tick_rate: u32, liquids: usize) -> Result<Self> {
@@ -140,7 +150,9 @@ impl Swimmer {
             Codec::decode(input)?;
         let ((air, stroke), (liquid, switches)): ((u32, Xy), (LiquidId, [bool; 2])) =
             Codec::decode(input)?;
+        let (jumping, ground_velocity): (bool, Xy) = input.since(2)?;
         def.check()?;
+        each_within("velocity", ground_velocity.into(), 2.0 * SPEED)?;
         steering.check()?;
         require(
             air < 1 << 30
@@ -151,7 +163,9 @@ impl Swimmer {
         )?;
         let (state, air, [leaping, grounded]) =
             (number_of(state), f32::from_bits(air), switches.map(f32::from));
-        let gait = Gait { state, air, stroke, head_under: head_under.into(), leaping, grounded };
+        let [head_under, jumping] = [head_under, jumping].map(f32::from);
+        let gait =
+            Gait { state, air, stroke, head_under, leaping, jumping, grounded, ground_velocity };
         let mut swimmer = Self { gait, liquid: liquid.index.into(), ..Self::new(def, tick_rate) };
         swimmer.steer(steering);
         Ok(swimmer)

@@ -2,8 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::base::math::Rect;
-use crate::entity::context::{ContextSearch, Layer, Slab, with_search};
+use crate::entity::context::{ContextSearch, Drift, Layer, Obstacle, Slab, with_search};
 use crate::entity::physics::contact::Contacts;
 use crate::fluid::nearby::{Nearby, Piece};
 
@@ -17,7 +16,9 @@ pub(super) struct Workspace {
     pub layers: Vec<(Slab, Layer)>,
     /// The pieces that the entity touches as its tick ends.
     pub touching: Vec<Piece>,
-    pub outlines: Vec<Rect>,
+    /// One for each of its solids, for an upright body.
+    pub obstacles: Vec<(Obstacle, Drift)>,
+    pub outlines: Vec<Obstacle>,
     pub contacts: Contacts,
 }
 
@@ -27,6 +28,7 @@ pub(super) fn with_workspace<T>(work: impl FnOnce(&mut Workspace, &mut ContextSe
         nearby: Nearby::with_capacity(CAPACITY),
         layers: Vec::with_capacity(CAPACITY),
         touching: Vec::with_capacity(CAPACITY),
+        obstacles: Vec::with_capacity(CAPACITY),
         outlines: Vec::with_capacity(CAPACITY),
         contacts: Contacts::with_capacity(CAPACITY),
     }));

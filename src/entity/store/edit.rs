@@ -39,7 +39,7 @@ impl Entities {
             EntityEdit::Buoyancy(buoyancy) => {
                 check_material(state().body.density, state().coupling.drag, buoyancy)
             }
-            EntityEdit::Layers(_) | EntityEdit::UserData(_) => Ok(()),
+            EntityEdit::Layers(_) | EntityEdit::UserData(_) | EntityEdit::DropThrough(_) => Ok(()),
             EntityEdit::Steer(input) => swims().and(input.check()),
             EntityEdit::Swimmer(def) => swims().and(def.check()),
         }
@@ -55,7 +55,8 @@ impl Entities {
         let (bucket, row) = self.places[index].get();
         let bucket = &mut self.buckets[bucket];
         let mut entity = bucket.entity(row);
-        let (before, coupling) = ((entity.body.origin, entity.tags.layers), entity.coupling);
+        let seen_as = |entity: &Entity| (entity.body.origin, entity.tags.layers, entity.drops());
+        let (before, coupling) = (seen_as(&entity), entity.coupling);
         entity.body.motion.still_ticks = 0.0;
         apply(edit, &mut entity, self.shapes.get(index), tick_rate);
         if entity.coupling != coupling {
@@ -67,8 +68,7 @@ impl Entities {
         }
         bucket.set_entity(row, &entity);
         let mut row = bucket.pages.row_mut(row);
-        if before != (entity.body.origin, entity.tags.layers)
-            || !row.get::<Rect>(BOUNDS).holds(entity.body.motion.position)
+        if before != seen_as(&entity) || !row.get::<Rect>(BOUNDS).holds(entity.body.motion.position)
         {
             row.forget_context();
         }
@@ -88,6 +88,7 @@ fn apply(edit: EntityEdit, entity: &mut Entity, shape: Option<&HullShape>, tick_
         EntityEdit::Teleport(position) => {
             entity.body.place_at(position.into(), entity.centre_offset(shape));
             entity.body.note_teleport(&entity.tags, tick_rate);
+            entity.tags.is_crushed = false;
             entity.hosting.iter_mut().for_each(|hosting| hosting.swept = Xy::default());
         }
         EntityEdit::Velocity(velocity) => entity.body.motion.velocity = velocity.into(),
@@ -107,6 +108,7 @@ fn apply(edit: EntityEdit, entity: &mut Entity, shape: Option<&HullShape>, tick_
         EntityEdit::Drag(drag) => entity.coupling.drag = drag,
         EntityEdit::Buoyancy(buoyancy) => entity.coupling.buoyancy = buoyancy,
         EntityEdit::Layers(layers) => entity.tags.layers = layers,
+        EntityEdit::DropThrough(drops) => entity.tags.drops = drops,
         EntityEdit::Steer(input) => {
             entity.swimmer.iter_mut().for_each(|swimmer| swimmer.steer(input))
         }

@@ -6,7 +6,7 @@
 use crate::base::math::{Rect, Xy};
 use crate::base::simd::{IntLanes, Lanes, Record, Strided};
 use crate::entity::context::{
-    Context, FlowKind, MOST_SLABS, OverlappingPools, PoolOverlap, SlabSlot,
+    Context, FlowKind, MOST_SLABS, Obstacle, OverlappingPools, PoolOverlap, SlabSlot,
 };
 use crate::entity::state::{
     Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts,
@@ -112,6 +112,7 @@ pub(crate) struct Class {
     /// Slots for this many slabs, each with this many flow fields. Only sleepers have no slab.
     pub slabs: u8,
     pub flow_fields: u8,
+    pub obstacles: u8,
     pub flow_kind: FlowKind,
     pub overlap: PoolOverlap,
     pub is_spanned: bool,
@@ -123,8 +124,15 @@ impl Class {
     }
 
     pub fn awake(kind: Kind, context: Option<&Context>, column_group: u32) -> Self {
-        let Some(&Context { ref slabs, ref flow_fields, flow_kind, overlap, is_spanned, .. }) =
-            context
+        let Some(&Context {
+            ref slabs,
+            ref flow_fields,
+            ref obstacles,
+            flow_kind,
+            overlap,
+            is_spanned,
+            ..
+        }) = context
         else {
             return Self { column_group, kind, slabs: 1, is_spanned: true, ..Self::default() };
         };
@@ -132,7 +140,8 @@ impl Class {
             flow_fields.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
         let [slabs, flow_fields] =
             [room_for(slabs.len().max(1)).min(MOST_SLABS as u8), room_for(flow_fields)];
-        Self { column_group, kind, slabs, flow_fields, flow_kind, overlap, is_spanned }
+        let obstacles = room_for(obstacles.len());
+        Self { column_group, kind, slabs, flow_fields, obstacles, flow_kind, overlap, is_spanned }
     }
 
     /// Whether its rows are crates or balls with nothing near but one still slab that spans them.
@@ -153,6 +162,7 @@ pub(crate) struct Layout {
     sides: usize,
     coupling: usize,
     flow_fields: usize,
+    obstacles: usize,
     pub rivals: usize,
     pub swimmer: usize,
     pub hull: usize,
@@ -176,6 +186,7 @@ impl Layout {
             sides: place(if class.is_spanned { 0 } else { slabs }, 2),
             coupling: place(kind.has_coupling.into(), fields_of::<Coupling>()),
             flow_fields: place(slabs, flow_fields.into()),
+            obstacles: place(class.obstacles, fields_of::<Obstacle>()),
             rivals: place(
                 (class.overlap != PoolOverlap::None).into(),
                 fields_of::<OverlappingPools>(),
@@ -223,6 +234,11 @@ impl Layout {
     #[inline(always)]
     pub fn flow_field(&self, slab: usize, slot: usize) -> usize {
         self.flow_fields + slab * usize::from(self.class.flow_fields) + slot
+    }
+
+    #[inline(always)]
+    pub fn obstacle(&self, slot: usize) -> usize {
+        self.obstacles + slot * fields_of::<Obstacle>()
     }
 
     #[inline(always)]
@@ -285,6 +301,12 @@ impl Layout {
         if context.overlap != PoolOverlap::None {
             row.set(self.rivals, context.rivals);
         }
+        for slot in 0..usize::from(self.class.obstacles) {
+            row.set(
+                self.obstacle(slot),
+                *context.obstacles[..].get(slot).unwrap_or(&Obstacle::NONE),
+            );
+        }
         for slab in 0..usize::from(self.class.slabs) {
             let nowhere = Rect { left: 1e9, right: -1e9, ..Rect::default() };
             let (Rect { left, right, .. }, slot) = match context.slabs.get(slab) {
@@ -328,8 +350,7 @@ impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
         !L::has_flag(found.minus(zero.splat_int(flags)), -1)
     }
 
-    /// Whether no side of the box that is not a wall would stop a body that made for `target`, or
-    /// seem to be its floor.
+    /// Whether no side of the box that is not a wall would stop a body that made for `target`.
     #[inline(always)]
     pub fn keeps_within(&self, target: Xy<L>) -> L::Mask {
         let (bounds, [left, top, right, bottom]) = (self.get::<Rect<L>>(BOUNDS), flag::WALLS);

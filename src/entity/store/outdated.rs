@@ -3,25 +3,37 @@
 use super::bucket::Bucket;
 use super::layout::BOUNDS;
 use crate::base::buffer::IndexSet;
+use crate::base::grid::{Entries, Grid};
 use crate::base::math::IRect;
 use crate::entity::context::{Environment, OverlappingPools, PoolOverlap, searched};
 
-/// Every context is tested against every area, so they are kept few.
-const MOST_AREAS: usize = 8;
+/// Every context is tested against the first few areas. More go in a grid, and the rest count as one.
+const FEW_AREAS: usize = 4;
+const MOST_AREAS: usize = 4096;
 
 #[derive(Debug, Default)]
 pub(crate) struct Outdated {
     areas: Vec<IRect>,
+    more: Grid,
+    count: usize,
     levels: IndexSet,
     high_waters: IndexSet,
 }
-reusing_clone!(Outdated { areas, levels, high_waters });
+reusing_clone!(Outdated { areas, more, count, levels, high_waters });
 
 impl Outdated {
     /// Notes that a pool, a solid or a flow field has come, gone or changed in `area`.
     pub fn add_area(&mut self, area: IRect) {
-        match self.areas.get_mut(MOST_AREAS - 1) {
+        self.count += 1;
+        match self.areas.get_mut(FEW_AREAS) {
             Some(last) => *last = last.union(area),
+            None if (FEW_AREAS + 1..MOST_AREAS).contains(&self.count) => {
+                self.more.insert(
+                    area.intersection(IRect::WORLD.grown(1 << 24)),
+                    0,
+                    &mut Entries::default(),
+                );
+            }
             None => self.areas.push(area),
         }
     }
@@ -38,6 +50,8 @@ impl Outdated {
 
     pub fn clear(&mut self) {
         self.areas.clear();
+        self.more.clear();
+        self.count = 0;
         self.levels.clear();
         self.high_waters.clear();
     }
@@ -57,7 +71,9 @@ impl Outdated {
         for row in 0..if self.areas.is_empty() { 0 } else { bucket.len() } {
             let (body, mut fields) = (bucket.body(row), bucket.pages.row_mut(row));
             let searched = searched(&body, fields.get(BOUNDS), environment);
-            if self.areas.iter().any(|area| area.overlaps(searched)) {
+            let mut is_outdated = self.areas.iter().any(|area| area.overlaps(searched));
+            self.more.query(searched, |_, _| is_outdated = true);
+            if is_outdated {
                 fields.forget_context();
             }
         }

@@ -1,8 +1,10 @@
 //! Pools: their shapes, their volumes and their levels.
 
+mod banks;
 mod def;
 mod disturb;
 mod drawing;
+mod plan;
 mod reading;
 mod region;
 mod shape;
@@ -13,9 +15,11 @@ use std::sync::Arc;
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
 pub(crate) use drawing::Drawing;
+pub use plan::RegionVolumes;
+pub(crate) use plan::{Held, PoolPlan, RegionPlan};
 pub(crate) use reading::{PoolMotion, PoolReading, Readings};
-pub(crate) use region::{Held, PoolPlan, Region, RegionPlan};
-pub use region::{RegionDef, RegionVolumes};
+pub(crate) use region::Region;
+pub use region::RegionDef;
 pub(crate) use shape::Shape;
 pub(crate) use split::Opening;
 
@@ -31,7 +35,7 @@ use crate::base::simd::{Lanes, prefetch};
 use crate::base::table::Table;
 use crate::base::tracked::Tracked;
 use crate::base::{PoolId, Result, limits};
-use crate::terrain::{Occupant, Terrain};
+use crate::terrain::{NO_SOLID, Occupant, Terrain};
 
 /// A pool has this much room to rise in the grid, in shape units; then this much more each time it
 /// outgrows that.
@@ -192,7 +196,7 @@ impl Pools {
     /// All that the pool's liquid and walls can touch at its present level.
     pub fn reach(&self, index: u32) -> IRect {
         let pool = &self.table[index];
-        let wet = IRect { top: self.crest_line(index), ..pool.shape.bounds };
+        let wet = IRect { top: self.crest_line(index), ..pool.shape.outer };
         pool.shape.walls().fold(wet, IRect::union)
     }
 
@@ -254,7 +258,7 @@ impl Pools {
         });
         pool.shape
             .walls()
-            .for_each(|wall| terrain.occupy(wall, Occupant::Solid, &mut pool.entries));
+            .for_each(|wall| terrain.occupy(wall, Occupant::Block(NO_SOLID), &mut pool.entries));
     }
 
     pub fn remove(

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use xxhash_rust::xxh3::Xxh3;
-
-use super::split::{Opening, SOLID, Stack, split};
-use super::{Drawing, PoolDef, PoolSettings, Pools, Shape};
-use crate::base::error::{check_count, ensure, in_world, invalid};
+use super::banks::Banks;
+use super::plan::{PoolPlan, RegionPlan, RegionVolumes};
+use super::split::{SOLID, Stack, split};
+use super::{Drawing, PoolDef, PoolSettings};
+use crate::base::error::check_count;
 use crate::base::grid::{Entries, Grid};
-use crate::base::math::{EDGE, IRect, to_units};
+use crate::base::math::IRect;
 use crate::base::sweep::Material;
-use crate::base::{Error, PoolId, Result, SolidId, limits};
-use crate::terrain::{SolidDef, Terrain};
+use crate::base::{LiquidId, PoolId, Result, SolidId, limits};
+use crate::terrain::{SolidDef, SolidPlan};
 
 /// Solids and liquid that enter and leave a world together: a cave, a scene or a whole level.
 ///
-/// The solids are cut out of the liquid, and what is left becomes pools with one surface each.
+/// The solids that hold liquid are cut out of it, and what is left becomes pools with one surface each.
 /// Where those touch, an opening joins them. Liquid stays where it was painted until a source, a
 /// link or a change of level first disturbs that connected liquid.
 ///
@@ -32,9 +32,12 @@ use crate::terrain::{SolidDef, Terrain};
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RegionDef {
-    solids: Vec<SolidDef>,
+    /// The plain rectangles, of which a map has a great many, and then the rest.
+    blocks: Vec<([f32; 2], [f32; 2])>,
+    solids: Vec<(SolidDef, Option<String>)>,
     paints: Vec<Paint>,
     pools: Vec<PoolDef>,
+    falls: Vec<([f32; 2], [f32; 2], LiquidId)>,
     offset: [f32; 2],
     volumes: Option<RegionVolumes>,
 }
@@ -44,23 +47,6 @@ struct Paint {
     name: String,
     settings: PoolSettings,
     rects: Vec<([f32; 2], [f32; 2])>,
-}
-
-/// What a removed region's pools held, exactly. See [`RegionDef::volumes`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RegionVolumes {
-    /// See [`Region::fingerprint`].
-    pub(crate) fingerprint: Option<u64>,
-    pub(crate) pools: Vec<Held>,
-}
-
-/// What one pool held, and had room for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Held {
-    pub volume: i64,
-    pub capacity: i64,
-    /// Whether its liquid was still on the move.
-    pub unsettled: bool,
 }
 
 /// What was added to a world together, to be removed together.
@@ -73,39 +59,6 @@ pub(crate) struct Region {
 }
 codec!(Region { pools, solids; since 2: fingerprint });
 
-/// A pool that has passed its checks and is ready to add.
-#[derive(Debug)]
-pub(crate) struct PoolPlan {
-    pub name: Option<String>,
-    pub settings: PoolSettings,
-    pub shape: Shape,
-    pub volume: i64,
-    pub unsettled: bool,
-}
-
-/// A region that has passed its checks. Openings name pools by their place in `drafts`.
-#[derive(Debug, Default)]
-pub(crate) struct RegionPlan {
-    pub solids: Vec<IRect>,
-    pub drafts: Vec<PoolPlan>,
-    pub openings: Vec<Opening>,
-    /// Runs that have been cut so far.
-    pub work: usize,
-}
-
-impl PoolPlan {
-    fn new(name: Option<String>, settings: PoolSettings, shape: Shape, level: i32) -> Self {
-        let volume = shape.volume_below(level.into());
-        Self { name, settings, shape, volume, unsettled: false }
-    }
-
-    pub fn from_def(def: &PoolDef, liquids: usize) -> Result<Self> {
-        def.settings.check(liquids)?;
-        let (shape, level) = def.shape()?;
-        Ok(Self::new(def.name.clone(), def.settings, shape, level))
-    }
-}
-
 impl RegionDef {
     /// An empty region.
     pub fn new() -> Self {
@@ -115,7 +68,19 @@ impl RegionDef {
     /// Adds solids.
     #[must_use]
     pub fn solids(mut self, solids: impl IntoIterator<Item = SolidDef>) -> Self {
-        self.solids.extend(solids);
+        for solid in solids {
+            match solid.is_plain() {
+                true => self.blocks.push((solid.position, solid.size)),
+                false => self.solids.push((solid, None)),
+            }
+        }
+        self
+    }
+
+    /// Adds a solid that [`World::find_solid`](crate::World::find_solid) can find.
+    #[must_use]
+    pub fn named_solid(mut self, name: impl Into<String>, solid: SolidDef) -> Self {
+        self.solids.push((solid, Some(name.into())));
         self
     }
 
@@ -160,6 +125,19 @@ impl RegionDef {
         self
     }
 
+    /// Paints a waterfall over the rectangle with this top left corner and size. It falls for ever and
+    /// churns the pool at its foot, but carries no volume.
+    #[must_use]
+    pub fn fall(
+        mut self,
+        position: impl Into<[f32; 2]>,
+        size: impl Into<[f32; 2]>,
+        liquid: LiquidId,
+    ) -> Self {
+        self.falls.push((position.into(), size.into(), liquid));
+        self
+    }
+
     /// Moves everything in the region by this many px.
     #[must_use]
     pub fn offset(self, offset: impl Into<[f32; 2]>) -> Self {
@@ -175,18 +153,29 @@ impl RegionDef {
 
     pub(crate) fn plan(&self, liquids: usize) -> Result<RegionPlan> {
         check_count("pools", self.pools.len(), limits::POOLS)?;
-        let solids = self.solids.iter().map(SolidDef::area).collect::<Result<_>>()?;
-        let mut plan = RegionPlan { solids: merge_downwards(solids), ..RegionPlan::default() };
+        let blocks = self.blocks.iter().map(|&(corner, size)| IRect::checked(corner, size));
+        let blocks = merge_downwards(blocks.collect::<Result<_>>()?);
+        let solids = self.solids.iter().map(|(def, name)| SolidPlan::new(def, name.clone()));
+        let mut plan =
+            RegionPlan { blocks, solids: solids.collect::<Result<_>>()?, ..RegionPlan::default() };
+        if !self.pools.is_empty() || !self.paints.is_empty() {
+            plan.banks = Banks::new(plan.solids.iter().flat_map(SolidPlan::banks))?;
+        }
         let whole = self.pools.iter().map(|def| PoolPlan::from_def(def, liquids));
         let whole = whole.collect::<Result<Vec<_>>>()?;
         let walls = whole.iter().flat_map(|draft| draft.shape.walls());
-        let cutters: Vec<_> = plan.solids.iter().copied().chain(walls).collect();
+        let cutters: Vec<_> =
+            plan.blocks.iter().copied().chain(plan.banks.rows()).chain(walls).collect();
         if !whole.is_empty() {
             let mut grid = Grid::default();
             cutters.iter().for_each(|&area| grid.insert(area, 0, &mut Entries::default()));
             whole.into_iter().try_for_each(|draft| plan.add_cut(draft, &grid))?;
         }
         self.add_paint(&mut plan, cutters, liquids)?;
+        for &(corner, size, liquid) in &self.falls {
+            PoolSettings::default().liquid(liquid).check(liquids)?;
+            plan.falls.push((IRect::checked(corner, size)?, liquid));
+        }
         plan.shift(self.offset)?;
         self.volumes.as_ref().map_or(Ok(()), |volumes| plan.refill(volumes))?;
         Ok(plan)
@@ -216,136 +205,10 @@ impl RegionDef {
             let count = counts.entry(&paint.name).or_insert(0);
             let name = format!("{}/{count}", paint.name);
             *count += 1;
-            let shape = Shape::new(areas, vents, rest);
+            let shape = plan.shape(areas, vents, rest);
             plan.drafts.push(PoolPlan::new(Some(name), paint.settings, shape, rest));
         }
         Ok(())
-    }
-}
-
-impl RegionPlan {
-    /// Checks it against the limits and the names of the world that it is for.
-    pub fn check_fits(&self, pools: &Pools, terrain: &Terrain) -> Result<()> {
-        check_count("pools", pools.table.len() + self.drafts.len(), limits::POOLS)?;
-        check_count("solids", terrain.solid_count() + self.solids.len(), limits::SOLIDS)?;
-        let columns = self.drafts.iter().map(|draft| draft.shape.columns(&draft.settings));
-        pools.check_columns(0, columns.fold(0, usize::saturating_add).min(u32::MAX as usize))?;
-        let mut names =
-            Vec::from_iter(self.drafts.iter().filter_map(|draft| draft.name.as_deref()));
-        names.iter().try_for_each(|&name| pools.names.check_unused("pool", Some(name)))?;
-        names.sort_unstable();
-        let twice = names.windows(2).find(|pair| pair[0] == pair[1]);
-        twice
-            .map_or(Ok(()), |pair| Err(Error::NameTaken { kind: "pool", name: pair[0].to_owned() }))
-    }
-
-    /// For each pool, the first of those that openings connect it to.
-    pub fn bodies(&self) -> Vec<u32> {
-        let mut bodies: Vec<u32> = (0..self.drafts.len() as u32).collect();
-        for opening in &self.openings {
-            let [a, b] = opening.pools.map(|mut pool| {
-                while bodies[pool as usize] != pool {
-                    bodies[pool as usize] = bodies[bodies[pool as usize] as usize];
-                    pool = bodies[pool as usize];
-                }
-                pool
-            });
-            bodies[a.max(b) as usize] = a.min(b);
-        }
-        // Each points to an earlier pool, which is already resolved.
-        (0..bodies.len()).for_each(|pool| bodies[pool] = bodies[bodies[pool] as usize]);
-        bodies
-    }
-
-    /// For pools that are about to be added, numbered from the first of them.
-    fn add_openings(&mut self, openings: Vec<Opening>) {
-        let first = self.drafts.len() as u32;
-        let renumber =
-            |opening: Opening| Opening { pools: opening.pools.map(|pool| first + pool), ..opening };
-        self.openings.extend(openings.into_iter().map(renumber));
-    }
-
-    /// Adds a rectangular pool, less the solids that stand in its liquid.
-    fn add_cut(&mut self, whole: PoolPlan, solids: &Grid) -> Result<()> {
-        let (room, rest) = (whole.shape.top(), whole.shape.rest);
-        let level = whole.shape.surface_of(whole.volume).1 as i32;
-        let liquid = IRect { top: rest.min(level), ..room };
-        let mut rects = vec![(liquid, 1)];
-        solids.query(liquid, |solid, _| rects.push((solid.intersection(liquid), SOLID)));
-        // An ocean's islands only block entities: cutting it would give it ends.
-        if rects.len() == 1 || whole.shape.endless {
-            self.drafts.push(whole);
-            return Ok(());
-        }
-        self.solids.extend(whole.shape.walls());
-        let (stacks, openings) = split(&rects, |a, b| a == b, &mut self.work)?;
-        check_count("pools", self.drafts.len() + stacks.len(), limits::POOLS)?;
-        let named = whole.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
-        ensure(!stacks.is_empty(), &format!("solids cover all of the pool{named}"))?;
-        self.add_openings(openings);
-        for (number, Stack { mut areas, .. }) in stacks.into_iter().enumerate() {
-            let (top, mut vents) = (areas[0], Vec::new());
-            if top.top == liquid.top {
-                areas[0].top = room.top;
-                vents.extend((!whole.shape.is_sealed()).then_some([top.left, top.right]));
-            }
-            let name = whole.name.as_ref().map(|name| match number {
-                0 => name.clone(),
-                _ => format!("{name}/{number}"),
-            });
-            let own_rest = rest.clamp(top.top, areas[areas.len() - 1].bottom - 1);
-            let shape = Shape::new(areas, vents, own_rest);
-            self.drafts.push(PoolPlan::new(name, whole.settings, shape, level));
-        }
-        Ok(())
-    }
-
-    fn shift(&mut self, offset: [f32; 2]) -> Result<()> {
-        in_world("offset", offset)?;
-        let offset = offset.map(to_units);
-        if offset == [0; 2] {
-            return Ok(());
-        }
-        let outside = || invalid("the offset moves the region out of the world");
-        for solid in &mut self.solids {
-            *solid =
-                Some(solid.shifted(offset)).filter(|area| area.is_sound()).ok_or_else(outside)?;
-        }
-        for draft in &mut self.drafts {
-            draft.shape = draft.shape.shifted(offset).ok_or_else(outside)?;
-            draft.volume = draft.volume.min(draft.shape.capacity());
-        }
-        self.openings.iter_mut().for_each(|opening| opening.gap = opening.gap.shifted(offset));
-        Ok(())
-    }
-
-    fn refill(&mut self, volumes: &RegionVolumes) -> Result<()> {
-        let is_own = volumes.fingerprint.is_none_or(|theirs| theirs == self.fingerprint());
-        let is_own = is_own && volumes.pools.len() == self.drafts.len();
-        ensure(is_own, "the volumes are those of another region")?;
-        for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
-            // Only what was under pressure may be over its capacity again.
-            let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
-                && held.volume <= draft.shape.most_volume();
-            ensure(fits, "the volumes hold more than this region's pools have room for")?;
-            (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
-        }
-        Ok(())
-    }
-
-    pub fn fingerprint(&self) -> u64 {
-        let (mut hasher, first) = (Xxh3::new(), self.drafts.first().map(|draft| &draft.shape));
-        for Shape { spans, rest, bounds, .. } in self.drafts.iter().map(|draft| &draft.shape) {
-            let [x, y] = first.map_or([0; 2], |first| [first.bounds.left, first.rest]);
-            // Room with no top ends at the world's edge, and an ocean never moves sideways.
-            let x = if bounds.left == -EDGE || x == -EDGE { bounds.left } else { x };
-            for area in spans.iter().map(|span| span.area) {
-                let top = if area.top == -EDGE { *rest } else { area.top };
-                let sides = [area.left - x, top - y, area.right - x, area.bottom - y];
-                hasher.update(sides.map(i32::to_le_bytes).as_flattened());
-            }
-        }
-        hasher.digest()
     }
 }
 

@@ -32,7 +32,11 @@ pub(crate) struct Shape {
     pub rest: i32,
     pub basin: bool,
     pub endless: bool,
+    /// The stack that bodies and pictures meet, where slopes make that another. See `banks`.
+    pub rooms: Option<Box<[IRect]>>,
+    /// The boxes around its spans, and around its rooms.
     pub bounds: IRect,
+    pub outer: IRect,
     pub widest: i32,
 }
 
@@ -44,7 +48,27 @@ impl Shape {
         }
         let bounds = spans.iter().fold(spans[0].area, |bounds, span| bounds.union(span.area));
         let widest = spans.iter().fold(0, |widest, span| span.area.width().max(widest));
-        Self { spans, vents, rest, basin: false, endless: false, bounds, widest }
+        Self {
+            spans,
+            vents,
+            rest,
+            basin: false,
+            endless: false,
+            rooms: None,
+            bounds,
+            outer: bounds,
+            widest,
+        }
+    }
+
+    pub fn with_rooms(self, rooms: Option<Box<[IRect]>>) -> Self {
+        let outer = rooms.iter().flatten().copied().fold(self.bounds, IRect::union);
+        Self { rooms, outer, ..self }
+    }
+
+    fn rooms(&self) -> impl Iterator<Item = IRect> {
+        let spans = if self.rooms.is_some() { &[] } else { &self.spans[..] };
+        self.rooms.iter().flatten().copied().chain(spans.iter().map(|span| span.area))
     }
 
     pub fn areas(&self) -> impl DoubleEndedIterator<Item = IRect> {
@@ -102,10 +126,12 @@ impl Shape {
     /// The same room as tall rectangles, each from a ceiling down to a floor. Those under a vent
     /// reach `headroom` higher.
     pub fn slabs(&self, headroom: i32, mut visit: impl FnMut(IRect)) {
-        let top = self.top();
+        let top = self.rooms().next().unwrap_or(self.top());
         let mut open = VecDeque::new();
         let mut left = top.left;
         for &[start, end] in &self.vents {
+            let start = if start == self.top().left { top.left } else { start };
+            let end = if end == self.top().right { top.right } else { end };
             open.push_back(IRect { left, right: start, ..top });
             open.push_back(IRect { left: start, right: end, top: top.top - headroom, ..top });
             left = end;
@@ -116,7 +142,7 @@ impl Shape {
                 visit(IRect { bottom, ..slab });
             }
         };
-        for (upper, lower) in self.areas().zip(self.areas().skip(1)) {
+        for (upper, lower) in self.rooms().zip(self.rooms().skip(1)) {
             // Whatever overhangs the span below ends here, on a ledge.
             while let Some(slab) = open.pop_front_if(|slab| slab.left < lower.left) {
                 close(IRect { right: slab.right.min(lower.left), ..slab }, lower.top);
@@ -165,10 +191,11 @@ impl Shape {
         };
         let areas: Vec<_> = self.areas().map(shift).collect();
         let vents = self.vents.iter().map(|vent| vent.map(|end| end + x)).collect();
-        (areas.iter().all(|area| area.is_sound()) && self.rest + y >= -EDGE).then(|| Self {
+        let rooms = self.rooms.as_ref().map(|_| self.rooms().map(shift).collect());
+        (self.rooms().all(|area| shift(area).is_sound()) && self.rest + y >= -EDGE).then(|| Self {
             basin: self.basin,
             endless: self.endless,
-            ..Self::new(areas, vents, self.rest + y)
+            ..Self::new(areas, vents, self.rest + y).with_rooms(rooms)
         })
     }
 }
@@ -179,24 +206,39 @@ impl Codec for Shape {
         self.areas().for_each(|area| area.encode(out));
         encode_slice(&self.vents, out);
         (self.rest, [self.basin, self.endless]).encode(out);
+        encode_slice(self.rooms.as_deref().unwrap_or_default(), out);
     }
 
     fn decode(input: &mut Decoder) -> Result<Self> {
         let (areas, vents) = <(Vec<IRect>, Vec<[i32; 2]>)>::decode(input)?;
         let (rest, [basin, endless]) = <(i32, [bool; 2])>::decode(input)?;
-        let rests_on = |upper: IRect, lower: IRect| {
-            upper.bottom == lower.top && upper.left < lower.right && lower.left < upper.right
-        };
+        let rooms: Vec<IRect> = input.since(2)?;
         require(
-            !areas.is_empty()
-                && areas.iter().all(|area| area.is_sound())
-                && areas.windows(2).all(|pair| rests_on(pair[0], pair[1]))
+            is_stack(&areas)
                 && (areas.len() == 1 || !(basin || endless))
                 && (areas[0].top..areas[areas.len() - 1].bottom).contains(&rest)
                 && vents.iter().all(|vent| vent[0] < vent[1])
                 && [&[areas[0].left], vents.as_flattened(), &[areas[0].right]].concat().is_sorted(),
             "a pool of impossible shape",
         )?;
-        Ok(Self { basin, endless, ..Self::new(areas, vents, rest) })
+        let shape = Self { basin, endless, ..Self::new(areas, vents, rest) };
+        let shape = shape.with_rooms((!rooms.is_empty()).then(|| rooms.into()));
+        let fits = |rooms: &[IRect]| {
+            is_stack(rooms)
+                && rooms[0].union(shape.top()).width() == rooms[0].width()
+                && (rooms[0].top, rooms[rooms.len() - 1].bottom)
+                    == (shape.bounds.top, shape.bounds.bottom)
+        };
+        require(shape.rooms.as_deref().is_none_or(fits), "a pool of impossible shape")
+            .map(|()| shape)
     }
+}
+
+fn is_stack(areas: &[IRect]) -> bool {
+    let rests_on = |upper: IRect, lower: IRect| {
+        upper.bottom == lower.top && upper.left < lower.right && lower.left < upper.right
+    };
+    !areas.is_empty()
+        && areas.iter().all(|area| area.is_sound())
+        && areas.windows(2).all(|pair| rests_on(pair[0], pair[1]))
 }

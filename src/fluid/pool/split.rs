@@ -14,7 +14,7 @@ use crate::base::{Result, limits};
 /// Any material between this and air is a liquid.
 pub(super) const SOLID: Material = Material::MAX;
 /// Far more than a map of 4,096 by 4,096 tiles makes.
-const MOST_RUNS: usize = 1 << 24;
+pub(super) const MOST_RUNS: usize = 1 << 24;
 
 /// Where two pools touch: a gap of no height in a floor, or of no width in a wall.
 #[derive(Debug, Clone, Copy, PartialEq)]

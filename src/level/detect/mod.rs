@@ -3,11 +3,13 @@
 //! No convention exists, so the rules follow what people do. docs/importing.md states them.
 
 mod candidate;
+mod ground;
 mod names;
 mod rules;
 mod tuning;
 
 pub use candidate::{Candidate, Form, Layer, Property};
-pub use names::{Kind, liquid_named};
-pub use rules::{Reason, Role, Tier, judge};
-pub use tuning::{PRESETS, tune};
+pub use ground::{Ground, Slope, slope};
+pub use names::{Kind, fall_named, file_stem, is_background, is_scenery, liquid_named, snake_case};
+pub use rules::{Reason, Role, judge};
+pub use tuning::{PRESETS, numbers, tune};

@@ -22,17 +22,37 @@ const FILLER: &[&str] = &[
     "vertical",
     "left",
     "right",
+    "bottom",
+    "middle",
+    "mid",
+    "center",
+    "full",
+    "tex",
+    "texture",
+    "spr",
+    "sprite",
+    "tileset",
+    "animated",
+    "anim",
+    "static",
+    "main",
 ];
 
 /// The words for liquids. `None` is a liquid of no stated kind.
-const LIQUIDS: [(&str, Option<Kind>); 7] = [
+const LIQUIDS: [(&str, Option<Kind>); 6] = [
     ("water", Some(Kind::Water)),
-    ("waterfall", Some(Kind::Water)),
     ("lava", Some(Kind::Lava)),
     ("magma", Some(Kind::Lava)),
     ("acid", Some(Kind::Acid)),
     ("liquid", None),
     ("fluid", None),
+];
+
+const FALLS: [(&str, Kind); 4] = [
+    ("waterfall", Kind::Water),
+    ("cascade", Kind::Water),
+    ("lavafall", Kind::Lava),
+    ("acidfall", Kind::Acid),
 ];
 
 /// Words that often stand for a liquid, but too often for something else to be taken.
@@ -68,9 +88,9 @@ impl Kind {
     }
 }
 
-/// Splits at separators, digits and camelCase, after any `Namespace::`.
+/// Splits at separators, digits and camelCase, after any `Namespace::` or `prefix:`.
 fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.rsplit("::").next().unwrap_or(name).chars().collect();
+    let letters: Vec<char> = name.rsplit(':').next().unwrap_or(name).chars().collect();
     let mut words = Vec::new();
     for part in letters.split(|c| !c.is_alphabetic()) {
         let mut start = 0;
@@ -115,8 +135,57 @@ pub fn mentions(name: &str, list: &[&str]) -> bool {
 
 /// The liquid that a name means; `Some(None)` for a plain "liquid".
 pub fn liquid_named(name: &str) -> Option<Option<Kind>> {
+    // As in `liquidWater`.
     let essence = essence(name);
-    LIQUIDS.iter().find(|(word, _)| is_form_of(&essence, word)).map(|&(_, kind)| kind)
+    let rest = ["liquid", "fluid"]
+        .iter()
+        .find_map(|word| essence.strip_prefix(word).or(essence.strip_suffix(word)));
+    let named =
+        |name: &str| LIQUIDS.iter().find(|(word, _)| is_form_of(name, word)).map(|&(_, kind)| kind);
+    named(&essence).or_else(|| named(rest?))
+}
+
+/// The liquid of the waterfall that a name means.
+pub fn fall_named(name: &str) -> Option<Kind> {
+    let essence = essence(name);
+    FALLS.iter().find(|(word, _)| is_form_of(&essence, word)).map(|&(_, kind)| kind)
+}
+
+/// Whether a layer's name puts it behind the play.
+pub fn is_background(name: &str) -> bool {
+    let words = words(name);
+    let is_split = |pair: &[String]| pair[0] == "back" && is_among(&pair[1], &["ground", "drop"]);
+    words.iter().any(|word| is_among(word, &["background", "bg", "backdrop"]))
+        || words.windows(2).any(is_split)
+}
+
+/// Whether a layer's name says that it is only there to be seen.
+pub fn is_scenery(name: &str) -> bool {
+    const STEMS: [&str; 14] = [
+        "foreground",
+        "deco",
+        "detail",
+        "sky",
+        "cloud",
+        "shadow",
+        "light",
+        "prop",
+        "parallax",
+        "overlay",
+        "scenery",
+        "foliage",
+        "plant",
+        "tree",
+    ];
+    let joined = words(name).concat();
+    is_background(name)
+        || mentions(name, &["fg", "art"])
+        || STEMS.iter().any(|stem| joined.contains(stem))
+}
+
+/// A name in snake case, as a scene's keys are.
+pub fn snake_case(name: &str) -> String {
+    words(name).join("_")
 }
 
 /// The liquid whose own word is somewhere in a name, as in `lava_bubbles`.

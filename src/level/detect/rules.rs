@@ -1,38 +1,23 @@
 //! The rules, in the order in which they are tried.
 
 use super::candidate::{Candidate, Clue, Form};
-use super::names::{self, Kind, liquid_hinted, liquid_named, means, mentions};
-use crate::level::options::{By, LoadOptions, Selector};
+use super::ground::{Ground, ground, hints_at_ground};
+use super::names::{self, Kind, fall_named, is_background, liquid_hinted, liquid_named, mentions};
+use crate::level::options::{LoadOptions, Selector};
 use crate::level::text::same;
 
 /// Properties whose value says what a candidate is made of.
 const NAMING_PROPERTIES: &[&str] = &["name", "type", "kind", "liquid", "fluid", "material"];
-const BACKGROUND: &[&str] = &["background", "bg", "backdrop"];
-const SOLID_PROPERTIES: &[&str] = &["collides", "collide", "collidable", "collision", "solid"];
-const SOLID_VALUES: &[&str] = &["wall", "solid", "ground"];
-const COLLISION_LAYERS: &[&str] = &["collision", "collider", "solid"];
-const GROUND_LAYERS: &[&str] = &["ground", "terrain", "wall"];
-/// What shares a collision layer with walls, without being one.
-const PASSABLE: &[&str] = &["ladder", "spike", "hazard", "rope", "vine", "air", "empty", "trigger"];
-
-/// Grounds for being solid, best first. A level uses only the best that it has, and `Override`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    Override,
-    Property,
-    IntGridValue,
-    CollisionLayer,
-    GroundLayer,
-    PlatformLayer,
-    OwnName,
-    CollisionShapes,
-}
+/// What a designer draws with any tile that comes to hand.
+const MARKERS: &[&str] =
+    &["spawn", "spawner", "spawnpoint", "respawn", "start", "player", "checkpoint", "marker"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// `None` for a liquid of no stated kind.
     Liquid(Option<Kind>),
-    Solid(Tier),
+    Fall(Kind),
+    Ground(Ground),
     Ignored,
     NearlyLiquid(Kind),
     NearlySolid,
@@ -54,7 +39,7 @@ impl Reason {
         Self { role, rule, selector: Some(selector) }
     }
 
-    fn but(mut self, objection: &str) -> Self {
+    pub fn but(mut self, objection: &str) -> Self {
         self.rule = format!("{}, but {objection}", self.rule);
         self
     }
@@ -73,99 +58,113 @@ pub fn judge(candidate: &Candidate, options: &LoadOptions) -> [Option<Reason>; 2
     if let Some(objection) = objection(candidate) {
         return [None, near_liquid(&clues, objection)];
     }
-    match (liquid(candidate, &clues), solid(candidate, &clues)) {
-        // An IntGrid value's own name says more than its layer's.
-        (_, Some(solid)) if solid.role == Role::Solid(Tier::IntGridValue) => [Some(solid), None],
-        (Some(liquid), _) => [Some(liquid), None],
-        (None, solid) => {
-            let near = near_liquid(&clues, "no rule takes that as liquid");
-            let near = near.or_else(|| near_solid(candidate, &clues).filter(|_| solid.is_none()));
-            [solid, near]
+    let ground = ground(candidate, &clues);
+    let solid = ground.map(|(ground, clue)| match clue {
+        Some(clue) => Reason::new(Role::Ground(ground), clue),
+        None => Reason {
+            rule: "tile with collision shapes".into(),
+            ..Reason::new(Role::Ground(ground), Clue::Layer(candidate.layer_name()))
+        },
+    });
+    // An IntGrid value's own name says more than its layer's, and a sheet's says least.
+    let liquid = liquid(candidate, &clues).filter(|(clue, _)| match (clue, ground) {
+        (_, Some((_, Some(Clue::IntGrid(_))))) => false,
+        (Clue::Sheet(_) | Clue::Tileset(_), Some((_, by))) => {
+            !candidate.is_sheet_mixed && matches!(by, Some(Clue::Layer(_)) | None)
         }
+        _ => true,
+    });
+    match (liquid, solid) {
+        (Some((clue, role)), _) => [Some(Reason::new(role, clue)), None],
+        (None, Some(solid)) => {
+            // A flag for its layer or its sheet would turn the ground itself to liquid.
+            let is_own =
+                |clue: &&Clue| !matches!(clue, Clue::Layer(_) | Clue::Sheet(_) | Clue::Tileset(_));
+            [Some(solid), near_liquid(clues.iter().filter(is_own), "no rule takes that as liquid")]
+        }
+        (None, None) => [
+            None,
+            near_liquid(&clues, "no rule takes that as liquid")
+                .or_else(|| near_solid(candidate, &clues)),
+        ],
     }
 }
 
 fn overridden(candidate: &Candidate, options: &LoadOptions) -> Option<Reason> {
     let ignored = options.ignored.iter().map(|selector| (Role::Ignored, selector));
-    let liquids = options
-        .liquids
-        .iter()
-        .map(|(kind, selector)| (Role::Liquid(liquid_named(kind).flatten()), selector));
-    let solids = options.solids.iter().map(|selector| (Role::Solid(Tier::Override), selector));
-    let (role, selector) =
-        ignored.chain(liquids).chain(solids).find(|(_, selector)| candidate.matches(selector))?;
+    let liquids = options.liquids.iter().map(|(kind, selector)| {
+        (Role::Liquid(liquid_named(kind).flatten().or(fall_named(kind))), selector)
+    });
+    let one_ways = options.one_ways.iter().map(|selector| (Role::Ground(Ground::OneWay), selector));
+    let solids = options.solids.iter().map(|selector| (Role::Ground(Ground::Solid), selector));
+    let mut all = ignored.chain(liquids).chain(one_ways).chain(solids);
+    let (role, selector) = all.find(|(_, selector)| candidate.matches(selector))?;
     Some(Reason { role, rule: format!("the override `{selector}`"), selector: None })
 }
 
 /// Why no rule applies to a candidate, whatever it is called.
 fn objection(candidate: &Candidate) -> Option<&'static str> {
+    let own = [candidate.name, candidate.class];
+    let is_marker = candidate.is_object
+        && candidate.tile.is_some()
+        && own.into_iter().chain([candidate.layer_name()]).any(|name| mentions(name, MARKERS));
     match candidate.form {
-        Form::Entity { resizable: false } => Some("it is not resizable"),
+        Form::Entity { covers_an_area: false } => Some("it is of a fixed size, and alone"),
         Form::Decoration => Some("it only draws what its IntGrid marks"),
-        _ => (candidate.layers.iter().any(|layer| mentions(&layer.name, BACKGROUND)))
+        _ if is_marker => Some("it marks a place"),
+        _ => (candidate.layers.iter().any(|layer| is_background(&layer.name)))
             .then_some("it is in a background layer"),
     }
 }
 
-fn liquid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
+fn liquid<'a>(candidate: &Candidate, clues: &[Clue<'a>]) -> Option<(Clue<'a>, Role)> {
     let mut named = clues.iter().filter_map(|&clue| match clue {
         Clue::Value(property)
             if !NAMING_PROPERTIES.iter().any(|name| same(name, &property.name)) =>
         {
             None
         }
-        _ => Some((clue, liquid_named(clue.word())?)),
+        _ => Some((
+            clue,
+            liquid_named(clue.word())
+                .map(Role::Liquid)
+                .or(fall_named(clue.word()).map(Role::Fall))?,
+        )),
     });
     // An entity's fields say what it holds as often as what it is, so they only refine its name.
     let is_entity = matches!(candidate.form, Form::Entity { .. });
     let mut deciding = named
         .clone()
         .filter(|(clue, _)| !(is_entity && matches!(clue, Clue::Flag(_) | Clue::Value(_))));
-    let (clue, kind) = deciding.next()?;
-    let kind = kind.or_else(|| named.find_map(|(_, kind)| kind)).or_else(|| {
-        let files = candidate
-            .properties
-            .iter()
-            .filter(|property| property.value.contains(['.', '/', '\\']));
-        files.map(|file| names::file_stem(&file.value)).find_map(names::liquid_mentioned)
-    });
-    Some(Reason::new(Role::Liquid(kind), clue))
+    let (clue, role) = deciding.next()?;
+    // Water tiles in a layer of waterfalls are falling.
+    if let Some(fall) =
+        deciding.find(|(clue, role)| matches!((clue, role), (Clue::Layer(_), Role::Fall(_))))
+    {
+        return Some(if let Role::Liquid(Some(kind)) = role {
+            (fall.0, Role::Fall(kind))
+        } else {
+            fall
+        });
+    }
+    let Role::Liquid(None) = role else { return Some((clue, role)) };
+    let kind = named
+        .find_map(|(_, role)| if let Role::Liquid(kind) = role { kind } else { None })
+        .or_else(|| {
+            let files = candidate
+                .properties
+                .iter()
+                .filter(|property| property.value().contains(['.', '/', '\\']));
+            files.map(|file| names::file_stem(file.value())).find_map(names::liquid_mentioned)
+        });
+    Some((clue, Role::Liquid(kind)))
 }
 
-fn solid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
-    let denied = candidate.properties.iter().any(|property| {
-        same(&property.value, "false") && means(Clue::Flag(property).word(), SOLID_PROPERTIES)
-    });
-    let passable =
-        denied || mentions(candidate.name, PASSABLE) || mentions(candidate.class, PASSABLE);
-    let tier = |clue: Clue| {
-        let is = |list| means(clue.word(), list);
-        match clue {
-            Clue::Flag(_) if is(SOLID_PROPERTIES) => Some(Tier::Property),
-            _ if passable => None,
-            Clue::IntGrid(_) if is(SOLID_VALUES) => Some(Tier::IntGridValue),
-            Clue::Layer(_) if is(COLLISION_LAYERS) => Some(Tier::CollisionLayer),
-            Clue::Layer(_) if is(GROUND_LAYERS) => Some(Tier::GroundLayer),
-            Clue::Layer(_) if is(&["platform"]) => Some(Tier::PlatformLayer),
-            Clue::Class(_) | Clue::Name(_) | Clue::IntGrid(_) | Clue::Entity(_) => {
-                (is(SOLID_VALUES) || is(COLLISION_LAYERS)).then_some(Tier::OwnName)
-            }
-            _ => None,
-        }
-    };
-    let best =
-        clues.iter().filter_map(|&clue| Some((tier(clue)?, clue))).min_by_key(|&(tier, _)| tier);
-    best.map(|(tier, clue)| Reason::new(Role::Solid(tier), clue)).or_else(|| {
-        (candidate.has_collision_shapes && !passable).then(|| Reason {
-            role: Role::Solid(Tier::CollisionShapes),
-            rule: "tile with collision shapes".into(),
-            selector: Some(Selector::new(By::Layer, candidate.layer_name())),
-        })
-    })
-}
-
-fn near_liquid(clues: &[Clue], objection: &str) -> Option<Reason> {
-    clues.iter().find_map(|&clue| {
+fn near_liquid<'a>(
+    clues: impl IntoIterator<Item = &'a Clue<'a>>,
+    objection: &str,
+) -> Option<Reason> {
+    clues.into_iter().find_map(|&clue| {
         let kind = liquid_hinted(clue.word())?;
         Some(Reason::new(Role::NearlyLiquid(kind), clue).but(objection))
     })
@@ -179,10 +178,8 @@ fn near_solid(candidate: &Candidate, clues: &[Clue]) -> Option<Reason> {
             Clue::IntGrid(&format!("{}/{value}", candidate.layer_name())),
         )
     } else {
-        let hints = |name| {
-            [COLLISION_LAYERS, GROUND_LAYERS, &["platform"]].iter().any(|list| mentions(name, list))
-        };
-        let layer = clues.iter().find(|clue| matches!(clue, Clue::Layer(name) if hints(name)))?;
+        let layer =
+            clues.iter().find(|clue| matches!(clue, Clue::Layer(name) if hints_at_ground(name)))?;
         Reason::new(Role::NearlySolid, *layer)
     };
     Some(reason.but("no rule takes that as solid"))

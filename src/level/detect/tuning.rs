@@ -13,22 +13,41 @@ pub const PRESETS: [(&str, RippleDef); 4] = [
     ("acid", RippleDef::ACID),
 ];
 
-/// The settings of a liquid with these properties, still unchecked.
+/// The settings of a liquid with these properties.
 ///
-/// A value of the wrong type is probably meant for the game, so it only gets a warning.
+/// A value that a scene would refuse is probably meant for the game, so it only gets a warning.
 pub fn tune(
     kind: Kind,
     properties: &[&Property],
     mut warn: impl FnMut(LevelError),
 ) -> PoolSettings {
-    let mut settings = kind.settings();
-    let (presets, others): (Vec<&Property>, Vec<_>) =
-        properties.iter().partition(|property| key(&property.name) == "preset");
-    for Property { name, value } in presets.into_iter().chain(others) {
-        if !value.is_empty() && set(&mut settings, &key(name), value).is_none() {
-            let cause =
-                format!("property {} is passed over, since it is {}", quoted(name), quoted(value));
-            warn(LevelError::new(cause, "write it as a scene would, with `.` before decimals"));
+    let (presets, others): (Vec<&Property>, Vec<_>) = properties
+        .iter()
+        .filter(|property| !property.value().is_empty())
+        .partition(|property| key(&property.name) == "preset");
+    let in_order = || presets.iter().chain(&others);
+    // Some settings are stable only together.
+    let mut together = kind.settings();
+    in_order().for_each(|property| _ = set(&mut together, &key(&property.name), property.value()));
+    let (mut settings, are_sound) = (kind.settings(), together.check(Kind::ALL.len()).is_ok());
+    for property in in_order() {
+        let (mut changed, name) = (settings, quoted(&property.name));
+        let refusal = match set(&mut changed, &key(&property.name), property.value()) {
+            None => Some((
+                format!("it is {}", quoted(property.value())),
+                "write it as a scene would, with `.` before decimals",
+            )),
+            Some(()) if are_sound => None,
+            Some(()) => changed
+                .check(Kind::ALL.len())
+                .err()
+                .map(|error| (error.to_string(), "correct it, unless it is the game's own")),
+        };
+        match refusal {
+            Some((cause, fix)) => {
+                warn(LevelError::new(format!("property {name} is passed over, since {cause}"), fix))
+            }
+            None => settings = changed,
         }
     }
     settings
@@ -62,12 +81,17 @@ fn number(text: &str) -> Option<f32> {
 
 /// Reads `40`, `40, 0`, `40 0` or `[40, 0]`.
 fn vector(text: &str) -> Option<[f32; 2]> {
-    let parts = text
-        .split([',', ' ', '\t', '\r', '\n', '[', ']', '(', ')'])
-        .filter(|part| !part.is_empty());
-    match parts.map(number).collect::<Option<Vec<_>>>()?[..] {
+    match numbers(text)?[..] {
         [x] => Some([x, 0.0]),
         [x, y] => Some([x, y]),
         _ => None,
     }
+}
+
+/// Any count of numbers, written in the same ways.
+pub fn numbers(text: &str) -> Option<Vec<f32>> {
+    let parts = text
+        .split([',', ' ', '\t', '\r', '\n', '[', ']', '(', ')'])
+        .filter(|part| !part.is_empty());
+    parts.map(number).collect()
 }

@@ -1,8 +1,9 @@
-//! What a project says of its layers and entities, and its levels do not repeat.
+//! What a project says of its layers, tilesets and entities, and its levels do not repeat.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use crate::level::cells;
 use crate::level::detect::liquid_named;
 use crate::level::error::Result;
 use crate::level::import::Import;
@@ -18,12 +19,25 @@ pub struct Definitions {
     sources: BTreeMap<u32, u32>,
     /// The identifiers of entities that cannot be resized.
     fixed_entities: BTreeSet<String>,
+    /// By uid.
+    tilesets: BTreeMap<u32, Tileset>,
+    /// By the uid of each auto-layer rule: its layer, and what it asks of the cell that it draws in.
+    rules: BTreeMap<u32, (u32, i64)>,
+}
+
+pub struct Tileset {
+    /// The place of its image among the level's art.
+    pub art: Option<u32>,
+    pub tile_size: u32,
+    /// The enum tags of each tile, by its id.
+    pub tags: BTreeMap<u32, Vec<Rc<str>>>,
 }
 
 /// The names of an IntGrid value.
 pub struct Value {
     pub name: String,
     pub group: Rc<str>,
+    group_uid: Option<u32>,
 }
 
 impl Definitions {
@@ -40,7 +54,47 @@ impl Definitions {
                 definitions.fixed_entities.insert(entity.name("identifier")?.into());
             }
         }
+        for tileset in node.list("tilesets") {
+            definitions.read_tileset(&tileset?, import)?;
+        }
         Ok(definitions)
+    }
+
+    fn read_tileset(&mut self, node: &Node, import: &mut Import) -> Result<()> {
+        import.count(node)?;
+        let mut tags = BTreeMap::<_, Vec<_>>::new();
+        for tag in node.list("enumTags") {
+            let tag = tag?;
+            let name = Rc::<str>::from(tag.name("enumValueId")?);
+            for id in cells::numbers(&tag, tag.text("tileIds").unwrap_or_default()) {
+                import.count(&tag)?;
+                tags.entry(id?).or_default().push(name.clone());
+            }
+        }
+        let art = import.image(node, node.name("relPath")?, None);
+        let tileset = Tileset { art, tile_size: node.unsigned("tileGridSize")?.unwrap_or(0), tags };
+        self.tilesets.extend(node.unsigned("uid")?.map(|uid| (uid, tileset)));
+        Ok(())
+    }
+
+    pub fn tileset(&self, uid: Option<u32>) -> Option<&Tileset> {
+        self.tilesets.get(&uid?)
+    }
+
+    /// The IntGrid layer that an auto-layer rule reads, and the values there that it draws on alone.
+    pub fn drawn_on(&self, rule: u32) -> impl Iterator<Item = (u32, u32)> {
+        self.rules.get(&rule).into_iter().flat_map(|&(layer, wanted)| {
+            let grid = self.sources.get(&layer).copied().unwrap_or(layer);
+            // A group is asked for as a thousand times one more than its uid.
+            let is_wanted = move |number: u32, group: Option<u32>| {
+                wanted == i64::from(number)
+                    || group.is_some_and(|uid| wanted == 1000 * (i64::from(uid) + 1))
+            };
+            self.values
+                .range((grid, 0)..=(grid, u32::MAX))
+                .filter(move |(key, value)| is_wanted(key.1, value.group_uid))
+                .map(|(&key, _)| key)
+        })
     }
 
     fn read_layer(&mut self, layer: &Node, import: &mut Import) -> Result<()> {
@@ -64,8 +118,22 @@ impl Definitions {
                 self.wet_layers.insert(uid);
             }
             let group = groups.get(&value.unsigned("groupUid")?).cloned().unwrap_or_default();
-            self.values
-                .insert((uid, value.unsigned("value")?.unwrap_or(place)), Value { name, group });
+            self.values.insert(
+                (uid, value.unsigned("value")?.unwrap_or(place)),
+                Value { name, group, group_uid: value.unsigned("groupUid")? },
+            );
+        }
+        for group in layer.list("autoRuleGroups").filter(|_| import.art.is_some()) {
+            for rule in group?.list("rules") {
+                let rule = rule?;
+                let pattern: Vec<i64> =
+                    serde_json::from_str(rule.text("pattern").unwrap_or_default())
+                        .unwrap_or_default();
+                self.rules.extend(
+                    rule.unsigned("uid")?
+                        .zip(pattern.get(pattern.len() / 2).map(|&middle| (uid, middle))),
+                );
+            }
         }
         Ok(())
     }

@@ -3,11 +3,15 @@
 mod definitions;
 mod layers;
 
-use super::editor_level::{Canvas, EditorLevel};
+use super::art::Look;
+use super::canvas::Canvas;
+use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted, suggest};
 use super::import::Import;
 use super::limits::LEVELS;
+use super::objects::Room;
 use super::options::LoadOptions;
+use super::shape::Placing;
 use super::text::{Node, same};
 use crate::base::math::IRect;
 use definitions::Definitions;
@@ -30,7 +34,7 @@ struct Entry<'a> {
     size: [f64; 2],
 }
 
-pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<EditorLevel>> {
+pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<(EditorLevel, Room)>> {
     let definitions = Definitions::read(project, import)?;
     let mut entries = Vec::new();
     list_levels(project, None, &mut entries)?;
@@ -135,7 +139,11 @@ fn keep_named(
     Ok(())
 }
 
-fn read_level(entry: Entry, definitions: &Definitions, import: &mut Import) -> Result<EditorLevel> {
+fn read_level(
+    entry: Entry,
+    definitions: &Definitions,
+    import: &mut Import,
+) -> Result<(EditorLevel, Room)> {
     let Entry { node, name, world, depth, origin, size } = entry;
     let external = match node.has("layerInstances") {
         true => None,
@@ -148,13 +156,36 @@ fn read_level(entry: Entry, definitions: &Definitions, import: &mut Import) -> R
         return Err(level.error(cause, "save the project again from LDtk"));
     }
     let bounds = IRect::clamped(origin, [origin[0] + size[0], origin[1] + size[1]]);
+    add_background(&node, origin, import)?;
+    let mut stack = layers::Stack::default();
     let mut canvas =
         Canvas::new(import, EditorLevel { name, world, depth, bounds, ..EditorLevel::default() });
     for layer in level.list("layerInstances") {
         let layer = layer?;
-        layer.placed(layers::read(&layer, origin, definitions, &mut canvas))?;
+        layer.placed(layers::read(&layer, origin, definitions, (&mut canvas, &mut stack)))?;
     }
+    stack.add_art(definitions, canvas.import);
+    canvas.room.fields = layers::fields(level, canvas.import)?;
     canvas.finish()
+}
+
+fn add_background(level: &Node, origin: [f64; 2], import: &mut Import) -> Result<()> {
+    if let (Some(image), Some(place)) =
+        (import.image(level, level.name("bgRelPath")?, None), level.child("__bgPos")?)
+    {
+        let crop: [f64; 4] =
+            serde_json::from_str(place.text("cropRect").unwrap_or_default()).unwrap_or_default();
+        let placing = Placing::AS_IT_IS
+            .scaled(layers::point(&place, "scale")?)
+            .moved(layers::point(&place, "topLeftPx")?);
+        let look = Look { is_background: true, ..Look::PLAIN };
+        import.add_art(look.tile(
+            Some(image),
+            crop.map(|pixels| pixels as u32),
+            placing.moved(origin),
+        ));
+    }
+    Ok(())
 }
 
 fn external_path(level: &Node) -> Result<std::path::PathBuf> {

@@ -57,7 +57,7 @@ fn part(table: &Table) -> Result<Part> {
 fn swimmer(table: &Table) -> Result<SwimmerDef> {
     let mut def = SwimmerDef::default();
     set!(table, def: air, drowning_damage, swim_speed, walk_speed, jump_speed);
-    set!(table, def: swim_depth, gravity_scale, can_swim, floats);
+    set!(table, def: swim_depth, gravity_scale, can_swim, floats, climb_height);
     def.check()?;
     Ok(def)
 }

@@ -1,4 +1,4 @@
-//! `[[pool]]`, `[[region]]` and `[[solid]]`.
+//! `[[pool]]`, `[[region]]`, `[[solid]]` and `[[fall]]`.
 //!
 //! The world takes these together, so each is checked here, where its line is still known.
 
@@ -12,23 +12,32 @@ use crate::fluid::pool::{Drawing, PoolDef};
 use crate::level::error::Result;
 use crate::level::geometry::{Geometry, Patch};
 use crate::level::shape::Placed;
+use crate::terrain::{SolidDef, SolidPlan};
 use crate::world::World;
 
 pub fn read(root: &Table, world: &World) -> Result<Geometry> {
-    let mut solids = root.tables("solid", solid)?.concat();
-    let mut names = BTreeSet::new();
-    let pools = root.tables("pool", |table| {
-        let pool = pool(table, world)?;
-        match pool.name.clone().filter(|name| !names.insert(name.clone())) {
-            Some(name) => {
-                Err(table.blame_key("name", Error::NameTaken { kind: "pool", name }.into()))
-            }
-            None => Ok(pool),
-        }
-    })?;
-    let patches = root.tables("region", |table| region(table, world, &mut solids))?;
     let liquids = world.liquids().map(|(_, liquid)| liquid.name.clone()).collect();
-    Ok(Geometry { liquids, solids, patches, pools })
+    let (mut geometry, mut names) = (Geometry { liquids, ..Geometry::default() }, BTreeSet::new());
+    let mut claim = |table: &Table, kind| match table.name("name")? {
+        Some(name) if !names.insert((kind, name.to_owned())) => {
+            Err(table.blame_key("name", Error::NameTaken { kind, name: name.into() }.into()))
+        }
+        _ => Ok(()),
+    };
+    root.tables("solid", |table| solid(table, &mut geometry).and_then(|()| claim(table, "solid")))?;
+    geometry.pools = root.tables("pool", |table| {
+        pool(table, world).and_then(|pool| claim(table, "pool").map(|()| pool))
+    })?;
+    geometry.patches = root.tables("region", |table| region(table, world, &mut geometry.blocks))?;
+    geometry.falls = root.tables("fall", |table| {
+        let (placed, liquid) = (
+            (table.pair("x", "y")?, table.pair("width", "height")?),
+            liquids::liquid(table, world)?,
+        );
+        table.finish()?;
+        Ok((checked(placed)?, liquid))
+    })?;
+    Ok(geometry)
 }
 
 fn pool(table: &Table, world: &World) -> Result<PoolDef> {
@@ -46,14 +55,32 @@ fn pool(table: &Table, world: &World) -> Result<PoolDef> {
     Ok(def)
 }
 
-fn solid(table: &Table) -> Result<Vec<Placed>> {
-    table.one_of(&[&["rects"], &["x", "y", "width", "height"]])?;
+pub fn solid(table: &Table, geometry: &mut Geometry) -> Result<()> {
+    table.one_of(&[&["rects"], &["corners"], &["x", "y", "width", "height"]])?;
+    let (name, mut settings) = (table.name("name")?, SolidDef::rect([0.0; 2], [1.0; 2]));
+    set!(table, settings: one_way, friction, velocity, travel);
+    let SolidDef { one_way, friction, velocity, travel, .. } = settings;
+    let mut add = |shape: SolidDef| {
+        let def = shape.one_way(one_way).friction(friction).velocity(velocity).travel(travel);
+        SolidPlan::new(&def, None)?;
+        match (def.is_plain(), name) {
+            (true, None) => geometry.blocks.push((def.position, def.size)),
+            _ => geometry.solids.push((def, name.map(Into::into))),
+        }
+        Ok(())
+    };
     if table.has("rects") {
-        return rects(table);
+        table.refuse(&["name"], "for a list of `rects`")?;
+        SolidPlan::new(&settings, None)?;
+        let add_rect =
+            |[x, y, width, height]: [f32; 4]| add(SolidDef::rect([x, y], [width, height]));
+        return table.list("rects", add_rect).map(drop);
     }
-    let placed = (table.pair("x", "y")?, table.pair("width", "height")?);
-    table.finish()?;
-    Ok(vec![checked(placed)?])
+    let shape = match table.has("corners") {
+        true => SolidDef::polygon(table.list::<[f32; 2], _>("corners", Ok)?),
+        false => SolidDef::rect(table.pair("x", "y")?, table.pair("width", "height")?),
+    };
+    table.finish().and_then(|()| add(shape))
 }
 
 fn region(table: &Table, world: &World, solids: &mut Vec<Placed>) -> Result<Patch> {

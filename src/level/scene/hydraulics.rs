@@ -2,11 +2,13 @@
 
 use super::table::Table;
 use crate::base::PoolId;
-use crate::base::error::in_range;
+use crate::base::error::{in_range, in_world};
 use crate::base::limits::EXTENT;
+use crate::base::math::{IRect, UNITS, to_units};
 use crate::fluid::footprint::{Footprint, FootprintShape};
 use crate::hydraulics::{ForceDef, LinkDef, Placement, SourceDef, SourceMode, WaveMakerDef};
 use crate::level::error::Result;
+use crate::terrain::Occupant;
 use crate::world::World;
 
 pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
@@ -69,7 +71,11 @@ pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
 
 pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
     table.allow(&["name", "from", "to", "y", "size", "x", "hatch", "open"]);
-    let (Some(from), Some(to)) = (pool(table, "from", world)?, pool(table, "to", world)?) else {
+    let end = |key, side| {
+        pool(table, key, world)?
+            .map_or_else(|| pool_beside(table, side, world), |pool| Ok(Some(pool)))
+    };
+    let (Some(from), Some(to)) = (end("from", -1)?, end("to", 1)?) else {
         table.require("from");
         table.require("to");
         return table.finish();
@@ -83,9 +89,32 @@ pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
 }
 
 fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId>> {
-    let known = || world.pools().filter_map(|pool| pool.name());
-    let find = |name| world.find_pool(name).ok_or_else(|| table.unknown(key, name, known()));
-    table.get(key)?.map(find).transpose()
+    table.named(key, |name| world.find_pool(name), world.pools().filter_map(|pool| pool.name()))
+}
+
+/// The nearest pool on one `side` of a link: before it (-1) or after it (1), across or for a hatch down.
+fn pool_beside(table: &Table, side: i32, world: &World) -> Result<Option<PoolId>> {
+    const REACH: i32 = 128 * UNITS as i32;
+    let (Some(x), Some(y)) = (table.get::<f32>("x")?, table.get::<f32>("y")?) else {
+        return Ok(None);
+    };
+    in_world("position", [x, y])?;
+    let [left, top] = [x, y].map(to_units);
+    let (spot, is_hatch) =
+        (IRect { left, top, right: left + 1, bottom: top + 1 }, table.get("hatch")? == Some(true));
+    let way = if is_hatch { [0, side] } else { [side, 0] };
+    let line = spot.shifted(way).union(spot.shifted(way.map(|step| step * REACH)));
+    let mut nearest = None;
+    world.state.terrain.query(line, |slab, occupant| {
+        if let Occupant::Pool(pool) = occupant {
+            // A pool's room reaches over its top, so a hatch goes by floors.
+            let place =
+                if is_hatch { slab.bottom - top } else { slab.left.midpoint(slab.right) - left };
+            let is_on_side = if side < 0 { place <= 0 } else { place > 0 };
+            nearest = nearest.into_iter().chain(is_on_side.then_some((place.abs(), pool))).min();
+        }
+    });
+    Ok(nearest.map(|(_, pool)| world.state.pools.table.id_at(pool)))
 }
 
 fn placement(table: &Table, world: &World) -> Result<Placement> {

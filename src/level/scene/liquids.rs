@@ -40,7 +40,7 @@ pub fn settings(table: &Table, world: &World) -> Result<PoolSettings> {
     Ok(settings)
 }
 
-fn liquid(table: &Table, world: &World) -> Result<LiquidId> {
+pub fn liquid(table: &Table, world: &World) -> Result<LiquidId> {
     let Some(name) = table.get("liquid")? else {
         return Ok(LiquidId::WATER);
     };

@@ -10,6 +10,7 @@ macro_rules! set {
     };
 }
 
+mod edits;
 mod entities;
 mod geometry;
 mod hydraulics;
@@ -24,13 +25,23 @@ use toml::de::DeTable;
 use super::error::{LevelError, Result};
 use super::geometry::Geometry;
 use super::text::Source;
+use crate::terrain::SolidDef;
 use crate::world::{World, WorldDef};
 use table::Table;
 pub use write::write;
 
 const VERSION: u32 = 1;
-const SECTIONS: [&str; 9] =
-    ["liquid", "pool", "region", "solid", "entity", "source", "force", "wave_maker", "link"];
+const SECTIONS: [&str; 6] = ["liquid", "pool", "region", "solid", "fall", "edit"];
+
+type Add = fn(&Table, &mut World) -> Result<()>;
+/// The sections that are added to a world one at a time, in this order.
+pub const THINGS: [(&str, Add); 5] = [
+    ("link", hydraulics::add_link),
+    ("source", hydraulics::add_source),
+    ("force", hydraulics::add_force),
+    ("wave_maker", hydraulics::add_wave_maker),
+    ("entity", entities::spawn),
+];
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -42,16 +53,34 @@ pub struct Scene {
 
 impl Scene {
     pub fn read(source: Source) -> Result<Self> {
-        size::check(&source.text).map_err(|error| source.blame(error))?;
-        let document = DeTable::parse(&source.text).map_err(|error| {
-            let fix = "mend the syntax here. A level is a scene, a Tiled map, an LDtk project or a saved world";
-            let cause = format!("broken TOML: {}", error.message());
-            source.blame_offset(error.span().map_or(0, |span| span.start), LevelError::new(cause, fix))
-        })?;
-        let (geometry, world) =
-            Table::read(&source, 0, document.get_ref(), |root| build(root, &source))?;
+        let (geometry, world) = parse(&source, |root| build(root, &source))?;
         Ok(Self { text: source.text, geometry, world })
     }
+}
+
+/// Adds one of the [`THINGS`], from the keys of its table.
+pub fn add_thing(section: &str, keys: String, world: &mut World) -> Result<()> {
+    let mut adds = THINGS.iter().filter(|thing| thing.0 == section);
+    parse(&Source::new(None, keys), |table| adds.try_for_each(|(_, add)| add(table, world)))
+}
+
+/// One solid, from the keys of its table.
+pub fn read_solid(keys: String) -> Result<SolidDef> {
+    let mut geometry = Geometry::default();
+    parse(&Source::new(None, keys), |table| geometry::solid(table, &mut geometry))?;
+    let blocks = geometry.blocks.iter().map(|&(corner, size)| SolidDef::rect(corner, size));
+    let first = blocks.chain(geometry.solids.iter().map(|solid| solid.0)).next();
+    first.ok_or_else(|| LevelError::new("it has no shape", "draw it as a rectangle or a polygon"))
+}
+
+fn parse<T>(source: &Source, read: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+    size::check(&source.text).map_err(|error| source.blame(error))?;
+    let document = DeTable::parse(&source.text).map_err(|error| {
+        let fix = "mend the syntax here. A level is a scene, a Tiled map, an LDtk project or a saved world";
+        let cause = format!("broken TOML: {}", error.message());
+        source.blame_offset(error.span().map_or(0, |span| span.start), LevelError::new(cause, fix))
+    })?;
+    Table::read(source, 0, document.get_ref(), read)
 }
 
 fn build(root: &Table, source: &Source) -> Result<(Geometry, World)> {
@@ -60,11 +89,10 @@ fn build(root: &Table, source: &Source) -> Result<(Geometry, World)> {
     let geometry = geometry::read(root, &world)?;
     let region = geometry.to_region(&world, "")?;
     world.add_region(&region).map_err(|error| source.blame(error.into()))?;
-    root.tables("link", |table| hydraulics::add_link(table, &mut world))?;
-    root.tables("source", |table| hydraulics::add_source(table, &mut world))?;
-    root.tables("force", |table| hydraulics::add_force(table, &mut world))?;
-    root.tables("wave_maker", |table| hydraulics::add_wave_maker(table, &mut world))?;
-    root.tables("entity", |table| entities::spawn(table, &mut world))?;
+    for (section, add) in THINGS {
+        root.tables(section, |table| add(table, &mut world))?;
+    }
+    edits::schedule(root, &mut world)?;
     Ok((geometry, world))
 }
 
@@ -77,6 +105,7 @@ fn world_def(root: &Table) -> Result<WorldDef> {
     let mut def = WorldDef::default();
     set!(root, def: tick_rate, gravity, sleep, max_catch_up);
     root.allow(&SECTIONS);
+    root.allow(&THINGS.map(|(section, _)| section));
     root.finish()?;
     Ok(def)
 }

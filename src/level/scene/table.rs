@@ -149,6 +149,18 @@ impl<'a> Table<'a> {
         self.get(key)?.map(choose).transpose()
     }
 
+    /// What `find` makes of the name under `key`, which should be among `known`.
+    pub fn named<'k, T>(
+        &self,
+        key: &'static str,
+        find: impl FnOnce(&str) -> Option<T>,
+        known: impl Iterator<Item = &'k str>,
+    ) -> Result<Option<T>> {
+        self.get(key)?
+            .map(|name| find(name).ok_or_else(|| self.unknown(key, name, known)))
+            .transpose()
+    }
+
     /// The table under `key`.
     pub fn table<T>(
         &self,

@@ -9,11 +9,16 @@ use crate::level::detect::PRESETS;
 use crate::level::error::Result;
 use crate::level::geometry::{Geometry, Patch};
 use crate::level::shape::Placed;
+use crate::terrain::{SolidDef, USUAL_FRICTION};
 
-/// Refuses to write a scene that would be too large to read.
-pub fn write(geometry: &Geometry) -> Result<String> {
+/// Refuses to write a scene that would be too large to read. Each of `things` is a section and its keys.
+pub fn write(
+    geometry: &Geometry,
+    things: impl Iterator<Item = (&'static str, String)>,
+) -> Result<String> {
     let mut text = String::new();
     write_geometry(geometry, &mut text).expect("a string takes any text");
+    text.extend(things.map(|(section, keys)| format!("\n[[{section}]]\n{keys}")));
     super::size::check(&text)?;
     Ok(text)
 }
@@ -29,11 +34,41 @@ fn write_geometry(geometry: &Geometry, out: &mut String) -> fmt::Result {
         write_settings(settings, out)?;
         write_rects(rects, out)?;
     }
-    if !geometry.solids.is_empty() {
+    if !geometry.blocks.is_empty() {
         writeln!(out, "\n[[solid]]")?;
-        write_rects(&geometry.solids, out)?;
+        write_rects(&geometry.blocks, out)?;
+    }
+    geometry.solids.iter().try_for_each(|(def, name)| write_solid(def, name.as_deref(), out))?;
+    for &(([x, y], [width, height]), liquid) in &geometry.falls {
+        writeln!(out, "\n[[fall]]\nx = {x}\ny = {y}\nwidth = {width}\nheight = {height}")?;
+        writeln!(out, "liquid = \"{}\"", geometry.liquids[liquid.index() as usize])?;
     }
     Ok(())
+}
+
+fn write_solid(def: &SolidDef, name: Option<&str>, out: &mut String) -> fmt::Result {
+    let SolidDef {
+        position: [x, y],
+        size: [width, height],
+        one_way,
+        friction,
+        velocity,
+        travel,
+        ..
+    } = *def;
+    let lines = [
+        name.map(|name| format!("name = {}", toml::Value::from(name))),
+        Some(match def.is_polygon() {
+            true => format!("corners = {:?}", Vec::from_iter(def.corners())),
+            false => format!("x = {x}\ny = {y}\nwidth = {width}\nheight = {height}"),
+        }),
+        one_way.then(|| "one_way = true".into()),
+        (friction != USUAL_FRICTION).then(|| format!("friction = {friction}")),
+        (velocity != [0.0; 2]).then(|| format!("velocity = {velocity:?}")),
+        travel.map(|px| format!("travel = {px}")),
+    ];
+    writeln!(out, "\n[[solid]]")?;
+    lines.iter().flatten().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 /// Writes those settings that an editor's properties can change, where they are not the default.

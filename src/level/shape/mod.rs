@@ -1,7 +1,8 @@
-//! Everything that an editor draws, as upright rectangles.
+//! Everything that an editor draws, as upright rectangles and slices.
 
 mod area;
 mod outline;
+mod placing;
 mod runs;
 
 use super::error::{LevelError, Result};
@@ -9,6 +10,7 @@ use crate::base::limits::EXTENT;
 use crate::base::math::{IRect, UNITS};
 pub use area::union_area;
 pub use outline::Outline;
+pub use placing::Placing;
 pub use runs::{Run, stack};
 
 /// How far from the origin the world reaches, in px.

@@ -1,30 +1,45 @@
-//! Polygons, ellipses and turned rectangles, cut into thin horizontal strips.
-//!
-//! Sines come from `libm`, not the platform, so that a level is the same on every machine.
+//! Polygons, ellipses and turned rectangles, cut into thin horizontal strips for liquid, and into
+//! upright slices for ground.
 
 use std::f64::consts::FRAC_PI_2;
 
+use super::placing::Placing;
 use super::{Run, UNITS_PER_PX, round, snap, stack};
-use crate::base::math::IRect;
+use crate::base::math::{IRect, Slicer, Trapezoid};
 use crate::level::error::Result;
 use crate::level::limits::Budget;
 
-/// Strips are 2 px high, doubled until a shape needs no more than `MOST_STRIPS`.
-const STRIP: i32 = 2 * UNITS_PER_PX as i32;
+/// Strips are 1 px high, as the rows of a slope are, or 2 px on a curve. That is doubled
+/// until a shape needs no more than `MOST_STRIPS`.
+const STRIP: i32 = UNITS_PER_PX as i32;
+/// A one-way line is given this many px of body.
+const LINE_THICKNESS: i32 = 2 * UNITS_PER_PX as i32;
 const MOST_STRIPS: i32 = 256;
 const SEGMENTS_PER_CORNER: u32 = 32;
 
-/// A closed shape, in px.
+/// A closed shape or an open line, in px.
 #[derive(Clone, Default)]
 pub struct Outline {
     points: Vec<[f64; 2]>,
     /// The points only approximate a curve, so strips need not end at each of them.
     is_curve: bool,
+    pub is_open: bool,
 }
 
 impl Outline {
     pub fn polygon(points: Vec<[f64; 2]>) -> Self {
-        Self { points, is_curve: false }
+        Self { points, is_curve: false, is_open: false }
+    }
+
+    /// One that ends within a px of its start is closed.
+    pub fn polyline(points: Vec<[f64; 2]>) -> Self {
+        let apart = |axis: usize| {
+            points.first().zip(points.last()).map(|(from, to)| (to[axis] - from[axis]).abs())
+        };
+        Self {
+            is_open: points.len() < 4 || apart(0) > Some(1.0) || apart(1) > Some(1.0),
+            ..Self::polygon(points)
+        }
     }
 
     pub fn rect([width, height]: [f64; 2]) -> Self {
@@ -49,11 +64,11 @@ impl Outline {
                 points.push([x + rx * cos, y + ry * sin]);
             }
         }
-        Self { points, is_curve: true }
+        Self { is_curve: true, ..Self::polygon(points) }
     }
 
-    pub fn point_count(&self) -> usize {
-        self.points.len()
+    pub fn points(&self) -> &[[f64; 2]] {
+        &self.points
     }
 
     /// Whether it has both width and height.
@@ -63,20 +78,33 @@ impl Outline {
         self.points.len() > 2 && varies(0) && varies(1)
     }
 
-    pub fn moved(mut self, [dx, dy]: [f64; 2]) -> Self {
-        for [x, y] in &mut self.points {
-            [*x, *y] = [*x + dx, *y + dy];
-        }
-        self
+    pub fn placed(&self, placing: Placing) -> Self {
+        Self { points: self.points.iter().map(|&point| placing.apply(point)).collect(), ..*self }
     }
 
-    /// Turns it clockwise about the origin.
-    pub fn turned(mut self, degrees: f64) -> Self {
-        let (sin, cos) = libm::sincos((degrees % 360.0).to_radians());
-        for [x, y] in &mut self.points {
-            [*x, *y] = [*x * cos - *y * sin, *x * sin + *y * cos];
+    fn snapped(&self) -> Result<Vec<[i32; 2]>> {
+        self.points.iter().map(|&[x, y]| Ok([snap(x)?, snap(y)?])).collect()
+    }
+
+    /// What is inside it, or a thin slice under each stretch of an open line.
+    pub fn slices(&self, runs: &mut Budget) -> Result<Vec<Trapezoid>> {
+        let points = self.snapped()?;
+        if self.is_open {
+            let stretches =
+                points.windows(2).map(|ends| [ends[0].min(ends[1]), ends[0].max(ends[1])]);
+            let under = |[[left, from], [right, to]]: [[i32; 2]; 2]| {
+                (left < right).then_some(Trapezoid {
+                    left,
+                    right,
+                    top: [from, to],
+                    bottom: [from, to].map(|y| y + LINE_THICKNESS),
+                })
+            };
+            return runs.spend(points.len()).map(|()| stretches.filter_map(under).collect());
         }
-        self
+        let slicer = Slicer::new(&points);
+        slicer.crossings().try_for_each(|(_, strips)| runs.spend(strips.len().div_ceil(2)))?;
+        Ok(slicer.slices())
     }
 
     /// Fills it by the even-odd rule.
@@ -84,8 +112,7 @@ impl Outline {
     /// Each strip is as wide as the shape is halfway up it. That keeps a polygon's area, and
     /// keeps upright edges exactly.
     pub fn rects(&self, runs: &mut Budget) -> Result<Vec<IRect>> {
-        let points = self.points.iter().map(|&[x, y]| Ok([snap(x)?, snap(y)?]));
-        let points = points.collect::<Result<Vec<_>>>()?;
+        let points = self.snapped()?;
         let cuts = self.cuts(&points);
         let middles: Vec<_> =
             cuts.windows(2).map(|pair| f64::from(pair[0] + pair[1]) / 2.0).collect();
@@ -124,7 +151,7 @@ impl Outline {
         }
         let slopes = |pair: &[[i32; 2]]| pair[0][0] != pair[1][0] && pair[0][1] != pair[1][1];
         if points.windows(2).any(slopes) || slopes(&[points[0], points[points.len() - 1]]) {
-            let mut strip = STRIP;
+            let mut strip = STRIP << u8::from(self.is_curve);
             while (bottom - top) / strip > MOST_STRIPS {
                 strip *= 2;
             }

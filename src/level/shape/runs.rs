@@ -4,8 +4,8 @@ use crate::base::math::IRect;
 
 /// The cells `left..right` of one row, all drawn with one brush.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Run {
-    pub brush: u32,
+pub struct Run<B> {
+    pub brush: B,
     pub row: i32,
     pub left: i32,
     pub right: i32,
@@ -15,7 +15,7 @@ pub struct Run {
 ///
 /// The rectangles are in rows and columns. They depend only on which cells are covered, so a
 /// map gives the same ones whether it was saved whole or in chunks.
-pub fn stack(mut runs: Vec<Run>) -> impl Iterator<Item = (u32, IRect)> {
+pub fn stack<B: Copy + Ord>(mut runs: Vec<Run<B>>) -> impl Iterator<Item = (B, IRect)> {
     runs.sort_unstable();
     runs.dedup_by(|next, run| {
         let touches = (next.brush, next.row) == (run.brush, run.row) && next.left <= run.right;

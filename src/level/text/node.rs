@@ -103,6 +103,11 @@ impl<'a> Node<'a> {
         self.text(key).is_some_and(|text| text == "1" || text.eq_ignore_ascii_case("true"))
     }
 
+    /// A flag that is on unless it is given.
+    pub fn flag_or_true(&self, key: &str) -> bool {
+        !self.has(key) || self.flag(key)
+    }
+
     pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let parse = |text: &str| match text.trim().parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(number),
@@ -196,6 +201,11 @@ impl<'a> Node<'a> {
     pub fn blame_piece(&self, piece: &str, error: LevelError) -> LevelError {
         let offset = self.source.offset_of(piece).or(self.source.offset_of(self.start));
         self.source.blame_offset(offset.unwrap_or(0), error)
+    }
+
+    /// Its line and column.
+    pub fn position(&self) -> [usize; 2] {
+        self.source.position(self.source.offset_of(self.start).unwrap_or(0))
     }
 
     pub fn placed<T>(&self, result: Result<T>) -> Result<T> {

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::tileset::{Tile, Tilesets};
-use super::{Reader, properties};
-use crate::level::detect::{Candidate, Form, Property};
+use super::Reader;
+use super::tile::form_of;
+use super::tileset::Tilesets;
+use super::written::{Shape, Written, outline};
+use crate::level::detect::Candidate;
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::import::Import;
-use crate::level::limits::POLYGON_POINTS;
-use crate::level::shape::Outline;
+use crate::level::objects::{Fields, Object, ObjectShape};
+use crate::level::shape::{Outline, Placing};
 use crate::level::text::Node;
 
 /// The templates read so far, by the path that the map gives.
@@ -17,58 +20,103 @@ pub type Templates = BTreeMap<String, Rc<Template>>;
 
 #[derive(Default)]
 pub struct Template {
-    object: Object,
+    object: Written,
     /// What the object's tile id refers to, which is not what it would in the map.
     tilesets: Tilesets,
 }
 
-/// An object as it is written. What it leaves out comes from its template.
-#[derive(Default)]
-struct Object {
-    name: Option<String>,
-    class: String,
-    size: [Option<f64>; 2],
-    rotation: Option<f64>,
-    tile: Option<u32>,
-    shape: Option<Shape>,
-    properties: Vec<Property>,
-}
-
-enum Shape {
-    Ellipse,
-    Capsule,
-    Polygon(Outline),
-    /// A point, a line or some text.
-    NoArea,
-}
-
 impl Reader<'_, '_> {
-    pub(super) fn object(&mut self, node: &Node, offset: [f64; 2]) -> Result<()> {
-        let own = Object::read(node, self.canvas.import)?;
-        let template = self.template(node)?;
+    pub(super) fn object(&mut self, node: &Node, offset: [f64; 2], layer: &Arc<str>) -> Result<()> {
+        let (own, template) = (Written::read(node, self.canvas.import)?, self.template(node)?);
         let base = &template.object;
         let tile = (own.tile.map(|id| self.tilesets.tile(id)))
             .or(base.tile.map(|id| template.tilesets.tile(id)));
-
-        let [x, y] = node.pair("x", "y")?;
-        let outline = own.outline(base, tile, self.cell).moved([x + offset[0], y + offset[1]]);
+        let natural = tile.map_or([0.0; 2], |tile| tile.size().unwrap_or(self.cell));
+        let size = [0, 1].map(|axis| {
+            own.size[axis].or(base.size[axis]).filter(|&px| px != 0.0).unwrap_or(natural[axis])
+        });
+        let shape = own.shape.as_ref().or(base.shape.as_ref()).filter(|_| tile.is_none());
+        let (outline, degrees, [x, y]) = (
+            outline(shape, size),
+            own.rotation.or(base.rotation).unwrap_or(0.0),
+            node.pair("x", "y")?,
+        );
+        let corner = tile.map_or([0.0; 2], |tile| tile.corner(size));
+        let place = |first: Placing| {
+            first.moved(corner).turned(degrees).moved([x + offset[0], y + offset[1]])
+        };
+        let placing = place(Placing::AS_IT_IS);
         // Few bytes can name a template with many points, so the points are paid for.
-        node.placed(self.canvas.import.cells.spend(outline.point_count()))?;
+        let points = if matches!(shape, Some(Shape::Polygon(_))) {
+            &mut self.canvas.import.runs
+        } else {
+            &mut self.canvas.import.cells
+        };
+        node.placed(points.spend(outline.points().len()))?;
 
-        let tile = tile.unwrap_or_default();
-        let inherited = tile.candidate();
+        let inherited = tile.unwrap_or_default().candidate();
         let classes = [&own.class, &base.class, inherited.class];
         let candidate = Candidate {
-            form: if outline.has_area() { Form::Drawn } else { Form::NoArea },
-            layers: &self.layers,
+            form: form_of(&outline),
             class: classes.into_iter().find(|class| !class.is_empty()).unwrap_or_default(),
             name: own.name.as_deref().or(base.name.as_deref()).unwrap_or_default(),
+            is_object: true,
             ..inherited
         };
-        let [of_tile, of_tileset] = tile.properties();
-        let candidate =
-            candidate.inheriting(&[&own.properties, &base.properties, of_tile, of_tileset]);
-        self.canvas.draw(&candidate, node, &outline)
+        let [of_tile, of_tileset] = tile.unwrap_or_default().properties();
+        let owners = [&own.properties, &base.properties, of_tile, of_tileset];
+        let fields = Fields(
+            Candidate::default().inheriting(&owners[..3]).properties.into_iter().cloned().collect(),
+        );
+        let (shape, center, size_shown) = describe(shape, &outline, size, placing);
+        let (class, name, id) =
+            (candidate.class.into(), candidate.name.into(), node.name("id")?.into());
+        let angle = (degrees % 360.0).to_radians() as f32;
+        let object = Object {
+            class,
+            name,
+            id,
+            layer: layer.clone(),
+            shape,
+            center,
+            size: size_shown,
+            angle,
+            fields,
+        };
+        if self.canvas.take_thing(&object, node)? {
+            return Ok(());
+        }
+
+        let candidate = Candidate { layers: &self.layers, ..candidate }.inheriting(&owners);
+        let figures = match tile {
+            Some(tile) if outline.has_area() => {
+                let placing = place(
+                    Placing::flipped(natural, tile.flips())
+                        .scaled([0, 1].map(|axis| size[axis] / natural[axis])),
+                );
+                let figures = node.placed(tile.figures(
+                    &mut self.canvas,
+                    (&candidate, node),
+                    natural,
+                    [placing; 2],
+                ))?;
+                let is_shown = node.flag_or_true("visible")
+                    && !figures.iter().any(|figure| figure.mark.is_wet());
+                self.canvas.import.add_art(tile.art(self.look, placing).filter(|_| is_shown));
+                figures
+            }
+            _ => {
+                let mark = self.canvas.mark(&candidate, node)?;
+                vec![node.placed(
+                    match object.shape == ObjectShape::Rect && outline.has_area() {
+                        true => self.canvas.boxed_figure((mark, &candidate), size, placing),
+                        false => self.canvas.figure(mark, &outline.placed(placing)),
+                    },
+                )?]
+            }
+        };
+        self.canvas.add_object(object, &figures);
+        Ok(())
     }
 
     fn template(&mut self, object: &Node) -> Result<Rc<Template>> {
@@ -103,75 +151,38 @@ impl Reader<'_, '_> {
             return Err(object.error(cause, "detach its object from that template"));
         }
         Ok(Template {
-            object: Object::read(&object, import)?,
+            object: Written::read(&object, import)?,
             tilesets: Tilesets::read(&root, &mut self.library, import)?,
         })
     }
 }
 
-impl Object {
-    fn read(node: &Node, import: &mut Import) -> Result<Self> {
-        Ok(Self {
-            name: node.has("name").then(|| node.name("name").map(Into::into)).transpose()?,
-            class: super::class(node)?.into(),
-            size: [node.number("width")?, node.number("height")?],
-            rotation: node.number("rotation")?,
-            tile: node.unsigned("gid")?.filter(|&id| id != 0),
-            shape: Shape::read(node, import)?,
-            properties: properties::read(node, import)?,
-        })
-    }
-
-    /// Its shape, about its own position.
-    fn outline(&self, template: &Self, tile: Option<Tile>, cell: [f64; 2]) -> Outline {
-        let size = [0, 1].map(|axis| self.size[axis].or(template.size[axis]).unwrap_or(0.0));
-        let outline = match (tile, self.shape.as_ref().or(template.shape.as_ref())) {
-            (Some(tile), _) => {
-                let natural = tile.size().unwrap_or(cell);
-                let size =
-                    [0, 1].map(|axis| if size[axis] == 0.0 { natural[axis] } else { size[axis] });
-                Outline::rect(size).moved(tile.corner(size))
-            }
-            (None, Some(Shape::Polygon(outline))) => outline.clone(),
-            (None, Some(Shape::NoArea)) => Outline::default(),
-            _ if size.contains(&0.0) => Outline::default(),
-            (None, Some(Shape::Ellipse)) => Outline::ellipse(size),
-            (None, Some(Shape::Capsule)) => Outline::capsule(size),
-            (None, None) => Outline::rect(size),
-        };
-        outline.turned(self.rotation.or(template.rotation).unwrap_or(0.0))
-    }
-}
-
-impl Shape {
-    fn read(object: &Node, import: &mut Import) -> Result<Option<Self>> {
-        const SHAPES: &[&str] = &["ellipse", "capsule", "polygon", "polyline", "point", "text"];
-        let element = object.children(SHAPES, "").next().transpose()?;
-        let in_json =
-            SHAPES.iter().find(|key| object.text(key).is_some_and(|text| text != "false"));
-        let points: Box<dyn Iterator<Item = _>> =
-            match element.as_ref().map(Node::kind).or(in_json.copied()) {
-                None => return Ok(None),
-                Some("ellipse") => return Ok(Some(Self::Ellipse)),
-                Some("capsule") => return Ok(Some(Self::Capsule)),
-                Some("polygon") => match &element {
-                    Some(polygon) => Box::new(listed_points(polygon)),
-                    None => Box::new(object.list("polygon").map(|point| point?.pair("x", "y"))),
-                },
-                Some(_) => return Ok(Some(Self::NoArea)),
+/// An object's shape, centre and size, as a game is told them.
+fn describe(
+    shape: Option<&Shape>,
+    outline: &Outline,
+    size: [f64; 2],
+    placing: Placing,
+) -> (ObjectShape, [f32; 2], [f32; 2]) {
+    let in_world = |point: [f64; 2]| placing.apply(point).map(|px| px as f32);
+    let (shape, [near, far]) = match shape {
+        Some(Shape::Polygon(_)) => {
+            let points = outline.points().iter().copied();
+            let ends = |pick: fn(f64, f64) -> f64| {
+                points
+                    .clone()
+                    .reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])])
+                    .unwrap_or_default()
             };
-        let points: Vec<_> =
-            points.take(POLYGON_POINTS.most as usize + 1).collect::<Result<_>>()?;
-        object.placed(POLYGON_POINTS.check(points.len()).and(import.runs.spend(points.len())))?;
-        Ok(Some(Self::Polygon(Outline::polygon(points))))
-    }
-}
-
-/// The points of a polygon in XML, written as `0,0 16,0 8,8`.
-fn listed_points<'a>(polygon: &'a Node) -> impl Iterator<Item = Result<[f64; 2]>> + 'a {
-    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
-    polygon.text("points").unwrap_or_default().split_whitespace().map(move |pair| {
-        let point = pair.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
-        point.ok_or_else(|| polygon.bad_field("points", "write pairs such as `0,0 16,0 8,8`"))
-    })
+            let shape = if outline.is_open { ObjectShape::Polyline } else { ObjectShape::Polygon };
+            (shape(points.clone().map(in_world).collect()), [ends(f64::min), ends(f64::max)])
+        }
+        Some(Shape::Ellipse | Shape::Capsule) => (ObjectShape::Ellipse, [[0.0; 2], size]),
+        _ => (ObjectShape::Rect, [[0.0; 2], size]),
+    };
+    (
+        shape,
+        in_world([0, 1].map(|axis| near[axis].midpoint(far[axis]))),
+        [0, 1].map(|axis| (far[axis] - near[axis]).abs() as f32),
+    )
 }

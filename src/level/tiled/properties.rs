@@ -17,12 +17,37 @@ pub fn read(owner: &Node, import: &mut Import) -> Result<Vec<Property>> {
             None => return Ok(Vec::new()),
         }
     };
-    list.map(|node| {
+    let mut properties = Vec::new();
+    for node in list {
         let node = node?;
-        import.count(&node)?;
-        Ok(Property::new(node.text("name").unwrap_or_default(), &value(&node)?))
-    })
-    .collect()
+        add(&node, node.text("name").unwrap_or_default(), &mut properties, import)?;
+    }
+    Ok(properties)
+}
+
+/// Adds a property, and after a class its members as `name.member`.
+fn add(node: &Node, name: &str, properties: &mut Vec<Property>, import: &mut Import) -> Result<()> {
+    import.count(node)?;
+    let is_class = node.text("type") == Some("class");
+    let class = Some(node.name("propertytype")?)
+        .filter(|class| is_class && !class.is_empty())
+        .map(Into::into);
+    properties.push(Property { class, ..Property::new(name, &value(node)?) });
+    let members = if is_class {
+        node.child(if node.is_xml() { "properties" } else { "value" })?
+    } else {
+        None
+    };
+    let Some(members) = members else { return Ok(()) };
+    for member in members.children(&["property"], "") {
+        let member = member?;
+        add(&member, &format!("{name}.{}", member.name("name")?), properties, import)?;
+    }
+    let inner = if members.is_xml() { Vec::new() } else { from_map(&members, import)? };
+    properties.extend(
+        inner.iter().map(|member| Property::new(&format!("{name}.{}", member.name), &member.text)),
+    );
+    Ok(())
 }
 
 /// Properties as JSON had them before Tiled 1.2: an object of names and values.
@@ -34,7 +59,7 @@ pub fn from_map(map: &Node, import: &mut Import) -> Result<Vec<Property>> {
     map.keys().map(property).collect()
 }
 
-/// A property's value as text. Of a class, only the members `x` and `y` are read, as a vector.
+/// A property's value as text. That of a class is its members `x` and `y`, as a vector.
 fn value(property: &Node) -> Result<String> {
     if property.text("type") != Some("class") {
         return Ok(property.text("value").map_or_else(|| property.content().into(), Into::into));

@@ -1,36 +1,17 @@
-//! Tilesets, embedded or in files of their own. Images are known by name, and never opened.
+//! Tilesets, embedded or in files of their own.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::properties;
-use crate::level::detect::{Candidate, Property};
+use super::tile::{FLIP_BITS, Tile, TileInfo, Tileset, is_stated};
+use super::written::{Written, outline};
+use crate::level::detect::{file_stem, liquid_named};
 use crate::level::error::{LevelError, Result, quoted};
 use crate::level::import::Import;
+use crate::level::shape::Placing;
 use crate::level::text::Node;
-
-/// The bits of a tile id that mirror or turn it.
-pub const FLIP_BITS: u32 = 0xf000_0000;
-
-/// What a tileset says of one tile, or of all of them.
-#[derive(Default)]
-struct TileInfo {
-    class: String,
-    image: String,
-    size: [f64; 2],
-    properties: Vec<Property>,
-    has_collision_shapes: bool,
-}
-
-#[derive(Default)]
-struct Tileset {
-    common: TileInfo,
-    tiles: BTreeMap<u32, TileInfo>,
-    /// The point of a tile object that its position names, as fractions of its size.
-    anchor: Option<[f64; 2]>,
-    offset: [f64; 2],
-}
 
 /// The tileset files read so far, which a map and its templates share.
 #[derive(Default)]
@@ -39,14 +20,6 @@ pub struct Library(BTreeMap<PathBuf, Rc<Tileset>>);
 /// The tilesets of a map or a template, by their first global id.
 #[derive(Default)]
 pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
-
-/// One tile, with whatever is known of it.
-#[derive(Clone, Copy, Default)]
-pub struct Tile<'a> {
-    id: Option<u32>,
-    set: Option<&'a Tileset>,
-    own: Option<&'a TileInfo>,
-}
 
 impl Tilesets {
     pub fn read(owner: &Node, library: &mut Library, import: &mut Import) -> Result<Self> {
@@ -70,19 +43,22 @@ impl Tilesets {
         self.0.values().map(|set| set.common.size).find(is_stated).unwrap_or_default()
     }
 
-    pub fn tile(&self, id: u32) -> Tile<'_> {
-        let id = id & !FLIP_BITS;
-        let found = self.0.range(..=id).next_back();
-        Tile {
-            id: Some(id),
-            set: found.map(|(_, set)| &**set),
-            own: found.and_then(|(first, set)| set.tiles.get(&(id - first))),
-        }
+    /// Whether any is named after a liquid, or its sheet is.
+    pub fn name_a_liquid(&self) -> bool {
+        let names = self.0.values().flat_map(|set| [&*set.name, file_stem(&set.common.image)]);
+        names.into_iter().any(|name| liquid_named(name).is_some())
     }
-}
 
-fn is_stated(size: &[f64; 2]) -> bool {
-    size.iter().all(|&side| side > 0.0)
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn tile(&self, id: u32) -> Tile<'_> {
+        let found = self.0.range(..=id & !FLIP_BITS).next_back();
+        let (index, set) =
+            found.map_or((0, None), |(first, set)| ((id & !FLIP_BITS) - first, Some(&**set)));
+        Tile { id: Some(id), index, set, own: set.and_then(|set| set.tiles.get(&index)) }
+    }
 }
 
 impl Library {
@@ -118,15 +94,22 @@ impl Library {
 impl Tileset {
     fn read(node: &Node, import: &mut Import) -> Result<Self> {
         let offset = node.child("tileoffset")?.map(|offset| offset.pair("x", "y"));
+        let (sheet, size, [spacing, margin]) = (
+            TileInfo::read(node, import)?,
+            node.pair("tilewidth", "tileheight")?,
+            node.pair("spacing", "margin")?,
+        );
+        let that_fit = (sheet.size[0] - margin + spacing) / (size[0] + spacing);
         let mut set = Self {
-            common: TileInfo {
-                class: node.name("class")?.into(),
-                size: node.pair("tilewidth", "tileheight")?,
-                ..TileInfo::read(node, import)?
-            },
+            name: node.name("name")?.into(),
+            common: TileInfo { class: node.name("class")?.into(), size, ..sheet },
             tiles: BTreeMap::new(),
             anchor: anchor(node)?,
             offset: offset.transpose()?.unwrap_or_default(),
+            columns: node.number("columns")?.unwrap_or(that_fit) as u32,
+            spacing,
+            margin,
+            fits_the_grid: node.text("tilerendersize") == Some("grid"),
         };
         // Before Tiled 1.2, JSON kept tiles and their properties in two objects, keyed by id.
         if node.text("tiles").is_some_and(|text| text.starts_with('{')) {
@@ -146,7 +129,44 @@ impl Tileset {
             set.tiles.entry(id).or_default().properties = properties::from_map(map, import)?;
             Ok(())
         })?;
+        let wang_sets = if node.is_xml() { node.child("wangsets")? } else { None };
+        for wang_set in wang_sets.as_ref().unwrap_or(node).children(&["wangset"], "wangsets") {
+            set.read_wang_set(&wang_set?, import)?;
+        }
         Ok(set)
+    }
+
+    /// A set of one colour names all of its tiles. In any other, a colour names the tiles that are all of it.
+    fn read_wang_set(&mut self, wang_set: &Node, import: &mut Import) -> Result<()> {
+        let (name, mut colours) = (Rc::<str>::from(wang_set.name("name")?), Vec::<Rc<str>>::new());
+        for colour in wang_set.children(&["wangcolor"], "colors") {
+            let colour = colour?;
+            import.count(&colour)?;
+            colours.push(colour.name("name")?.into());
+        }
+        for tile in wang_set.children(&["wangtile"], "wangtiles") {
+            let tile = tile?;
+            import.count(&tile)?;
+            let places = tile.name("wangid")?.split(|c: char| !c.is_ascii_digit());
+            let mut places = Vec::from_iter(
+                places.filter_map(|place| place.parse::<usize>().ok()?.checked_sub(1)),
+            );
+            places.dedup();
+            let names = &mut self
+                .tiles
+                .entry(tile.required("tileid", Node::unsigned)?)
+                .or_default()
+                .colours;
+            names.extend(
+                places
+                    .first()
+                    .filter(|_| places.len() == 1)
+                    .and_then(|&place| colours.get(place))
+                    .cloned(),
+            );
+            names.extend((colours.len() <= 1).then(|| name.clone()));
+        }
+        Ok(())
     }
 }
 
@@ -184,62 +204,52 @@ fn anchor(set: &Node) -> Result<Option<[f64; 2]>> {
 impl TileInfo {
     fn read(node: &Node, import: &mut Import) -> Result<Self> {
         import.count(node)?;
-        let (image, size) = match node.is_xml().then(|| node.child("image")).transpose()?.flatten()
-        {
-            Some(image) => (image.name("source")?.into(), image.pair("width", "height")?),
-            None => (node.name("image")?.into(), node.pair("imagewidth", "imageheight")?),
-        };
+        let (image, art, size) = read_image(node, import)?;
         let part_of_image = node.pair("width", "height")?;
-        let shapes = node.child("objectgroup")?;
-        let first_shape = shapes.and_then(|shapes| shapes.children(&["object"], "objects").next());
+        let mut shapes = Vec::new();
+        for shape in node
+            .child("objectgroup")?
+            .iter()
+            .flat_map(|group| group.children(&["object"], "objects"))
+        {
+            let shape = shape?;
+            import.count(&shape)?;
+            let written = Written::read(&shape, import)?;
+            let placing = Placing::AS_IT_IS
+                .turned(written.rotation.unwrap_or(0.0))
+                .moved(shape.pair("x", "y")?);
+            let outline =
+                outline(written.shape.as_ref(), written.size.map(Option::unwrap_or_default))
+                    .placed(placing);
+            shapes.extend((outline.has_area() || outline.is_open).then_some((written, outline)));
+        }
         Ok(Self {
             class: super::class(node)?.into(),
             image,
+            art,
+            corner: node.pair("x", "y")?,
             size: if is_stated(&part_of_image) { part_of_image } else { size },
             properties: properties::read(node, import)?,
-            has_collision_shapes: first_shape.transpose()?.is_some(),
+            shapes,
+            colours: Vec::new(),
         })
     }
 }
 
-impl<'a> Tile<'a> {
-    /// Its own traits, then its tileset's.
-    fn traits(self) -> [Option<&'a TileInfo>; 2] {
-        [self.own, self.set.map(|set| &set.common)]
-    }
-
-    /// The tile as the rules see it, still without layers or properties.
-    pub fn candidate(self) -> Candidate<'a> {
-        let first = |field: fn(&TileInfo) -> &str| {
-            self.traits()
-                .into_iter()
-                .flatten()
-                .map(field)
-                .find(|text| !text.is_empty())
-                .unwrap_or_default()
-        };
-        Candidate {
-            class: first(|traits| &traits.class),
-            image: first(|traits| &traits.image),
-            tile: self.id,
-            has_collision_shapes: self.own.is_some_and(|own| own.has_collision_shapes),
-            ..Candidate::default()
-        }
-    }
-
-    pub fn properties(self) -> [&'a [Property]; 2] {
-        self.traits().map(|traits| traits.map_or(&[][..], |traits| &traits.properties))
-    }
-
-    pub fn size(self) -> Option<[f64; 2]> {
-        self.traits().into_iter().flatten().map(|traits| traits.size).find(is_stated)
-    }
-
-    /// From the position of a tile object of this size to its top left corner, before it turns.
-    pub fn corner(self, size: [f64; 2]) -> [f64; 2] {
-        let anchor = self.set.and_then(|set| set.anchor).unwrap_or([0.0, 1.0]);
-        let offset = self.set.map_or([0.0; 2], |set| set.offset);
-        let scale = |axis: usize| self.size().map_or(1.0, |natural| size[axis] / natural[axis]);
-        [0, 1].map(|axis| offset[axis] * scale(axis) - anchor[axis] * size[axis])
-    }
+/// The path of the image of a tile, a tileset or a layer; its place among the art; and its size.
+pub fn read_image(owner: &Node, import: &mut Import) -> Result<(String, Option<u32>, [f64; 2])> {
+    let element = if owner.is_xml() { owner.child("image")? } else { None };
+    let (image, [path, width, height, transparent]) = match &element {
+        Some(image) => (image, ["source", "width", "height", "trans"]),
+        None => (owner, ["image", "imagewidth", "imageheight", "transparentcolor"]),
+    };
+    let colour = image
+        .text(transparent)
+        .and_then(|hex| u32::from_str_radix(hex.trim_start_matches('#'), 16).ok());
+    let colour = colour.map(u32::to_be_bytes).map(|[_, red, green, blue]| [red, green, blue]);
+    Ok((
+        image.name(path)?.into(),
+        import.image(image, image.name(path)?, colour),
+        image.pair(width, height)?,
+    ))
 }

@@ -109,6 +109,9 @@ impl Liquids {
             palette: Palette::of(shot, piece.liquid),
             left: area.left as usize,
             start,
+            banks: piece
+                .has_banks(&world.fluid())
+                .then(|| self.profiles.add_banks(shot, piece, area.left..area.right)),
             depths: strip.depths.map(|y| lens.row_of(y)),
             shores: strip.shores.map(|x| lens.project(Vec2::splat(x)).x),
             pool_depth: lens.window.origin.rect(pool.shape.bounds).bottom - piece.level,
@@ -145,28 +148,37 @@ impl Liquids {
     }
 
     fn waterline(&self, pane: &Pane, lens: Lens) -> Waterline<'_> {
-        let Profiles { rows, slopes, foam } = &self.profiles;
+        let Profiles { rows, slopes, foam, .. } = &self.profiles;
         Waterline { pane: *pane, lens, rows, slopes, foam }
+    }
+
+    fn paint_panes<'a, S: Shader>(
+        &'a self,
+        band: &mut Band,
+        lens: Lens,
+        shader: impl Fn(Waterline<'a>) -> S,
+    ) {
+        self.panes
+            .paint(band, |pane| self.profiles.banked(pane, shader(self.waterline(pane, lens))));
     }
 
     /// The liquid behind the entities, which hides more of the scenery than of them.
     pub fn paint_far_side(&self, Shot { style, lens, .. }: Shot, band: &mut Band) {
         if matches!(style.look, Look::Realistic | Look::LowPoly) {
             let clarity = style.optics.clarity;
-            self.panes.paint(band, |pane| FarSide { line: self.waterline(pane, lens), clarity });
+            self.paint_panes(band, lens, |line| FarSide { line, clarity });
         }
     }
 
     pub fn paint(&self, shot: Shot, behind: &Snapshot, caustics: &Caustics, band: &mut Band) {
         let (Shot { style, lens, .. }, scene, optics) = (shot, behind.image(), shot.style.optics);
-        let line = |pane| self.waterline(pane, lens);
         match style.look {
-            Look::Realistic => self
-                .panes
-                .paint(band, |pane| Realistic::new(line(pane), optics, scene, caustics.net())),
-            Look::LowPoly => self.panes.paint(band, |pane| LowPoly::new(line(pane), style, scene)),
+            Look::Realistic => self.paint_panes(band, lens, |line| {
+                Realistic::new(line, optics, scene, caustics.net())
+            }),
+            Look::LowPoly => self.paint_panes(band, lens, |line| LowPoly::new(line, style, scene)),
             Look::Classic => {
-                self.panes.paint(band, |pane| Classic::new(line(pane), style, scene, caustics))
+                self.paint_panes(band, lens, |line| Classic::new(line, style, scene, caustics))
             }
             Look::Tiles => self.tiles.paint(band),
         }
@@ -176,7 +188,11 @@ impl Liquids {
         let Some(dive) = &self.dive else { return };
         self.panes.for_each(band, |band, area, pane| {
             if pane.liquid == dive.liquid {
-                band.paint(area, dive.shader(self.waterline(pane, lens), seen.image()));
+                band.paint(
+                    area,
+                    self.profiles
+                        .banked(pane, dive.shader(self.waterline(pane, lens), seen.image())),
+                );
             }
         });
     }

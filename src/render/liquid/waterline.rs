@@ -3,8 +3,11 @@
 use super::Palette;
 use crate::base::LiquidId;
 use crate::base::simd::{Lanes, MAX_LANES};
+use crate::fluid::nearby::Piece;
+use crate::render::Shot;
 use crate::render::camera::Lens;
-use crate::render::canvas::{PixelBox, Spot};
+use crate::render::canvas::{PixelBox, Shader, Spot};
+use crate::render::color::{Rgb, unit};
 use crate::view::outline::Sample;
 
 /// The row given to a surface that is not there: far enough up that nothing of it shows.
@@ -18,6 +21,8 @@ pub(super) struct Pane {
     /// Its first column, and where that is in the [`Profiles`].
     pub left: usize,
     pub start: usize,
+    /// Where it is among their `banks`, if it reaches into slopes.
+    pub banks: Option<usize>,
     /// See `Strip::depths`.
     pub depths: [f32; 2],
     /// The columns at which its open surface ends.
@@ -33,11 +38,14 @@ pub(super) struct Profiles {
     pub rows: Vec<f32>,
     pub slopes: Vec<f32>,
     pub foam: Vec<f32>,
+    /// The rows of the ceiling, and of the floor.
+    pub banks: [Vec<f32>; 2],
 }
 
 impl Profiles {
     /// It starts with a stretch that has no surface, which all panes under a ceiling share.
     pub fn clear(&mut self, frame: PixelBox) {
+        self.banks.iter_mut().for_each(Vec::clear);
         for (values, blank) in
             [(&mut self.rows, NO_SURFACE), (&mut self.slopes, 0.0), (&mut self.foam, 0.0)]
         {
@@ -61,9 +69,32 @@ impl Profiles {
         }
     }
 
+    /// Adds the slopes that a piece reaches into over each of `columns`, and returns where they begin.
+    pub fn add_banks(
+        &mut self,
+        Shot { world, lens, .. }: Shot,
+        piece: &Piece,
+        columns: std::ops::Range<i32>,
+    ) -> usize {
+        let (start, slab) = (self.banks[0].len(), piece.slab());
+        for x in columns.map(|column| lens.x_of(column)) {
+            let [top, bottom] = piece.between_banks(&world.fluid(), lens.window.origin, x);
+            // Its own sides are left to its box. The rest is drawn a pixel into the ground, to leave no gap.
+            self.banks[0].push(if top > slab.top { lens.row_of(top) - 1.0 } else { NO_SURFACE });
+            self.banks[1].push(if bottom < slab.bottom {
+                lens.row_of(bottom) + 1.0
+            } else {
+                -NO_SURFACE
+            });
+        }
+        start
+    }
+
     /// The last vector of the last pane reads past its end.
     pub fn pad(&mut self) {
-        for values in [&mut self.rows, &mut self.slopes, &mut self.foam] {
+        for values in
+            [&mut self.rows, &mut self.slopes, &mut self.foam].into_iter().chain(&mut self.banks)
+        {
             values.extend([0.0; MAX_LANES]);
         }
     }
@@ -102,5 +133,37 @@ impl Waterline<'_> {
     #[inline(always)]
     pub fn depth<L: Lanes>(&self, at: Spot<L>) -> f32 {
         ((at.y - self.pane.depths[0]) * self.lens.pixel).at_least(0.0)
+    }
+}
+
+/// What `shader` paints of a pane, but for what lies in slopes.
+#[derive(Clone, Copy)]
+pub(super) struct Banked<'a, S> {
+    /// From the pane's first column.
+    rows: Option<[&'a [f32]; 2]>,
+    left: usize,
+    shader: S,
+}
+
+impl Profiles {
+    pub fn banked<S>(&self, pane: &Pane, shader: S) -> Banked<'_, S> {
+        Banked {
+            rows: pane.banks.map(|start| self.banks.each_ref().map(|rows| &rows[start..])),
+            left: pane.left,
+            shader,
+        }
+    }
+}
+
+impl<S: Shader> Shader for Banked<'_, S> {
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
+        let color = self.shader.shade(at, under);
+        let Some([ceiling, floor]) = self.rows else { return color };
+        let (ceiling, floor) = (
+            at.x.load(&ceiling[at.column - self.left..]),
+            at.x.load(&floor[at.column - self.left..]),
+        );
+        under.mix(color, unit((-ceiling + at.y).at_most(floor - at.y) + 0.5))
     }
 }

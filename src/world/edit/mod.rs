@@ -3,6 +3,11 @@
 mod entities;
 mod features;
 mod pools;
+mod schedule;
+mod solids;
+
+pub use schedule::Edit;
+pub(super) use schedule::Schedule;
 
 use super::def::WorldDef;
 use super::{Buffers, State, World};

@@ -1,17 +1,16 @@
-//! Adding, changing and removing pools, solids, regions and liquids.
+//! Adding, changing and removing pools, regions and liquids.
 
 use std::sync::Arc;
 
 use crate::base::error::{check_count, in_range, in_world, invalid};
 use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
-use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, SolidId, limits};
+use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, limits};
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::{
     Held, Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
     RippleImpulse,
 };
 use crate::fluid::query::SurfacePoint;
-use crate::terrain::SolidDef;
 use crate::world::{State, World, environment};
 
 impl World {
@@ -21,8 +20,8 @@ impl World {
     /// # Errors
     /// If a value is out of range, the ripples are unstable, or the name is taken.
     pub fn add_pool(&mut self, def: PoolDef) -> Result<PoolId> {
-        let drafts = vec![PoolPlan::from_def(&def, self.state.liquids.len())?];
-        Ok(self.build(RegionPlan { drafts, ..RegionPlan::default() })?.pools[0])
+        let draft = PoolPlan::from_def(&def, self.state.liquids.len())?;
+        Ok(self.build(RegionPlan::of_pool(draft))?.pools[0])
     }
 
     /// Adds solids and liquid of any shape, all or nothing.
@@ -30,8 +29,17 @@ impl World {
     /// # Errors
     /// As for [`add_pool`](Self::add_pool), or if it would pass one of the [`limits`].
     pub fn add_region(&mut self, def: &RegionDef) -> Result<RegionId> {
-        let region = self.build(def.plan(self.state.liquids.len())?)?;
-        Ok(Arc::make_mut(&mut self.state.regions).insert(region))
+        let mut plan = def.plan(self.state.liquids.len())?;
+        let falls = std::mem::take(&mut plan.falls);
+        check_count(
+            "painted falls",
+            self.state.hydraulics.painted_falls.len() + falls.len(),
+            limits::FEATURES,
+        )?;
+        let region = self.build(plan)?;
+        let id = Arc::make_mut(&mut self.state.regions).insert(region);
+        falls.into_iter().for_each(|fall| self.state.hydraulics.painted_falls.add(id, fall));
+        Ok(id)
     }
 
     /// Removes a region's pools and solids, and returns what the pools held.
@@ -41,6 +49,7 @@ impl World {
     pub fn remove_region(&mut self, id: RegionId) -> Result<RegionVolumes> {
         self.state.regions.get(id)?;
         let region = Arc::make_mut(&mut self.state.regions).remove(id)?;
+        self.state.hydraulics.painted_falls.remove_those_of(id);
         let State { pools, hydraulics, .. } = &self.state;
         let held = |&id: &PoolId| {
             pools.table.get(id).map_or(Held::default(), |pool| Held {
@@ -64,24 +73,6 @@ impl World {
     pub fn remove_pool(&mut self, id: PoolId) -> Result<()> {
         self.state.pools.table.get(id)?;
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&[id], editor));
-        Ok(())
-    }
-
-    /// Adds a solid. It blocks entities, and displaces no liquid.
-    ///
-    /// # Errors
-    /// If it has no size or lies outside the world.
-    pub fn add_solid(&mut self, def: SolidDef) -> Result<SolidId> {
-        Ok(self.build(RegionPlan { solids: vec![def.area()?], ..RegionPlan::default() })?.solids[0])
-    }
-
-    /// Removes a solid.
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn remove_solid(&mut self, id: SolidId) -> Result<()> {
-        let area = self.state.terrain.remove_solid(id)?;
-        self.edit_fluid(|_, editor| editor.note_area(area));
         Ok(())
     }
 
@@ -242,7 +233,7 @@ impl World {
         }
     }
 
-    fn build(&mut self, plan: RegionPlan) -> Result<Region> {
+    pub(super) fn build(&mut self, plan: RegionPlan) -> Result<Region> {
         let clock = self.state.def.clock();
         self.edit_fluid(|hydraulics, editor| hydraulics.add_region(plan, clock, editor))
     }

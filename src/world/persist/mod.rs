@@ -56,7 +56,7 @@ impl Snapshot {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Hashes {
-    /// The settings, the tick, the liquids, and events not yet delivered.
+    /// The settings, the tick, the liquids, events not yet delivered, and edits yet to be made.
     pub settings: u64,
     /// The solids.
     pub solids: u64,

@@ -15,6 +15,7 @@ use crate::hydraulics::Hydraulics;
 use crate::terrain::Terrain;
 use crate::world::World;
 use crate::world::def::WorldDef;
+use crate::world::edit::Schedule;
 
 /// A thread keeps its buffer for hashing, unless that has grown past this many bytes.
 const LARGEST_KEPT: usize = 16 << 20;
@@ -25,6 +26,7 @@ const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
         (state.def, state.tick).encode(out);
         state.liquids.encode(out);
         state.pending.encode(out);
+        state.schedule.encode(state.tick, out);
     },
     |world, out| world.state.terrain.encode(out),
     |World { state, .. }, out| {
@@ -71,11 +73,13 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
     require(pending.iter().all(is_sound), "an impossible event")?;
 
     let World { state, ripples, .. } = &mut world;
+    state.schedule = Schedule::decode(input)?;
     (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::decode(input)?);
     state.pools = Pools::decode(input, &liquids, def.clock(), &mut state.terrain, ripples)?;
     (state.liquids, state.regions) = (Arc::new(liquids), Codec::decode(input)?);
     state.pools.runs().try_for_each(|run| ripples.decode(run, input))?;
-    state.hydraulics = Hydraulics::decode(input, &state.pools, &mut state.flow)?;
+    state.hydraulics =
+        Hydraulics::decode(input, &state.pools, &mut state.flow, state.liquids.len())?;
     world.state.entities = Entities::decode(input, &world.environment())?;
     Ok(world)
 }

@@ -2,15 +2,17 @@
 
 mod entity_ref;
 mod pool_ref;
+mod ray;
 
 use glam::Vec2;
 
 pub use entity_ref::EntityRef;
 pub use pool_ref::PoolRef;
+pub use ray::{Ray, RayHit, RayTarget};
 
 use super::World;
 use crate::base::error::{in_range, in_world};
-use crate::base::math::Origin;
+use crate::base::math::{IRect, Origin, to_units};
 use crate::base::{EntityId, Error, LinkId, LiquidId, PoolId, RegionId, Result, SolidId, limits};
 use crate::entity::physics::probe::share_in_liquid;
 use crate::entity::physics::wet_area::UprightShape;
@@ -95,7 +97,38 @@ impl World {
     /// Every solid, in id order. The [`walls`](PoolRef::walls) of a basin belong to its pool, and
     /// are not among them.
     pub fn solids(&self) -> impl Iterator<Item = (SolidId, SolidDef)> {
-        self.state.terrain.solids().map(|(id, area)| (id, SolidDef::covering(area)))
+        self.state.terrain.solid_ids().filter_map(|id| Some((id, self.solid(id).ok()?)))
+    }
+
+    /// One solid, where it is now.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn solid(&self, id: SolidId) -> Result<SolidDef> {
+        self.state.terrain.solid(id)
+    }
+
+    /// A solid's name, if it has one.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn solid_name(&self, id: SolidId) -> Result<Option<&str>> {
+        self.solid(id).map(|_| self.state.terrain.names.name(id.index()))
+    }
+
+    /// The solid with this name.
+    pub fn find_solid(&self, name: &str) -> Option<SolidId> {
+        self.state.terrain.solid_id(self.state.terrain.names.find(name)?)
+    }
+
+    /// Whether `point` is in a solid or a basin's wall. One-way solids do not count.
+    pub fn is_solid_at(&self, point: impl Into<[f32; 2]>) -> bool {
+        let point = point.into();
+        in_world("point", point).is_ok() && {
+            let [left, top] = point.map(to_units);
+            let spot = IRect { left, top, right: left + 1, bottom: top + 1 };
+            self.state.terrain.is_solid_in(spot, |slice| !slice.one_way)
+        }
     }
 
     /// One entity.
@@ -260,6 +293,30 @@ impl World {
         let ((origin, centre), half) = (Origin::split(center), Vec2::from(size) * 0.5);
         let outline = UprightShape::new(centre.into(), half.into(), false);
         Ok(share_in_liquid(&outline, origin, u32::MAX, &self.fluid()))
+    }
+
+    /// Replaces the contents of `out` with the entities whose shapes overlap the rectangle that has its
+    /// top left corner at `position`, in id order. It glances at every entity that is awake.
+    ///
+    /// # Errors
+    /// If the rectangle has no size or lies outside the world.
+    pub fn entities_in_rect_into(
+        &self,
+        position: impl Into<[f32; 2]>,
+        size: impl Into<[f32; 2]>,
+        out: &mut Vec<EntityId>,
+    ) -> Result<()> {
+        let (area, entities) =
+            (IRect::checked(position.into(), size.into())?, &self.state.entities);
+        out.clear();
+        entities.visit_in(area, |body, tags| {
+            let overlaps = entities
+                .entity(tags.index)
+                .overlaps(entities.shapes.get(tags.index), body.origin.rect(area));
+            out.extend(overlaps.then(|| entities.id_at(tags.index)));
+        });
+        out.sort_unstable();
+        Ok(())
     }
 
     /// The entities that touch a pool's liquid, in id order. It looks at every entity.

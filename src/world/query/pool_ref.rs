@@ -1,6 +1,6 @@
 //! What can be read of one pool.
 
-use crate::base::math::{VOLUME_UNITS, to_px};
+use crate::base::math::{EDGE, VOLUME_UNITS, to_px};
 use crate::base::simd::Lanes;
 use crate::base::{PoolId, limits};
 use crate::fluid::pool::{Fill, Pool, PoolSettings};
@@ -66,6 +66,11 @@ impl<'w> PoolRef<'w> {
     /// The px² that it holds up to its ceiling or rim, or with neither to the top of the world.
     pub fn capacity(&self) -> f64 {
         self.pool.shape.capacity() as f64 / VOLUME_UNITS
+    }
+
+    /// The y of its ceiling or rim, in px. `None` if it can rise for ever.
+    pub fn top(&self) -> Option<f32> {
+        Some(self.pool.shape.bounds.top).filter(|&top| top > -EDGE).map(to_px)
     }
 
     /// Whether it has a ceiling all along its top, and no rim.

@@ -33,7 +33,12 @@ fn span([left, top, right, bottom]: Edges) -> f32 {
 }
 
 /// The top left corner and the size of the liquid, solids and entities, with some air around them.
-pub fn around_level(world: &World) -> [[f32; 2]; 2] {
+/// Where there are `rooms` with pictures of their own, it is just that of those.
+pub fn around_level(world: &World, rooms: &[([f32; 2], [f32; 2])]) -> [[f32; 2]; 2] {
+    let rooms = rooms.iter().map(|&([x, y], size)| [x, y, x + size[0], y + size[1]]).reduce(union);
+    if let Some([left, top, right, bottom]) = rooms.filter(|&rooms| span(rooms) > 0.0) {
+        return [[left, top], [right - left, bottom - top]];
+    }
     let liquid = world.pools().map(edges).reduce(union);
     let liquid = liquid.map(|[left, top, right, bottom]| [left, top - HEADROOM, right, bottom]);
     let reach = liquid.map(|liquid| grown(liquid, FARTHEST * span(liquid)));
@@ -68,6 +73,8 @@ pub fn horizon(world: &World) -> f32 {
         world.solids().any(|(_, solid)| {
             (0.0..solid.size[0]).contains(&(x - solid.position[0]))
                 && solid.position[1] < largest.level()
+                && !solid.one_way
+                && !solid.is_polygon()
         })
     };
     let is_indoors = (1..8).all(|eighth| is_roofed(left + (right - left) * eighth as f32 / 8.0));

@@ -1,15 +1,17 @@
 //! What `render` and `view` share: the world on show, the first view of it, and picture files.
 
 pub mod animation;
+mod artwork;
 mod framing;
 mod showcase;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use millpond::World;
-use millpond::render::{Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
+use millpond::render::{Artwork, Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
 use millpond::stress::Rain;
 
 use crate::input::{self, LevelArgs};
@@ -35,11 +37,14 @@ pub struct ShowArgs {
     underwater: bool,
     /// The point of the world to put in the middle [default: that of the level, or with --zoom
     /// the surface of its largest pool]
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = input::point)]
     center: Option<[f32; 2]>,
     /// Pixels to a px of the world [default: so that the level fits]
     #[arg(long, value_name = "N")]
     pub zoom: Option<f32>,
+    /// Draw ground as bricks, and none of the level's own tiles
+    #[arg(long)]
+    no_art: bool,
     /// Rain this many entities, as `stress` does
     #[arg(long, value_name = "N", default_value_t = 0)]
     entities: usize,
@@ -75,22 +80,30 @@ fn size(text: &str) -> Result<Size, String> {
         .ok_or(format!("write a width and a height from 1 to {longest}, such as 1280x720"))
 }
 
-fn point(text: &str) -> Result<[f32; 2], String> {
-    let number = |text: &str| text.trim().parse().ok();
-    let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
-    point.ok_or("write two numbers, such as 480,270".into())
-}
-
 impl ShowArgs {
     pub fn open(&self) -> Result<Show> {
-        let mut world = match &self.path {
-            Some(path) => input::open(path, &self.level)?,
-            None => showcase::world()?,
+        let (mut world, artwork, rooms) = match &self.path {
+            Some(path) => {
+                let (level, world) = input::open_level(
+                    path,
+                    &self.level.options().allow_dry(true).art(!self.no_art),
+                )?;
+                (
+                    world,
+                    artwork::load(level.art())?,
+                    Vec::from_iter(level.rooms().iter().map(|room| (room.position, room.size))),
+                )
+            }
+            None => (showcase::world()?, None, Vec::new()),
         };
         let script = self.path.is_none().then(|| Script::new(&world)).flatten();
-        let frame = if script.is_some() { showcase::FRAME } else { framing::around_level(&world) };
+        let frame = if script.is_some() {
+            showcase::FRAME
+        } else {
+            framing::around_level(&world, if artwork.is_some() { &rooms } else { &[] })
+        };
         let rain = Rain::start(&mut world, self.entities, self.seed)?;
-        Ok(Show { world, script, rain, frame })
+        Ok(Show { world, artwork, script, rain, frame })
     }
 
     pub fn style(&self, show: &Show) -> Style {
@@ -118,6 +131,7 @@ impl ShowArgs {
 #[derive(Debug, Clone)]
 pub struct Show {
     pub world: World,
+    artwork: Option<Arc<Artwork>>,
     /// Only the showcase has one.
     pub script: Option<Script>,
     rain: Rain,
@@ -156,6 +170,7 @@ impl Show {
         rgba: &mut [u8],
         size: Size,
     ) -> Result<()> {
+        renderer.set_artwork(self.artwork.clone());
         Ok(renderer.draw(&self.world, camera, style, &mut Picture::new(rgba, size)?)?)
     }
 }

@@ -5,63 +5,96 @@
 //! past has no effect on it. If that takes too many rounds, it gives up the rest of the step.
 
 mod pair;
+mod quad;
 mod solver;
 
 use super::rigid::{Response, Travel};
-use crate::base::math::{Origin, Rect, Xy};
+use crate::base::math::{Origin, Rect, Xy, to_px};
+use crate::base::simd::Lanes;
+use crate::entity::context::Environment;
 use crate::entity::state::{Corners, HullShape};
-use crate::terrain::Terrain;
+use crate::terrain::Slice;
+pub(crate) use pair::LET_GO;
 use pair::{NEAR, Pair};
+use quad::Quad;
 use solver::Contact;
 
 const MOST_ADVANCES: usize = 48;
 
+/// A hull, and where to find the solids that it meets.
+#[derive(Clone, Copy)]
+pub(crate) struct Collider<'a> {
+    pub shape: &'a HullShape,
+    pub origin: Origin,
+    /// Whether one-way solids let it through.
+    pub drops: bool,
+    pub environment: &'a Environment<'a>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
-    /// From the hull's origin, and then from its centre of mass.
-    found: Vec<Rect>,
-    solids: Vec<Rect>,
+    /// Movers come first.
+    found: Vec<Slice>,
+    searched: Rect,
+    solids: Vec<Quad>,
     contacts: Vec<Contact>,
 }
 
 impl Contacts {
     pub fn with_capacity(capacity: usize) -> Self {
-        let [found, solids] = [(); 2].map(|()| Vec::with_capacity(capacity));
-        Self { found, solids, contacts: Vec::with_capacity(capacity) }
+        let (found, solids) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        Self { found, searched: Rect::default(), solids, contacts: Vec::with_capacity(capacity) }
     }
 
-    /// Where a hull that sets out on `travel` is after `dt`, and whether it came near a solid.
+    /// Where a hull that sets out on `travel` is after `dt`, which is `early` seconds before the tick
+    /// ends; and whether it came near a solid.
     pub fn advance(
         &mut self,
-        (shape, response): (&HullShape, &Response),
+        hull: Collider,
+        response: &Response,
         mut travel: Travel,
-        (terrain, origin): (&Terrain, Origin),
-        dt: f32,
+        [dt, early]: [f32; 2],
     ) -> (Travel, bool) {
-        let (mut left, mut searched, mut has_met) = (dt, Rect::default(), false);
+        let (shape, mut left, mut has_met) = (hull.shape, dt, false);
         let swept = |travel: Travel, dt: f32| {
             let path = Rect::spanning(travel.position, travel.coasted(dt).position);
             path.grown(Xy::both(shape.radius + NEAR))
         };
-        self.search(terrain, origin, swept(travel, dt), &mut searched);
-        if !self.found.iter().any(|solid| solid.overlaps(swept(travel, dt))) {
+        self.search(hull, swept(travel, dt));
+        if !self
+            .found
+            .iter()
+            .any(|solid| hull.origin.rect(solid.swept()).overlaps(swept(travel, dt)))
+        {
             return (travel.coasted(dt), false);
         }
         for _ in 0..MOST_ADVANCES {
-            self.measure_from(travel.position, searched);
+            self.measure_from(hull, travel.position, early + left);
             self.contacts.clear();
             let Self { solids, contacts, .. } = self;
-            each_pair(shape, travel, solids, NEAR, |pair| pair.add_contacts(solids, contacts));
+            each_pair(shape, travel, solids, NEAR, |pair| {
+                if !pair.is_passing() {
+                    pair.add_contacts(solids, contacts);
+                }
+            });
             travel.rates = solver::solve(travel.rates, response, contacts, left).tidied();
             has_met |= !contacts.is_empty();
-
-            if !searched.encloses(swept(travel, left)) {
-                self.search(terrain, origin, swept(travel, left), &mut searched);
-                self.measure_from(travel.position, searched);
+            // Between a mover and the ground, the ground wins.
+            if contacts.iter().any(|contact| contact.moves) {
+                contacts.retain(|contact| !contact.moves);
+                travel.rates = solver::solve(travel.rates, response, contacts, left).tidied();
             }
-            let (reach, mut safe) = (travel.fastest(shape.radius).length() * left + NEAR, left);
+
+            if !self.searched.encloses(swept(travel, left)) {
+                self.search(hull, swept(travel, left));
+                self.measure_from(hull, travel.position, early + left);
+            }
+            let closing =
+                self.solids.iter().fold(0.0, |most, solid| solid.velocity.length().at_least(most));
+            let (reach, mut safe) =
+                ((travel.fastest(shape.radius).length() + closing) * left + NEAR, left);
             each_pair(shape, travel, &self.solids, reach, |pair| {
-                safe = pair.safe_time(travel.rates, safe)
+                safe = if pair.is_passing() { safe } else { pair.safe_time(travel.rates, safe) };
             });
             (travel, left) = (travel.coasted(safe), left - safe);
             if left <= 0.0 {
@@ -71,22 +104,47 @@ impl Contacts {
         (travel, has_met)
     }
 
-    fn search(&mut self, terrain: &Terrain, origin: Origin, reach: Rect, searched: &mut Rect) {
-        *searched = reach.grown(Xy::both(4.0 * NEAR));
-        self.found.clear();
-        terrain.solids_in(origin.cover(*searched), |solid| self.found.push(origin.rect(solid)));
-        // Contacts are solved in turn, so their order must not depend on the grid's.
-        let corners =
-            |rect: &Rect| [rect.top, rect.left, rect.right, rect.bottom].map(f32::to_bits);
-        self.found.sort_unstable_by_key(corners);
+    /// The first mover that a hull is deeper in than `depth`, `early` seconds before the tick ends.
+    pub fn mover_in(
+        &mut self,
+        hull: Collider,
+        at: Travel,
+        [depth, early]: [f32; 2],
+    ) -> Option<u32> {
+        if hull.environment.fluid.terrain.movers.is_empty() {
+            return None;
+        }
+        self.search(hull, Rect::around(at.position, Xy::both(hull.shape.radius)));
+        self.found.retain(|solid| solid.moved.is_some() && !solid.one_way);
+        self.measure_from(hull, at.position, early);
+        let mut found = None;
+        each_pair(hull.shape, at, &self.solids, 0.0, |pair| {
+            found = found.or((pair.separation() < -depth).then_some(pair.solid.slice.solid));
+        });
+        found
     }
 
-    /// A far corner of a long solid would be too coarse to reckon with, so each is cut short.
-    fn measure_from(&mut self, position: Xy, searched: Rect) {
-        let window = searched.grown(Xy::both(4.0 * NEAR));
-        let near = |solid: &Rect| solid.intersection(window).shifted(position.scaled(-1.0));
+    fn search(&mut self, hull: Collider, reach: Rect) {
+        self.searched = reach.grown(Xy::both(4.0 * NEAR));
+        self.found.clear();
+        hull.environment.fluid.terrain.slices_in(hull.origin.cover(self.searched), |solid| {
+            self.found.extend((!(hull.drops && solid.one_way)).then_some(solid));
+        });
+        // Contacts are solved in turn, so their order must not depend on the grid's.
+        self.found.sort_unstable_by_key(|solid| (solid.moved.is_none(), solid.order()));
+    }
+
+    fn measure_from(&mut self, hull: Collider, position: Xy, early: f32) {
+        let (window, time) =
+            (self.searched.grown(Xy::both(4.0 * NEAR)), (early, hull.environment.tick_rate));
+        // A fast mover may be far outside the window yet.
+        let window_for = |solid: &Slice| {
+            solid.moved.map_or(window, |[x, y]| window.grown(Xy::from([x, y].map(to_px)).abs()))
+        };
         self.solids.clear();
-        self.solids.extend(self.found.iter().map(near));
+        self.solids.extend(self.found.iter().filter_map(|solid| {
+            Quad::new(*solid, (hull.origin, position), window_for(solid), time)
+        }));
     }
 }
 
@@ -94,7 +152,7 @@ impl Contacts {
 fn each_pair(
     shape: &HullShape,
     travel: Travel,
-    solids: &[Rect],
+    solids: &[Quad],
     reach: f32,
     mut visit: impl FnMut(Pair<'_>),
 ) {
@@ -103,7 +161,7 @@ fn each_pair(
         let points = &mut points[..part.points().len()];
         points.iter_mut().zip(part.points()).for_each(|(point, &own)| *point = axis.rotate(own));
         let bounds = part.head.bounds(axis, points);
-        for &solid in solids.iter().filter(|solid| solid.gap(bounds) < reach) {
+        for solid in solids.iter().filter(|solid| solid.bounds.gap(bounds) < reach) {
             visit(Pair::new(points, part.head.radius, solid));
         }
     }

@@ -1,8 +1,9 @@
 //! One part of a hull and one solid, by their separating axes.
 
+use super::quad::{Quad, edge, outward, share_along};
 use super::solver::Contact;
 use crate::base::limits::POLYGON_CORNERS;
-use crate::base::math::{Rect, Xy};
+use crate::base::math::Xy;
 use crate::base::simd::Lanes;
 use crate::entity::physics::rigid::Twist;
 
@@ -11,8 +12,14 @@ pub(super) const NEAR: f32 = 1.0;
 /// One advance may take a point this many px into a solid, or `CREEP` deeper than it is.
 const OVERLAP: f32 = 0.1;
 const CREEP: f32 = 0.02;
+/// A side is hidden if another solid is within this many px of it.
+const PROBE: f32 = 0.008;
 /// Of two axes that separate alike, a solid's face is taken, so that the choice does not flicker.
 const FACE_BIAS: f32 = 0.01;
+/// A part that is deeper than this many px in a one-way solid or a mover passes through it.
+pub(crate) const LET_GO: f32 = 1.0;
+/// A one-way solid pushes only along a normal whose y is under this.
+const UPWARD: f32 = -0.3;
 
 /// Where a separating axis comes from.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,38 +46,25 @@ pub(super) struct Pair<'a> {
     /// The part's corners, or a disc's centre.
     points: &'a [Xy],
     radius: f32,
-    solid: Rect,
-    corners: [Xy; 4],
+    pub solid: &'a Quad,
+    corners: &'a [Xy],
     /// The one that separates most comes first.
     axes: [Axis; 4 + POLYGON_CORNERS],
     count: usize,
 }
 
-fn edge(corners: &[Xy], first: usize) -> [Xy; 2] {
-    [corners[first], corners[if first + 1 == corners.len() { 0 } else { first + 1 }]]
-}
-
-/// For an edge of a polygon whose corners go clockwise on screen.
-fn outward([from, to]: [Xy; 2]) -> Xy {
-    (from - to).perp() * (from - to).length().at_least(1e-9).inverse()
-}
-
 impl<'a> Pair<'a> {
-    pub fn new(points: &'a [Xy], radius: f32, solid: Rect) -> Self {
+    pub fn new(points: &'a [Xy], radius: f32, solid: &'a Quad) -> Self {
         let corners = solid.corners();
         let (normal, anchor) = Default::default();
         let unset = Axis { feature: Feature::Corner(0), normal, anchor, separation: 0.0 };
         let mut pair = Self { points, radius, solid, corners, axes: [unset; _], count: 0 };
-        for (side, normal) in
-            [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]].into_iter().enumerate()
-        {
-            pair.add_axis(Feature::SolidEdge(side), normal.into(), corners[side]);
+        for (side, ends) in solid.edges().enumerate() {
+            pair.add_axis(Feature::SolidEdge(side), outward(ends), ends[0]);
         }
         if let &[centre] = points {
-            let nearest = solid.nearest(centre);
-            let corner = corners.iter().position(|&corner| corner == nearest && corner != centre);
-            if let Some(corner) = corner {
-                let away = centre - nearest;
+            if let Some(corner) = solid.corner_facing(centre) {
+                let (nearest, away) = (corners[corner], centre - corners[corner]);
                 pair.add_axis(Feature::Corner(corner), away * away.length().inverse(), nearest);
             }
         } else {
@@ -80,6 +74,20 @@ impl<'a> Pair<'a> {
             }
         }
         pair
+    }
+
+    /// Negative if they overlap.
+    pub fn separation(&self) -> f32 {
+        self.axes[0].separation
+    }
+
+    /// Whether the solid lets the part through.
+    pub fn is_passing(&self) -> bool {
+        let bears = |axis: &Axis| axis.normal.y < UPWARD && axis.separation > -LET_GO;
+        match self.solid.slice.one_way {
+            true => self.separation() < NEAR && !self.axes[..self.count].iter().any(bears),
+            false => self.solid.slice.moved.is_some() && self.separation() < -LET_GO,
+        }
     }
 
     fn add_axis(&mut self, feature: Feature, normal: Xy, anchor: Xy) {
@@ -96,7 +104,7 @@ impl<'a> Pair<'a> {
     /// The points that face an axis's feature, each with its gap to it.
     fn gaps(&self, axis: Axis) -> impl Iterator<Item = (Xy, f32)> {
         let (points, sign) = match axis.feature {
-            Feature::PartEdge(_) => (&self.corners[..], -1.0),
+            Feature::PartEdge(_) => (self.corners, -1.0),
             _ => (self.points, 1.0),
         };
         points
@@ -109,6 +117,7 @@ impl<'a> Pair<'a> {
     /// Along one axis, a gap shrinks by no more than c t + q t². With ω the spin, v the velocity and
     /// r the point's arm, q is ½ ω² r, and ω v more if the axis turns with the hull.
     pub fn safe_time(&self, rates: Twist, most: f32) -> f32 {
+        let rates = Twist { linear: rates.linear - self.solid.velocity, ..rates };
         let (spin, mut safe) = (rates.angular.abs(), 0.0_f32);
         let deepest = self.axes[0].separation.at_most(-OVERLAP) - 2.0 * FACE_BIAS;
         for &axis in self.axes[..self.count].iter().filter(|axis| axis.separation >= deepest) {
@@ -136,18 +145,19 @@ impl<'a> Pair<'a> {
 
     /// Adds the contacts along the axis that separates most, among those that other `solids` do not
     /// hide. So a floor that is made of many solids has no seams to trip on.
-    pub fn add_contacts(&self, solids: &[Rect], contacts: &mut Vec<Contact>) {
+    pub fn add_contacts(&self, solids: &[Quad], contacts: &mut Vec<Contact>) {
         let best = self.axes[0].separation;
         let is_close = |axis: &&Axis| best < NEAR && axis.separation >= best.at_most(0.0) - NEAR;
-        for &axis in self.axes[..self.count].iter().take_while(is_close) {
+        let pushes = |axis: &&Axis| !self.solid.slice.one_way || axis.normal.y < UPWARD;
+        for &axis in self.axes[..self.count].iter().take_while(is_close).filter(pushes) {
             let (before, mut is_hidden) = (contacts.len(), false);
             for (point, gap) in
                 self.manifold(axis).into_iter().flatten().filter(|touch| touch.1 < NEAR)
             {
-                if self.is_hidden(point, axis.normal, solids) {
+                if self.is_hidden(point, axis, solids) {
                     is_hidden = true;
                 } else {
-                    contacts.push(Contact::new(point, axis.normal, gap, self.radius));
+                    contacts.push(Contact::new([point, axis.normal], gap, self.radius, self.solid));
                 }
             }
             if !is_hidden || contacts.len() > before {
@@ -161,8 +171,10 @@ impl<'a> Pair<'a> {
         let Axis { feature, normal, anchor, separation } = axis;
         if let &[centre] = self.points {
             let lines_up = match feature {
-                Feature::SolidEdge(_) => {
-                    (self.solid.nearest(centre) - centre).cross(normal).abs() <= NEAR * 0.5
+                Feature::SolidEdge(side) => {
+                    let ends @ [from, to] = edge(self.corners, side);
+                    ((share_along(ends, centre) - 0.5).abs() - 0.5) * (to - from).length()
+                        <= NEAR * 0.5
                 }
                 _ => true,
             };
@@ -170,15 +182,15 @@ impl<'a> Pair<'a> {
         }
         // The edge that faces the feature most squarely is cut to the feature's length.
         let (face, facing, sign) = match feature {
-            Feature::PartEdge(side) => (edge(self.points, side), &self.corners[..], -1.0),
+            Feature::PartEdge(side) => (edge(self.points, side), self.corners, -1.0),
             Feature::SolidEdge(side) | Feature::Corner(side) => {
-                (edge(&self.corners, side), self.points, 1.0)
+                (edge(self.corners, side), self.points, 1.0)
             }
         };
         let slant = |side: &usize| sign * outward(edge(facing, *side)).dot(normal);
         let squarest = (0..facing.len()).min_by(|a, b| slant(a).total_cmp(&slant(b))).unwrap_or(0);
-        let ([from, to], along) = (edge(facing, squarest), face[1] - face[0]);
-        let [start, end] = [from, to].map(|point| (point - face[0]).dot(along) / along.dot(along));
+        let [from, to] = edge(facing, squarest);
+        let [start, end] = [from, to].map(|point| share_along(face, point));
         [(from, start), (to, end)].map(|(point, share)| {
             let within = share.within(0.0, 1.0);
             let point = if within == share {
@@ -192,19 +204,30 @@ impl<'a> Pair<'a> {
         })
     }
 
-    /// Whether another solid covers this one's outline near `point`, on a side that `normal` leaves by.
-    fn is_hidden(&self, point: Xy, normal: Xy, solids: &[Rect]) -> bool {
-        let ways = [Xy::new(normal.x, 0.0), Xy::new(0.0, normal.y)];
-        let mut ways = ways.into_iter().filter(|way| way.extent() > 0.05);
+    /// Whether another solid covers this one's outline near `point`, on a side that `axis` leaves by.
+    fn is_hidden(&self, point: Xy, axis: Axis, solids: &[Quad]) -> bool {
+        let covers = |other: &Quad| {
+            (!other.slice.one_way || self.solid.slice.one_way)
+                && other.velocity == self.solid.velocity
+        };
         solids.len() > 1
-            && ways.any(|way| {
-                let way = way * way.extent().inverse();
-                // On that side of the solid, however far in the point is.
-                let on_side = self.solid.nearest(point + way * 1e6);
-                [-3.0 * OVERLAP, 3.0 * OVERLAP].into_iter().all(|aside| {
-                    let probe = self.solid.nearest(on_side + way.perp() * aside) + way * CREEP;
-                    solids.iter().any(|solid| solid.holds(probe))
-                })
+            && self.solid.edges().enumerate().any(|(side, ends @ [from, to])| {
+                let (share, normal) = (share_along(ends, point), outward(ends));
+                let is_left_by = match axis.feature {
+                    Feature::SolidEdge(own) => own == side,
+                    _ => {
+                        let off = from + (to - from) * share.within(0.0, 1.0) - point;
+                        normal.dot(axis.normal) > 0.05 && off.length() < 2.0 * NEAR
+                    }
+                };
+                // The probes keep off the ends, where a slope that covers the side comes to a point.
+                let aside = (3.0 * OVERLAP / (to - from).length()).at_most(0.5);
+                is_left_by
+                    && [share - aside, share + aside].into_iter().all(|share| {
+                        let probe =
+                            from + (to - from) * share.within(aside, 1.0 - aside) + normal * PROBE;
+                        solids.iter().any(|other| covers(other) && other.holds(probe))
+                    })
             })
     }
 }

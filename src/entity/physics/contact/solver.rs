@@ -1,9 +1,10 @@
 //! Meeting a hull's contacts, by repeated impulses.
 
+use super::quad::Quad;
 use crate::base::math::Xy;
 use crate::base::simd::Lanes;
 use crate::entity::physics::rigid::{Response, Twist};
-use crate::entity::physics::slide::FRICTION;
+use crate::entity::physics::slide::ROLLING_RESISTANCE;
 
 /// A hull comes to rest this many px clear, so that it is not wet by liquid that is flush with a floor.
 const SKIN: f32 = 0.02;
@@ -12,8 +13,6 @@ const SLOP: f32 = 0.02;
 /// Deeper overlap is undone this many times a second, and at most at this many px/s.
 const RECOVERY_RATE: f32 = 8.0;
 const FASTEST_RECOVERY: f32 = 120.0;
-/// A disc resists rolling as if the ground pushed this share of its radius ahead of it.
-const ROLLING_RESISTANCE: f32 = 0.03;
 const MOST_ROUNDS: usize = 40;
 
 #[derive(Debug, Clone, Copy)]
@@ -23,16 +22,22 @@ pub(super) struct Contact {
     /// The most of the last two, for each unit of the first.
     grips: [f32; 2],
     gap: f32,
+    /// The solid's own speed in each direction.
+    speeds: [f32; 3],
+    pub moves: bool,
     /// How much of each so far.
     impulses: [f32; 3],
 }
 
 impl Contact {
     /// `radius` is that of a disc, and zero for a polygon.
-    pub fn new(arm: Xy, normal: Xy, gap: f32, radius: f32) -> Self {
+    pub fn new([arm, normal]: [Xy; 2], gap: f32, radius: f32, solid: &Quad) -> Self {
         let turning = Twist { linear: Xy::default(), angular: 1.0 };
         let directions = [Twist::at(arm, normal), Twist::at(arm, normal.perp()), turning];
-        Self { directions, grips: [FRICTION, ROLLING_RESISTANCE * radius], gap, impulses: [0.0; 3] }
+        let speeds = directions.map(|direction| direction.linear.dot(solid.velocity));
+        let (grips, moves) =
+            ([solid.slice.friction, ROLLING_RESISTANCE * radius], solid.velocity != Xy::default());
+        Self { directions, grips, gap, speeds, moves, impulses: [0.0; 3] }
     }
 
     /// Adds the impulse in one direction J that makes the speed there `wanted`, within its limits:
@@ -46,7 +51,7 @@ impl Contact {
         rates: &mut Twist,
     ) {
         let answer = response.to(self.directions[way]);
-        let more = (wanted - rates.dot(self.directions[way]))
+        let more = (wanted + self.speeds[way] - rates.dot(self.directions[way]))
             / answer.dot(self.directions[way]).at_least(1e-30);
         let total = (self.impulses[way] + more).within(least, most);
         *rates = *rates + answer * (total - std::mem::replace(&mut self.impulses[way], total));

@@ -8,7 +8,7 @@ use crate::base::math::{Rect, Xy};
 use crate::base::simd::{Kernel, Lanes, MAX_LANES, Record, Strided, zeroed};
 use crate::entity::context::{MOST_SLABS, Surroundings};
 use crate::entity::physics::buoyancy::{hosted_lift, hull_rates};
-use crate::entity::physics::contact::Contacts;
+use crate::entity::physics::contact::{Collider, Contacts, LET_GO};
 use crate::entity::physics::displacement::{Displacement, Placed, WetParts};
 use crate::entity::physics::escape::is_hull_buried;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
@@ -160,7 +160,7 @@ impl Hulls<'_> {
     }
 
     /// Takes the hulls that may be `touching` solids through their contacts, one at a time. Also
-    /// says which are buried.
+    /// says which are buried or crushed.
     #[inline(always)]
     fn meet_solids<L: Lanes>(
         &mut self,
@@ -194,13 +194,25 @@ impl Hulls<'_> {
         response: Response,
     ) -> Option<Travel> {
         let (environment, origin) = (self.inputs.environment, self.bucket.body(row).origin);
-        let (terrain, shape) =
-            (environment.fluid.terrain, self.inputs.shapes.get(self.bucket.tags[row].index)?);
-        (!is_hull_buried(terrain, origin, shape, travel.position, travel.angle)).then(|| {
-            self.contacts
-                .advance((shape, &response), travel, (terrain, origin), environment.step.dt)
-                .0
-        })
+        let (tags, dt) = (self.bucket.tags[row], environment.step.dt);
+        let hull = Collider {
+            shape: self.inputs.shapes.get(tags.index)?,
+            origin,
+            drops: tags.drops,
+            environment,
+        };
+        let is_buried = is_hull_buried(
+            environment.fluid.terrain,
+            origin,
+            hull.shape,
+            travel.position,
+            travel.angle,
+        );
+        if is_buried || self.contacts.mover_in(hull, travel, [LET_GO, dt]).is_some() {
+            return None;
+        }
+        let (end, _) = self.contacts.advance(hull, &response, travel, [dt, 0.0]);
+        self.contacts.mover_in(hull, end, [0.5 * LET_GO, 0.0]).is_none().then_some(end)
     }
 
     /// Leaves out of `done` the hulls that may cause an event on their way to `end`, or fall asleep.

@@ -14,6 +14,7 @@ use super::wave_tables::WaveTables;
 use crate::base::buffer::set_bits;
 use crate::base::simd::{Lanes, Quads};
 use crate::entity::context::{Environment, FlowKind, MOST_SLABS, TimeStep};
+use crate::entity::physics::climb::is_climb_due;
 use crate::entity::physics::contact::Contacts;
 use crate::entity::store::Shapes;
 use crate::entity::store::bucket::{BUCKET_ROWS, Bucket};
@@ -30,6 +31,8 @@ pub(super) struct Inputs<'a> {
     motions: &'a [Quads<1>],
     heights: &'a [f32],
     levels_move: bool,
+    has_movers: bool,
+    is_climb_due: bool,
     step: TimeStep,
     may_sleep: bool,
     half_second: f32,
@@ -52,6 +55,8 @@ impl<'a> Inputs<'a> {
             motions: &pools.readings.motions,
             heights,
             levels_move: !pools.moving.is_empty(),
+            has_movers: !environment.fluid.terrain.movers.is_empty(),
+            is_climb_due: is_climb_due(environment),
             step: environment.step,
             may_sleep: environment.may_sleep,
             half_second: environment.half_second(),

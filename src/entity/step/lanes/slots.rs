@@ -3,7 +3,7 @@
 use super::Inputs;
 use crate::base::math::{Origin, Rect, Xy};
 use crate::base::simd::{Lanes, MAX_LANES, Record, gather, zeroed};
-use crate::entity::context::{FlowKind, Slab, Surroundings};
+use crate::entity::context::{Drift, FlowKind, Obstacle, Obstacles, Slab, Surroundings};
 use crate::entity::state::Body;
 use crate::entity::store::layout::{BODY, Fields, Layout};
 use crate::fluid::flow::FlowTerms;
@@ -135,5 +135,27 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
                 .apply(point, flow);
         }
         flow
+    }
+}
+
+impl<L: Lanes, const PLAIN: bool> Obstacles<L> for Slots<'_, L, PLAIN> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.layout.class.obstacles.into()
+    }
+
+    #[inline(always)]
+    fn get(&self, slot: usize) -> (Obstacle<L>, Drift<L>) {
+        let (environment, zero) = (self.inputs.environment, self.rows.zero);
+        let obstacle: Obstacle<L> = self.rows.get(self.layout.obstacle(slot));
+        let moves = L::has_flag(obstacle.mover.bit_pattern(), -1);
+        if !L::any(moves) {
+            return (obstacle, zeroed(zero));
+        }
+        let (movers, numbers) =
+            (&environment.fluid.terrain.movers, self.numbers(self.layout.obstacle(slot + 1) - 1));
+        let reading =
+            zero.transposed(|lane| movers.reading((numbers(lane) as u32).wrapping_sub(1)));
+        (obstacle, Drift::new(reading, moves, self.origin(), environment.tick_rate as f32))
     }
 }

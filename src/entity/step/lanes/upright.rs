@@ -13,10 +13,11 @@ use crate::base::simd::{Kernel, Lanes, zeroed};
 use crate::entity::context::{Surroundings, sample_points};
 use crate::entity::physics::buoyancy::upright_velocity;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
-use crate::entity::physics::slide::slide;
+use crate::entity::physics::slide::{Passage, Slid, slide, slide_in_box};
 use crate::entity::physics::strides::is_soft_entry;
 use crate::entity::physics::submersion::{Medium, Submersion};
 use crate::entity::physics::swim::Depth;
+use crate::entity::physics::trace::Tracer;
 use crate::entity::physics::wet_area::UprightShape;
 use crate::entity::state::{Body, Gait, Motion, Swimmer};
 use crate::entity::store::bucket::Bucket;
@@ -229,6 +230,10 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
             let mut swimmer: Swimmer<L> = rows.get(self.layout.swimmer);
             progress.has_events =
                 swimmer.observe(&progress.depth, wet.flow(), body.half.y * 2.0).any();
+            if self.inputs.is_climb_due {
+                progress.has_events = progress.has_events
+                    | swimmer.wants_to_climb(&body) & !self.faces_a_cliff(rows, &swimmer);
+            }
             swimmer.take_off(&mut body.motion.velocity);
             (progress.velocity, progress.gait) =
                 (swimmer.velocity(&body.motion, solid, &wet, step), swimmer.gait);
@@ -246,9 +251,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
         progress: &Progress<L, SLABS>,
     ) -> L::Mask {
         let (body, inputs) = (rows.get::<Body<L>>(BODY), self.inputs);
-        let (bounds, scrapes) = (rows.get::<Rect<L>>(BOUNDS), !self.has_swimmers());
-        let slid =
-            slide(&bounds, [body.motion.position, progress.velocity], scrapes, inputs.step.dt);
+        let (slid, is_within) = self.slide(rows.borrowed(), progress.velocity);
         let (mut done, mut clear_ticks) = (rows.zero.mask(false), rows.zero);
         if self.is_spanned() {
             done = self.stays_wet_or_dry(rows.borrowed(), progress.tops[0], slid.position);
@@ -256,7 +259,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
         if !L::all(done) {
             (done, clear_ticks) = self.watch(rows.borrowed(), progress, slid.position);
         }
-        done = done & rows.keeps_within(slid.target);
+        done = done & is_within;
 
         let still_ticks = count_still(body.motion.still_ticks, slid.velocity, inputs.half_second);
         let mut may_sleep =
@@ -264,7 +267,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
         let mut gait = progress.gait;
         if self.has_swimmers() {
             let mut moved = Swimmer { gait, ..rows.get(self.layout.swimmer) };
-            moved.land(slid.velocity, slid.is_grounded);
+            moved.land(&slid);
             (done, may_sleep, gait) =
                 (done & !progress.has_events, may_sleep & moved.is_idle(), moved.gait);
         }
@@ -277,6 +280,34 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
             rows.set_where(done, self.layout.swimmer, gait);
         }
         done
+    }
+
+    /// Also says which bodies' contexts hold all that they could have met.
+    #[inline(always)]
+    fn slide<L: Lanes>(&self, rows: Fields<'_, L>, velocity: Xy<L>) -> (Slid<L>, L::Mask) {
+        let (body, bounds) = (rows.get::<Body<L>>(BODY), rows.get::<Rect<L>>(BOUNDS));
+        let (way, round, dt) =
+            ([body.motion.position, velocity], rows.has(flag::ROUND), self.inputs.step.dt);
+        if PLAIN || self.layout.class.obstacles == 0 {
+            let (slid, target) = slide_in_box(bounds, way, (round, self.has_swimmers()), dt);
+            return (slid, rows.keeps_within(target));
+        }
+        let sliding = (Tracer::new(body.half, round), self.has_swimmers());
+        let (slid, Passage { swept, was_buried, is_jammed }) =
+            slide(&self.around(rows), way, sliding, [dt, 0.0]);
+        let is_short = swept.half().extent().less(rows.zero.splat(0.5 * self.inputs.farthest_step));
+        let may_be_crushed = is_jammed & rows.zero.mask(self.inputs.has_movers);
+        (slid, bounds.encloses(swept) & is_short & !was_buried & !may_be_crushed)
+    }
+
+    /// Whether a swimmer is steered at a wall that is too high to climb.
+    #[inline(always)]
+    fn faces_a_cliff<L: Lanes>(&self, rows: Fields<'_, L>, swimmer: &Swimmer<L>) -> L::Mask {
+        let (body, bounds) = (rows.get::<Body<L>>(BODY), rows.get::<Rect<L>>(BOUNDS));
+        let (Xy { x, y }, is_right) = (body.motion.position, swimmer.direction.x.is_positive());
+        let is_at_wall = is_right & rows.has(flag::WALLS[2]) & bounds.right.less_eq(x)
+            | !is_right & rows.has(flag::WALLS[0]) & x.less_eq(bounds.left);
+        is_at_wall & bounds.top.less(y - swimmer.highest_climb(&body))
     }
 
     /// The two usual ways for a body that one slab spans to pass [`watch`](Self::watch), which are

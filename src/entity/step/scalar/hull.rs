@@ -3,8 +3,9 @@
 use crate::base::EventKind;
 use crate::base::math::{IRect, Rect, Xy};
 use crate::base::simd::Lanes;
-use crate::entity::context::{Environment, Gathered, Slab, Surroundings, TimeStep};
+use crate::entity::context::{Bumper, Environment, Gathered, Slab, Surroundings, TimeStep};
 use crate::entity::physics::buoyancy::{hosted_lift, hull_rates};
+use crate::entity::physics::contact::{Collider, LET_GO};
 use crate::entity::physics::displacement::{Displacement, WetParts};
 use crate::entity::physics::escape::{is_hull_buried, way_out};
 use crate::entity::physics::report::Reports;
@@ -15,7 +16,9 @@ use crate::entity::physics::sweep::sweeps_through;
 use crate::entity::physics::triggers::Triggers;
 use crate::entity::physics::wake::{is_wake_due, wake_speed};
 use crate::entity::physics::wet_area::UprightShape;
-use crate::entity::state::{Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, Motion};
+use crate::entity::state::{
+    Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, Motion, Turning,
+};
 use crate::entity::step::tally::Tally;
 use crate::entity::step::workspace::Workspace;
 
@@ -32,7 +35,8 @@ pub(super) fn step(
         return false;
     };
     if hosting.is_none() {
-        dig_out(body, (shape, hull.turning.angle), environment, &mut workspace.outlines);
+        let collider = Collider { shape, origin: body.origin, drops: tags.drops, environment };
+        dig_out(body, (collider, hull.turning), tags.is_crushed, workspace);
     }
     let (start, step) = (Travel::of(&body.motion, hull.turning), environment.step);
     let (from, ahead) = match hosting {
@@ -48,13 +52,23 @@ pub(super) fn step(
     let outline = UprightShape::boxed(extent.shifted(ahead.position));
     workspace.flatten(&outline, environment);
 
+    let collider = Collider { shape, origin: body.origin, drops: tags.drops, environment };
     let splashing = (hull.splash_speed, body.motion.wet > 0.0);
     let triggers = &mut Triggers::new((body, tags), splashing, environment, reports);
     if let Some(swimmer) = swimmer {
         workspace.observe(swimmer, (coupling, &outline), environment, triggers);
     }
-    let mut hull_step =
-        HullStep { body, coupling, hull, shape, extent, environment, workspace, triggers };
+    let mut hull_step = HullStep {
+        body,
+        coupling,
+        hull,
+        shape,
+        collider,
+        extent,
+        environment,
+        workspace,
+        triggers,
+    };
     let wetting = match hosting {
         Some(hosting) => hull_step.weigh(hosting, from),
         None => hull_step.sail(extent.shifted(from).union(extent.shifted(ahead.position))),
@@ -70,18 +84,22 @@ pub(super) fn step(
     is_at_rest
 }
 
+/// Moves a hull out of any solid that it is buried in, unless it `is_crushed` by that.
 fn dig_out(
     body: &mut Body,
-    (shape, angle): (&HullShape, f32),
-    environment: &Environment,
-    outlines: &mut Vec<Rect>,
+    (hull, turning): (Collider, Turning),
+    is_crushed: bool,
+    workspace: &mut Workspace,
 ) {
-    let (terrain, position) = (environment.fluid.terrain, body.motion.position);
-    if is_hull_buried(terrain, body.origin, shape, position, angle) {
-        let bounds = shape.bounds_at(angle);
-        let free =
-            way_out(terrain, body.origin, [position + bounds.middle(), bounds.half()], outlines);
-        body.motion.position = free.map_or(position, |free| free - bounds.middle());
+    let (terrain, at) = (hull.environment.fluid.terrain, Travel::of(&body.motion, turning));
+    if is_hull_buried(terrain, body.origin, hull.shape, at.position, at.angle)
+        || !is_crushed
+            && workspace.contacts.mover_in(hull, at, [LET_GO, hull.environment.step.dt]).is_some()
+    {
+        let bounds = hull.shape.bounds_at(at.angle);
+        let around = Bumper { origin: body.origin, half: bounds.half(), round: false };
+        let free = way_out(terrain, around, at.position + bounds.middle(), &mut workspace.outlines);
+        body.motion.position = free.map_or(at.position, |free| free - bounds.middle());
         body.follow_with_origin();
     }
 }
@@ -99,6 +117,7 @@ struct HullStep<'a, 'b> {
     coupling: Coupling,
     hull: &'a mut Hull,
     shape: &'a HullShape,
+    collider: Collider<'a>,
     /// The upright box around it, from its centre of mass.
     extent: Rect,
     environment: &'a Environment<'a>,
@@ -146,24 +165,34 @@ impl HullStep<'_, '_> {
             layers.any(|(_, layer)| layer.rect.overlaps(swept) && swept.top < layer.rect.top);
         let strides = plunge_strides((self.body, &self.shape.properties), self.travel(), step.dt);
         let count = substeps(strides.only(breaks_surface));
-        (1..count).for_each(|_| _ = self.substep(step.divided(count)));
-        let wetting = self.substep(step.divided(count));
+        let step = step.divided(count);
+        (1..count).rev().for_each(|later| _ = self.substep(step, step.dt * later as f32));
+        let (wetting, end) = (self.substep(step, 0.0), self.travel());
+        let depth = if self.triggers.is_crushed() { 0.25 } else { 0.75 } * LET_GO;
+        self.triggers.note_crusher(
+            self.workspace.contacts.mover_in(self.collider, end, [depth, 0.0]),
+            end.position,
+        );
         let (fastest, wait) =
             (self.travel().fastest(self.body.half.x), self.environment.half_second());
         self.body.motion.still_ticks = count_still(self.body.motion.still_ticks, fastest, wait);
         wetting
     }
 
-    fn substep(&mut self, step: TimeStep) -> Wetting {
+    /// A step that ends `early` seconds before the tick does.
+    fn substep(&mut self, step: TimeStep, early: f32) -> Wetting {
         let (start, properties, origin) = (self.travel(), &self.shape.properties, self.body.origin);
         let ahead = start.coasted(step.dt);
         let wetting = self.wet(ahead);
         let before = (start.rates, self.body.motion.wet);
         let (rates, response) = hull_rates((self.hull, properties), before, &wetting.liquid, step);
-        let (setting_out, ground) =
-            (Travel { rates: rates.tidied(), ..start }, (self.environment.fluid.terrain, origin));
-        let (mut end, has_met) =
-            self.workspace.contacts.advance((self.shape, &response), setting_out, ground, step.dt);
+        let setting_out = Travel { rates: rates.tidied(), ..start };
+        let (mut end, has_met) = self.workspace.contacts.advance(
+            self.collider,
+            &response,
+            setting_out,
+            [step.dt, early],
+        );
         let world = origin.rect(IRect::WORLD);
         if !world.holds(end.position) {
             (end.position, end.rates) = (world.nearest(end.position), Twist::default());

@@ -1,5 +1,6 @@
 //! One tick of one entity, among any liquid and solids. This is the definition.
 
+mod ground;
 mod hull;
 mod upright;
 

@@ -1,16 +1,17 @@
 //! One tick of an upright box or circle, or of a swimmer.
 
+use super::ground::Footwork;
 use crate::base::math::{Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::entity::context::{Environment, Layer, Slab, TimeStep};
 use crate::entity::def::SPLASH_SPEED;
 use crate::entity::physics::buoyancy::upright_velocity;
-use crate::entity::physics::escape::way_out;
 use crate::entity::physics::report::Reports;
 use crate::entity::physics::rest::count_still;
-use crate::entity::physics::slide::{Obstacles, Slid, slide};
+use crate::entity::physics::slide::{Passage, Slid, slide};
 use crate::entity::physics::strides::{MOST_SUBSTEPS, STRIDE, is_soft_entry, substeps};
 use crate::entity::physics::submersion::{Medium, Submersion};
+use crate::entity::physics::trace::Tracer;
 use crate::entity::physics::triggers::Triggers;
 use crate::entity::physics::wet_area::UprightShape;
 use crate::entity::state::{Body, Coupling, Entity, Motion, Swimmer};
@@ -23,19 +24,11 @@ pub(super) fn step(
     workspace: &mut Workspace,
     reports: &mut Reports,
 ) -> bool {
-    let (fluid, layers, mut margin) =
-        (&environment.fluid, entity.tags.layers, Xy::both(environment.margin()));
-    let look = |body: &Body, margin: Xy, workspace: &mut Workspace| {
-        workspace.nearby.gather(fluid, body.origin, body.rect().grown(margin), layers);
-    };
-    let body = &mut entity.body;
-    look(body, margin, workspace);
-    if (Obstacles { nearby: &workspace.nearby, half: body.half }).buries(body.motion.position) {
-        let buried = [body.motion.position, body.half];
-        let free = way_out(fluid.terrain, body.origin, buried, &mut workspace.outlines);
-        body.motion.position = free.unwrap_or(body.motion.position);
-        body.follow_with_origin();
-        look(body, margin, workspace);
+    let (footwork, mut margin) =
+        (Footwork::new(entity, environment), Xy::both(environment.margin()));
+    footwork.look(&entity.body, margin, workspace);
+    if footwork.dig_out(&mut entity.body, entity.tags.is_crushed, workspace) {
+        footwork.look(&entity.body, margin, workspace);
     }
     let start = entity.outline(None);
     workspace.flatten(&start, environment);
@@ -46,23 +39,28 @@ pub(super) fn step(
     let mut triggers = Triggers::new((body, tags), (SPLASH_SPEED, is_wet), environment, reports);
     if let Some(swimmer) = swimmer {
         workspace.observe(swimmer, (*coupling, &start), environment, &mut triggers);
+        footwork.climb((body, swimmer), margin, workspace);
         swimmer.take_off(&mut body.motion.velocity);
     }
     let route = loop {
-        let (coupling, swimmer) = (*coupling, swimmer.as_ref());
-        let route = Planner { body, coupling, start, swimmer, environment, workspace }.plan();
-        let farthest = route.farthest();
+        let (coupling, swimmer, tracer) = (*coupling, swimmer.as_ref(), footwork.tracer);
+        let route =
+            Planner { body, coupling, tracer, start, swimmer, environment, workspace }.plan();
+        let farthest = route.farthest;
         if farthest.x < margin.x && farthest.y < margin.y {
             break route;
         }
         margin = margin + farthest * 2.0;
-        look(body, margin, workspace);
+        footwork.look(body, margin, workspace);
         workspace.flatten(&start, environment);
     };
     let still_ticks =
         count_still(body.motion.still_ticks, route.end.velocity, environment.half_second());
     body.motion = Motion { still_ticks, ..route.end };
-    swimmer.iter_mut().for_each(|swimmer| swimmer.land(route.end.velocity, route.is_grounded));
+    swimmer.iter_mut().for_each(|swimmer| swimmer.land(&route.slid));
+    if route.is_jammed || triggers.is_crushed() {
+        triggers.note_crusher(footwork.crusher(body, workspace), body.motion.position);
+    }
 
     note_touches(&route, body.half, workspace, &mut triggers);
     let is_at_rest = workspace.is_at_rest(body, start.rect(), environment);
@@ -88,27 +86,29 @@ fn note_touches(route: &Route, half: Xy, workspace: &mut Workspace, triggers: &m
 /// Where a tick takes a body, and by which points.
 struct Route {
     end: Motion,
-    is_grounded: bool,
+    /// The last substep.
+    slid: Slid,
+    is_jammed: bool,
     /// Its centre at the start, and after each substep.
     points: [Xy; MOST_SUBSTEPS + 1],
     substeps: usize,
-    /// How far along each axis it went when it tried one whole step.
-    whole_step: Xy,
+    /// How far along each axis it looked for solids, in any try.
+    farthest: Xy,
 }
 
 impl Route {
-    fn farthest(&self) -> Xy {
-        let ways =
-            self.points[1..=self.substeps].iter().map(|&point| (point - self.points[0]).abs());
-        ways.fold(self.whole_step, |most, way| {
-            Xy::new(most.x.at_least(way.x), most.y.at_least(way.y))
-        })
+    fn take(&mut self, (end, slid, passage): (Motion, Slid, Passage)) {
+        let Rect { left, top, right, bottom } = passage.swept.shifted(self.points[0].scaled(-1.0));
+        self.farthest.x = self.farthest.x.at_least(-left).at_least(right);
+        self.farthest.y = self.farthest.y.at_least(-top).at_least(bottom);
+        (self.end, self.slid, self.is_jammed) = (end, slid, self.is_jammed | passage.is_jammed);
     }
 }
 
 struct Planner<'a> {
     body: &'a Body,
     coupling: Coupling,
+    tracer: Tracer,
     start: UprightShape,
     swimmer: Option<&'a Swimmer>,
     environment: &'a Environment<'a>,
@@ -119,24 +119,26 @@ impl Planner<'_> {
     /// One whole step, unless that would stride across the surface.
     fn plan(&self) -> Route {
         let (start, step) = (self.body.motion, self.environment.step);
-        let (end, is_grounded) = self.advance(&start, &self.submersion(start.position), step);
-        let whole_step = (end.position - start.position).abs();
-        let mut route =
-            Route { end, is_grounded, points: [start.position; _], substeps: 1, whole_step };
+        let whole @ (end, slid, _) =
+            self.advance(&start, &self.submersion(start.position), step, 0.0);
+        let (points, farthest) = ([start.position; _], Xy::default());
+        let mut route = Route { end, slid, is_jammed: false, points, substeps: 1, farthest };
+        route.take(whole);
         route.points[1] = end.position;
         let Some(strides) = self.strides(start.position, end.position) else { return route };
 
         (route.end, route.substeps) = (start, substeps(strides));
         let step = step.divided(route.substeps);
-        for point in &mut route.points[1..=route.substeps] {
+        for substep in 1..=route.substeps {
             let (from, wet) = (route.end, self.submersion(route.end.position));
-            (route.end, route.is_grounded) = self.advance(&from, &wet, step);
+            let early = step.dt * (route.substeps - substep) as f32;
+            route.take(self.advance(&from, &wet, step, early));
             if !wet.acts()
                 && let Some(below) = self.landing(from.position, route.end.position)
             {
-                (route.end, route.is_grounded) = self.advance(&from, &below, step);
+                route.take(self.advance(&from, &below, step, early));
             }
-            *point = route.end.position;
+            route.points[substep] = route.end.position;
         }
         route
     }
@@ -185,16 +187,27 @@ impl Planner<'_> {
         })
     }
 
-    /// Also says whether it ends on a floor.
-    fn advance(&self, motion: &Motion, wet: &Submersion, step: TimeStep) -> (Motion, bool) {
+    /// A step that ends `early` seconds before the tick does.
+    fn advance(
+        &self,
+        motion: &Motion,
+        wet: &Submersion,
+        step: TimeStep,
+        early: f32,
+    ) -> (Motion, Slid, Passage) {
         let solid = (self.body.density, self.start.per_size);
         let velocity = match self.swimmer {
             Some(swimmer) => swimmer.velocity(motion, solid, wet, step),
             None => upright_velocity(motion, solid, wet, true, step),
         };
-        let obstacles = Obstacles { nearby: &self.workspace.nearby, half: self.body.half };
-        let slid = slide(&obstacles, [motion.position, velocity], self.swimmer.is_none(), step.dt);
-        let Slid { position, velocity, is_grounded, .. } = slid;
-        (Motion { position, velocity, wet: wet.share, ..*motion }, is_grounded)
+        let (obstacles, sliding) =
+            (&self.workspace.obstacles[..], (self.tracer, self.swimmer.is_some()));
+        let (slid, passage) =
+            slide(obstacles, [motion.position, velocity], sliding, [step.dt, early]);
+        (
+            Motion { position: slid.position, velocity: slid.velocity, wet: wet.share, ..*motion },
+            slid,
+            passage,
+        )
     }
 }

@@ -1,48 +1,20 @@
-//! `millpond run`: steps a level and reports on it.
+//! What `run` says of a world, as JSON and as tables.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use millpond::{
-    DamageCause, EntityRef, Event, EventKind, LinkDef, LinkId, LiquidId, Placement, PoolId,
-    PoolRef, World,
+    DamageCause, EntityRef, Event, EventKind, Ledger, LinkDef, LinkId, LiquidId, Placement, PoolId,
+    PoolRef, SolidDef, World,
 };
 use serde::Serialize;
 
-use crate::engine::EngineArgs;
-use crate::input::{self, LevelArgs};
 use crate::output::{self, printable};
 
 /// The table shows this many pools and entities. JSON has them all.
 const MOST_ROWS: usize = 20;
 
-/// Step a level, and report its pools, entities and events
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:
-  millpond run scene.toml --ticks 600 --json
-  millpond run world.ldtk --ticks 300 --save half.millpond")]
-pub struct Args {
-    /// A scene, a Tiled map, an LDtk project or a saved world
-    #[arg(value_name = "LEVEL")]
-    path: PathBuf,
-    /// How many more ticks to step
-    #[arg(long, value_name = "N", default_value_t = 600)]
-    ticks: u32,
-    /// Write the world to this file afterwards
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    level: LevelArgs,
-}
-
 #[derive(Serialize)]
-struct Report<'w> {
+pub struct Report<'w> {
     tick: u64,
     hash: String,
     pools: Vec<PoolReport<'w>>,
@@ -51,7 +23,37 @@ struct Report<'w> {
     sources: Vec<FeatureReport<'w>>,
     forces: Vec<FeatureReport<'w>>,
     wave_makers: Vec<FeatureReport<'w>>,
+    solids: Vec<SolidReport<'w>>,
+    probes: Vec<Probe<'w>>,
+    ledger: LedgerReport,
     events: Vec<EventReport<'w>>,
+}
+
+#[derive(Serialize)]
+struct SolidReport<'w> {
+    name: &'w str,
+    x: f32,
+    y: f32,
+    vx: f32,
+    vy: f32,
+}
+
+#[derive(Serialize)]
+struct Probe<'w> {
+    x: f32,
+    y: f32,
+    solid: bool,
+    liquid: Option<&'w str>,
+    surface: Option<f32>,
+    flow: [f32; 2],
+}
+
+#[derive(Serialize)]
+struct LedgerReport {
+    added: f64,
+    removed: f64,
+    falling: f64,
+    held: f64,
 }
 
 #[derive(Serialize)]
@@ -76,6 +78,7 @@ struct PoolReport<'w> {
     liquid: &'w str,
     level: f32,
     volume: f64,
+    capacity: Option<f64>,
     awake: bool,
     max_ripple: f32,
 }
@@ -101,72 +104,54 @@ struct EventReport<'w> {
     kind: &'static str,
     entity: Option<&'w str>,
     pool: Option<&'w str>,
-    liquid: &'w str,
+    liquid: Option<&'w str>,
     x: f32,
     y: f32,
     #[serde(flatten)]
-    details: Details,
+    details: Details<'w>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Details {
+enum Details<'w> {
     Splash { speed: f32, width: f32 },
     Wake { speed: f32 },
     Damage { amount: f32, cause: &'static str },
     Swim { state: &'static str },
+    Crushed { solid: Option<&'w str> },
     None {},
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let threads = args.engine.start()?;
-    if let Some(path) = &args.save {
-        // A saved world may be carried on in place, but a level must not be lost to one.
-        let carries_on = output::is_same_file(path, &args.path) && is_saved_world(path);
-        output::check_destination(path, (!carries_on).then_some(&args.path))?;
-    }
-    let mut world = input::open(&args.path, &args.level)?;
-    world.set_simd(args.engine.simd)?;
-    world.set_cosmetics(false);
-    let (mut events, mut tally) = (Vec::new(), BTreeMap::new());
-    threads.install(|| {
-        for _ in output::progress("stepping", args.ticks.into()).wrap_iter(0..args.ticks) {
-            world.step();
-            for event in world.events() {
-                *tally.entry(event.kind.name()).or_insert(0_u64) += 1;
-                events.extend(args.json.then_some(*event));
-            }
+impl<'w> Report<'w> {
+    pub fn new(world: &'w World, probes: &[[f32; 2]], events: &[Event]) -> Self {
+        let feature = |name, placement| FeatureReport::new(world, name, placement);
+        Self {
+            tick: world.tick(),
+            hash: format!("{:016x}", world.hash()),
+            pools: world.pools().map(|pool| PoolReport::new(world, pool)).collect(),
+            entities: world.entities().map(EntityReport::new).collect(),
+            links: world.links().map(|(id, def)| LinkReport::new(world, id, def)).collect(),
+            sources: world
+                .sources()
+                .map(|(id, def)| feature(world.source_name(id), def.placement))
+                .collect(),
+            forces: world
+                .forces()
+                .map(|(id, def)| feature(world.force_name(id), def.placement))
+                .collect(),
+            wave_makers: world
+                .wave_makers()
+                .map(|(id, def)| feature(world.wave_maker_name(id), def.placement))
+                .collect(),
+            solids: world
+                .solids()
+                .filter_map(|(id, def)| Some(SolidReport::new(world.solid_name(id).ok()??, def)))
+                .collect(),
+            probes: probes.iter().map(|&point| Probe::new(world, point)).collect(),
+            ledger: LedgerReport::new(world),
+            events: events.iter().map(|event| EventReport::new(world, event)).collect(),
         }
-    });
-    if let Some(path) = &args.save {
-        output::write_file(path, &world.to_bytes())?;
     }
-    let feature = |name, placement| FeatureReport::new(&world, name, placement);
-    let report = Report {
-        tick: world.tick(),
-        hash: format!("{:016x}", world.hash()),
-        pools: world.pools().map(|pool| PoolReport::new(&world, pool)).collect(),
-        entities: world.entities().map(EntityReport::new).collect(),
-        links: world.links().map(|(id, def)| LinkReport::new(&world, id, def)).collect(),
-        sources: world
-            .sources()
-            .map(|(id, def)| feature(world.source_name(id), def.placement))
-            .collect(),
-        forces: world
-            .forces()
-            .map(|(id, def)| feature(world.force_name(id), def.placement))
-            .collect(),
-        wave_makers: world
-            .wave_makers()
-            .map(|(id, def)| feature(world.wave_maker_name(id), def.placement))
-            .collect(),
-        events: events.iter().map(|event| EventReport::new(&world, event)).collect(),
-    };
-    if args.json { output::print_json(&report) } else { output::print(&report.text(&tally)) }
-}
-
-fn is_saved_world(path: &Path) -> bool {
-    std::fs::read(path).is_ok_and(|bytes| World::from_bytes(&bytes).is_ok())
 }
 
 fn liquid_name(world: &World, liquid: LiquidId) -> &str {
@@ -175,6 +160,48 @@ fn liquid_name(world: &World, liquid: LiquidId) -> &str {
 
 fn pool_name(world: &World, pool: PoolId) -> Option<&str> {
     world.pool(pool).ok()?.name()
+}
+
+impl<'w> SolidReport<'w> {
+    fn new(name: &'w str, SolidDef { position: [x, y], velocity: [vx, vy], .. }: SolidDef) -> Self {
+        Self { name, x, y, vx, vy }
+    }
+}
+
+impl<'w> Probe<'w> {
+    fn new(world: &'w World, point @ [x, y]: [f32; 2]) -> Self {
+        let (found, solid) = (world.liquid_at(point), world.is_solid_at(point));
+        let (liquid, flow) = (
+            found.map(|it| liquid_name(world, it.liquid)),
+            found.map_or([0.0; 2], |it| it.velocity),
+        );
+        Self {
+            x,
+            y,
+            solid,
+            liquid,
+            surface: world.surface_at(point).map(|surface| surface.y),
+            flow,
+        }
+    }
+
+    fn row(&self) -> Vec<String> {
+        let what = printable(if self.solid { "solid" } else { self.liquid.unwrap_or("air") });
+        let numbers = [self.surface, Some(self.flow[0]), Some(self.flow[1])];
+        let numbers =
+            numbers.map(|number| number.map_or("-".into(), |number| format!("{number:.2}")));
+        [&[format!("{},{}", self.x, self.y), what][..], &numbers].concat()
+    }
+}
+
+impl LedgerReport {
+    fn new(world: &World) -> Self {
+        let Ledger { added, removed, .. } = world.ledger();
+        let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
+        let [added, removed, falling, held] = [added, removed, added - removed - held, held]
+            .map(|units| units as f64 / Ledger::UNITS);
+        Self { added, removed, falling, held }
+    }
 }
 
 impl<'w> LinkReport<'w> {
@@ -204,6 +231,7 @@ impl<'w> PoolReport<'w> {
             liquid,
             level: pool.level(),
             volume: pool.volume(),
+            capacity: pool.top().map(|_| pool.capacity()),
             awake: pool.is_awake(),
             max_ripple: pool.max_ripple(),
         }
@@ -252,14 +280,18 @@ impl<'w> EventReport<'w> {
                 Details::Damage { amount, cause }
             }
             EventKind::Swim { state, .. } => Details::Swim { state: state.name() },
+            EventKind::Crushed { solid, .. } => {
+                Details::Crushed { solid: world.solid_name(solid).ok().flatten() }
+            }
             _ => Details::None {},
         };
+        let is_in_liquid = !matches!(details, Details::Crushed { .. });
         Self {
             tick: event.tick,
             kind: event.kind.name(),
             entity: event.entity.and_then(|id| world.entity(id).ok()?.name()),
-            pool: pool_name(world, event.pool),
-            liquid: liquid_name(world, event.liquid),
+            pool: pool_name(world, event.pool).filter(|_| is_in_liquid),
+            liquid: is_in_liquid.then(|| liquid_name(world, event.liquid)),
             x: event.position[0],
             y: event.position[1],
             details,
@@ -276,7 +308,7 @@ fn state(awake: bool) -> String {
 }
 
 impl Report<'_> {
-    fn text(&self, tally: &BTreeMap<&str, u64>) -> String {
+    pub fn text(&self, tally: &BTreeMap<&str, u64>) -> String {
         let pools = section(
             3,
             &["pool", "liquid", "state", "level", "volume", "ripple"],
@@ -286,7 +318,15 @@ impl Report<'_> {
         let entities = section(2, &headings, self.entities.iter().map(EntityReport::row));
         let events: Vec<_> = tally.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
         let events = if events.is_empty() { "none".into() } else { events.join(", ") };
-        format!("tick {}, hash {}\n{pools}{entities}\nevents: {events}", self.tick, self.hash)
+        let probes = section(
+            2,
+            &["probe", "in", "surface", "flow x", "flow y"],
+            self.probes.iter().map(Probe::row),
+        );
+        let (LedgerReport { added, removed, held, .. }, Self { tick, hash, .. }) =
+            (&self.ledger, self);
+        let ledger = format!("ledger: {added:.2} px² added, {removed:.2} removed, {held:.2} held");
+        format!("tick {tick}, hash {hash}\n{pools}{entities}{probes}\n{ledger}\nevents: {events}")
     }
 }
 

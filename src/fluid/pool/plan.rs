@@ -1,0 +1,227 @@
+//! Pools and solids that have passed their checks, and are ready to add together.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::banks::Banks;
+use super::split::{Opening, SOLID, Stack, split};
+use super::{PoolDef, PoolSettings, Pools, Shape};
+use crate::base::error::{check_count, ensure, in_world, invalid};
+use crate::base::grid::Grid;
+use crate::base::math::{EDGE, IRect, to_units};
+use crate::base::names::Names;
+use crate::base::{Error, LiquidId, Result, limits};
+use crate::terrain::{SolidPlan, Terrain};
+
+/// What a removed region's pools held, exactly. See [`RegionDef::volumes`](crate::RegionDef::volumes).
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RegionVolumes {
+    /// See `Region::fingerprint`.
+    pub(crate) fingerprint: Option<u64>,
+    pub(crate) pools: Vec<Held>,
+}
+
+/// What one pool held, and had room for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Held {
+    pub volume: i64,
+    pub capacity: i64,
+    /// Whether its liquid was still on the move.
+    pub unsettled: bool,
+}
+
+/// A pool that has passed its checks and is ready to add.
+#[derive(Debug)]
+pub(crate) struct PoolPlan {
+    pub name: Option<String>,
+    pub settings: PoolSettings,
+    pub shape: Shape,
+    pub volume: i64,
+    pub unsettled: bool,
+}
+
+/// A region that has passed its checks. Openings name pools by their place in `drafts`.
+#[derive(Debug, Default)]
+pub(crate) struct RegionPlan {
+    pub blocks: Vec<IRect>,
+    pub solids: Vec<SolidPlan>,
+    pub drafts: Vec<PoolPlan>,
+    pub openings: Vec<Opening>,
+    pub falls: Vec<(IRect, LiquidId)>,
+    /// Runs that have been cut so far.
+    pub work: usize,
+    pub(super) banks: Banks,
+}
+
+impl PoolPlan {
+    pub(super) fn new(
+        name: Option<String>,
+        settings: PoolSettings,
+        shape: Shape,
+        level: i32,
+    ) -> Self {
+        let volume = shape.volume_below(level.into());
+        Self { name, settings, shape, volume, unsettled: false }
+    }
+
+    pub fn from_def(def: &PoolDef, liquids: usize) -> Result<Self> {
+        def.settings.check(liquids)?;
+        let (shape, level) = def.shape()?;
+        Ok(Self::new(def.name.clone(), def.settings, shape, level))
+    }
+}
+
+impl RegionPlan {
+    /// Checks it against the limits and the names of the world that it is for.
+    pub fn check_fits(&self, pools: &Pools, terrain: &Terrain) -> Result<()> {
+        check_count("pools", pools.table.len() + self.drafts.len(), limits::POOLS)?;
+        check_count(
+            "solids",
+            terrain.solid_count() + self.blocks.len() + self.solids.len(),
+            limits::SOLIDS,
+        )?;
+        let columns = self.drafts.iter().map(|draft| draft.shape.columns(&draft.settings));
+        pools.check_columns(0, columns.fold(0, usize::saturating_add).min(u32::MAX as usize))?;
+        check_names("pool", &pools.names, self.drafts.iter().map(|draft| &draft.name))?;
+        check_names("solid", &terrain.names, self.solids.iter().map(|solid| &solid.name))
+    }
+
+    pub fn of_pool(draft: PoolPlan) -> Self {
+        Self { drafts: vec![draft], ..Self::default() }
+    }
+
+    pub fn of_solid(solid: SolidPlan) -> Self {
+        Self { solids: vec![solid], ..Self::default() }
+    }
+
+    pub(super) fn shape(&self, areas: Vec<IRect>, vents: Vec<[i32; 2]>, rest: i32) -> Shape {
+        let rooms = self.banks.rooms(&areas);
+        Shape::new(areas, vents, rest).with_rooms(rooms)
+    }
+
+    /// For each pool, the first of those that openings connect it to.
+    pub fn bodies(&self) -> Vec<u32> {
+        let mut bodies: Vec<u32> = (0..self.drafts.len() as u32).collect();
+        for opening in &self.openings {
+            let [a, b] = opening.pools.map(|mut pool| {
+                while bodies[pool as usize] != pool {
+                    bodies[pool as usize] = bodies[bodies[pool as usize] as usize];
+                    pool = bodies[pool as usize];
+                }
+                pool
+            });
+            bodies[a.max(b) as usize] = a.min(b);
+        }
+        // Each points to an earlier pool, which is already resolved.
+        (0..bodies.len()).for_each(|pool| bodies[pool] = bodies[bodies[pool] as usize]);
+        bodies
+    }
+
+    /// For pools that are about to be added, numbered from the first of them.
+    pub(super) fn add_openings(&mut self, openings: Vec<Opening>) {
+        let first = self.drafts.len() as u32;
+        let renumber =
+            |opening: Opening| Opening { pools: opening.pools.map(|pool| first + pool), ..opening };
+        self.openings.extend(openings.into_iter().map(renumber));
+    }
+
+    /// Adds a rectangular pool, less the solids that stand in its liquid.
+    pub(super) fn add_cut(&mut self, whole: PoolPlan, solids: &Grid) -> Result<()> {
+        let (room, rest) = (whole.shape.top(), whole.shape.rest);
+        let level = whole.shape.surface_of(whole.volume).1 as i32;
+        let liquid = IRect { top: rest.min(level), ..room };
+        let mut rects = vec![(liquid, 1)];
+        solids.query(liquid, |solid, _| rects.push((solid.intersection(liquid), SOLID)));
+        // An ocean's islands only block entities: cutting it would give it ends.
+        if rects.len() == 1 || whole.shape.endless {
+            self.drafts.push(whole);
+            return Ok(());
+        }
+        self.blocks.extend(whole.shape.walls());
+        let (stacks, openings) = split(&rects, |a, b| a == b, &mut self.work)?;
+        check_count("pools", self.drafts.len() + stacks.len(), limits::POOLS)?;
+        let named = whole.name.as_ref().map_or(String::new(), |name| format!(" {name:?}"));
+        ensure(!stacks.is_empty(), &format!("solids cover all of the pool{named}"))?;
+        self.add_openings(openings);
+        for (number, Stack { mut areas, .. }) in stacks.into_iter().enumerate() {
+            let (top, mut vents) = (areas[0], Vec::new());
+            if top.top == liquid.top {
+                areas[0].top = room.top;
+                vents.extend((!whole.shape.is_sealed()).then_some([top.left, top.right]));
+            }
+            let name = whole.name.as_ref().map(|name| match number {
+                0 => name.clone(),
+                _ => format!("{name}/{number}"),
+            });
+            let own_rest = rest.clamp(top.top, areas[areas.len() - 1].bottom - 1);
+            let shape = self.shape(areas, vents, own_rest);
+            self.drafts.push(PoolPlan::new(name, whole.settings, shape, level));
+        }
+        Ok(())
+    }
+
+    pub(super) fn shift(&mut self, offset: [f32; 2]) -> Result<()> {
+        in_world("offset", offset)?;
+        let offset = offset.map(to_units);
+        if offset == [0; 2] {
+            return Ok(());
+        }
+        let outside = || invalid("the offset moves the region out of the world");
+        let solids = self.solids.iter_mut().map(|plan| &mut plan.solid.area);
+        for solid in self
+            .blocks
+            .iter_mut()
+            .chain(solids)
+            .chain(self.falls.iter_mut().map(|fall| &mut fall.0))
+        {
+            *solid =
+                Some(solid.shifted(offset)).filter(|area| area.is_sound()).ok_or_else(outside)?;
+        }
+        for draft in &mut self.drafts {
+            draft.shape = draft.shape.shifted(offset).ok_or_else(outside)?;
+            draft.volume = draft.volume.min(draft.shape.capacity());
+        }
+        self.openings.iter_mut().for_each(|opening| opening.gap = opening.gap.shifted(offset));
+        Ok(())
+    }
+
+    pub(super) fn refill(&mut self, volumes: &RegionVolumes) -> Result<()> {
+        let is_own = volumes.fingerprint.is_none_or(|theirs| theirs == self.fingerprint());
+        let is_own = is_own && volumes.pools.len() == self.drafts.len();
+        ensure(is_own, "the volumes are those of another region")?;
+        for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
+            // Only what was under pressure may be over its capacity again.
+            let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
+                && held.volume <= draft.shape.most_volume();
+            ensure(fits, "the volumes hold more than this region's pools have room for")?;
+            (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
+        }
+        Ok(())
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        let (mut hasher, first) = (Xxh3::new(), self.drafts.first().map(|draft| &draft.shape));
+        for Shape { spans, rest, bounds, .. } in self.drafts.iter().map(|draft| &draft.shape) {
+            let [x, y] = first.map_or([0; 2], |first| [first.bounds.left, first.rest]);
+            // Room with no top ends at the world's edge, and an ocean never moves sideways.
+            let x = if bounds.left == -EDGE || x == -EDGE { bounds.left } else { x };
+            for area in spans.iter().map(|span| span.area) {
+                let top = if area.top == -EDGE { *rest } else { area.top };
+                let sides = [area.left - x, top - y, area.right - x, area.bottom - y];
+                hasher.update(sides.map(i32::to_le_bytes).as_flattened());
+            }
+        }
+        hasher.digest()
+    }
+}
+
+fn check_names<'a>(
+    kind: &'static str,
+    taken: &Names,
+    new: impl Iterator<Item = &'a Option<String>>,
+) -> Result<()> {
+    let mut names = Vec::from_iter(new.flatten());
+    names.iter().try_for_each(|name| taken.check_unused(kind, Some(name)))?;
+    names.sort_unstable();
+    let twice = names.windows(2).find(|pair| pair[0] == pair[1]);
+    twice.map_or(Ok(()), |pair| Err(Error::NameTaken { kind, name: pair[0].clone() }))
+}

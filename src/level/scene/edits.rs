@@ -1,0 +1,92 @@
+//! `[[edit]]`.
+
+use std::collections::BTreeMap;
+
+use super::table::Table;
+use crate::base::EntityId;
+use crate::entity::def::{EntityEdit, SwimInput};
+use crate::level::error::Result;
+use crate::world::{Edit, World};
+
+/// What one table asks for. A swimmer's two controls are set apart, and each holds until it is changed.
+enum Change {
+    Edit(Edit),
+    Steer(EntityId, Option<[f32; 2]>, Option<bool>),
+}
+
+impl Change {
+    fn edit(&self, inputs: &mut BTreeMap<EntityId, SwimInput>) -> Edit {
+        match *self {
+            Self::Edit(edit) => edit,
+            Self::Steer(id, direction, jump) => {
+                let input = inputs.entry(id).or_default();
+                *input = SwimInput::toward(direction.unwrap_or(input.direction))
+                    .jump(jump.unwrap_or(input.jump));
+                Edit::Entity(id, EntityEdit::Steer(*input))
+            }
+        }
+    }
+}
+
+pub fn schedule(root: &Table, world: &mut World) -> Result<()> {
+    let mut changes = Vec::new();
+    root.tables("edit", |table| {
+        let (tick, asked): (u64, _) = (table.need("tick")?, read(table, world)?);
+        table.finish()?;
+        if asked.is_empty() {
+            let fix = "name an `entity`, a `solid`, a `link` or a `source`, and a key to set";
+            return Err(table.error("this edit changes nothing", fix));
+        }
+        asked
+            .iter()
+            .try_for_each(|change| world.check_scheduled(change.edit(&mut BTreeMap::new())))?;
+        changes.extend(asked.into_iter().map(|change| (tick, change)));
+        Ok(())
+    })?;
+    changes.sort_by_key(|&(tick, _)| tick);
+    let mut inputs = BTreeMap::new();
+    Ok(changes
+        .iter()
+        .try_for_each(|(tick, change)| world.schedule(*tick, change.edit(&mut inputs)))?)
+}
+
+fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
+    table.one_of(&[&["entity"], &["solid"], &["link"], &["source"]])?;
+    let entities = world.entities().filter_map(|entity| entity.name());
+    let solids = world.solids().filter_map(|(id, _)| world.solid_name(id).ok()?);
+    let links = world.links().filter_map(|(id, _)| world.link_name(id).ok()?);
+    let sources = world.sources().filter_map(|(id, _)| world.source_name(id).ok()?);
+    let edit = if let Some(id) = table.named("entity", |name| world.find_entity(name), entities)? {
+        return of_entity(table, id);
+    } else if let Some(id) = table.named("solid", |name| world.find_solid(name), solids)? {
+        Edit::SolidVelocity(id, table.need("velocity")?)
+    } else if let Some(id) = table.named("link", |name| world.find_link(name), links)? {
+        Edit::LinkOpen(id, table.need("open")?)
+    } else if let Some(id) = table.named("source", |name| world.find_source(name), sources)? {
+        Edit::SourceEnabled(id, table.need("enabled")?)
+    } else {
+        table.allow(&[
+            "position", "velocity", "impulse", "drop", "steer", "jump", "open", "enabled",
+        ]);
+        return Ok(Vec::new());
+    };
+    Ok(vec![Change::Edit(edit)])
+}
+
+fn of_entity(table: &Table, id: EntityId) -> Result<Vec<Change>> {
+    let edits = [
+        table.get("position")?.map(EntityEdit::Teleport),
+        table.get("velocity")?.map(EntityEdit::Velocity),
+        table.get("impulse")?.map(EntityEdit::Impulse),
+        table.get("drop")?.map(EntityEdit::DropThrough),
+    ];
+    let (direction, jump) = (table.get("steer")?, table.get("jump")?);
+    let steer =
+        (direction.is_some() || jump.is_some()).then_some(Change::Steer(id, direction, jump));
+    Ok(edits
+        .into_iter()
+        .flatten()
+        .map(|edit| Change::Edit(Edit::Entity(id, edit)))
+        .chain(steer)
+        .collect())
+}

@@ -1,0 +1,93 @@
+//! Edits that a world makes to itself, at set ticks.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::base::codec::{Codec, Decoder};
+use crate::base::error::{each_within, in_range, invalid};
+use crate::base::{EntityId, LinkId, Result, SolidId, SourceId, limits};
+use crate::entity::def::EntityEdit;
+use crate::world::World;
+
+/// A change that can wait for its tick. See [`World::schedule`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// As [`World::edit`].
+    Entity(EntityId, EntityEdit),
+    /// As [`World::set_solid_velocity`].
+    SolidVelocity(SolidId, [f32; 2]),
+    /// Sets a link's [`open`](crate::LinkDef#structfield.open).
+    LinkOpen(LinkId, f32),
+    /// Switches a source on or off.
+    SourceEnabled(SourceId, bool),
+}
+codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on) });
+
+/// By tick. A step only reads it, so it may hold some whose tick has passed.
+#[derive(Debug, Clone, Default)]
+pub(in crate::world) struct Schedule(Arc<BTreeMap<u64, Vec<Edit>>>);
+
+impl Schedule {
+    /// Those from tick `now` on.
+    pub fn encode(&self, now: u64, out: &mut Vec<u8>) {
+        (self.0.range(now..).count() as u32).encode(out);
+        for (tick, edits) in self.0.range(now..) {
+            tick.encode(out);
+            edits.encode(out);
+        }
+    }
+
+    /// Each is checked when its tick comes.
+    pub fn decode(input: &mut Decoder) -> Result<Self> {
+        Ok(Self(Arc::new(input.since::<Vec<(u64, Vec<Edit>)>>(2)?.into_iter().collect())))
+    }
+}
+
+impl World {
+    /// Has the world make `edit` before the step that begins at `tick`, after those already set for then.
+    /// Snapshots and saves keep it. It is passed over if what it names has been removed.
+    ///
+    /// # Errors
+    /// If the tick has passed, or the edit would be refused now.
+    pub fn schedule(&mut self, tick: u64, edit: Edit) -> Result<()> {
+        let now = self.tick();
+        if tick < now {
+            return Err(invalid(format!("tick {tick} has passed: the world is at tick {now}")));
+        }
+        self.check_scheduled(edit)?;
+        let edits = Arc::make_mut(&mut self.state.schedule.0);
+        while let Some(past) = edits.first_entry().filter(|first| *first.key() < now) {
+            past.remove();
+        }
+        edits.entry(tick).or_default().push(edit);
+        Ok(())
+    }
+
+    pub(crate) fn check_scheduled(&self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Entity(id, edit) => self.state.entities.check_edit(id, edit),
+            Edit::SolidVelocity(id, velocity) => {
+                self.solid(id).and(each_within("velocity", velocity, limits::SPEED))
+            }
+            Edit::LinkOpen(id, open) => self.link(id).and(in_range("open", open, 0.0, 1.0)),
+            Edit::SourceEnabled(id, _) => self.source(id).map(drop),
+        }
+    }
+
+    pub(in crate::world) fn make_scheduled_edits(&mut self) {
+        let now = self.tick();
+        if self.state.schedule.0.contains_key(&now) {
+            self.state.schedule.clone().0[&now].iter().for_each(|&edit| _ = self.make(edit));
+        }
+    }
+
+    fn make(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Entity(id, edit) => self.edit(id, edit),
+            Edit::SolidVelocity(id, velocity) => self.set_solid_velocity(id, velocity),
+            Edit::LinkOpen(id, open) => self.set_link(id, self.link(id)?.open(open)),
+            Edit::SourceEnabled(id, on) => self.set_source(id, self.source(id)?.enabled(on)),
+        }
+    }
+}
