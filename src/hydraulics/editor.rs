@@ -113,7 +113,7 @@ impl FluidEditor<'_> {
 
     pub(super) fn announce(&mut self, pool: u32, kind: EventKind) {
         let (record, fill) = (&self.pools.table[pool], self.pools.fill(pool));
-        let span = record.shape.spans[fill.span as usize].area;
+        let span = self.pools.surface_span(pool);
         let position = [span.top_left()[0] + 0.5 * span.size()[0], fill.level as f32];
         let (pool, liquid) = (self.pools.table.id_at(pool), record.settings.liquid);
         self.events.push(Event { tick: self.tick, kind, entity: None, pool, liquid, position });

@@ -8,9 +8,12 @@ mod forces;
 mod hulls;
 mod links;
 mod manual;
+mod movers;
 mod pools;
+mod rays;
 #[cfg(feature = "level")]
 mod recipes;
+mod slopes;
 mod solids;
 mod sources;
 mod support;

@@ -3,27 +3,19 @@
 use std::f32::consts::TAU;
 
 use millpond::{
-    EntityDef, LiquidId, Part, Placement, PoolDef, SolidDef, SourceDef, SwimmerDef, World, limits,
+    EntityDef, LiquidId, Part, Placement, PoolDef, SourceDef, SwimmerDef, World, limits,
 };
 
 use crate::support::*;
 
 const ROOM: f32 = 400.0;
 
-fn among(solids: &[[f32; 4]]) -> World {
-    let mut world = world();
-    for &[x, y, width, height] in solids {
-        world.add_solid(SolidDef::rect([x, y], [width, height])).unwrap();
-    }
-    world
-}
-
 /// A square from the origin, walled all round.
 fn room(wall: f32) -> World {
     let across = ROOM + 2.0 * wall;
     let [top, bottom] = [-wall, ROOM].map(|y| [-wall, y, across, wall]);
     let [left, right] = [-wall, ROOM].map(|x| [x, 0.0, wall, ROOM]);
-    among(&[top, bottom, left, right])
+    among([top, bottom, left, right].map(block))
 }
 
 fn boat(at: [f32; 2]) -> EntityDef {
@@ -92,7 +84,7 @@ fn a_crate_that_overlaps_any_corner_is_nudged_into_the_room() {
 
 #[test]
 fn a_rolling_ball_and_an_idle_swimmer_fall_asleep() {
-    let mut world = among(&[[-1e5, 0.0, 2e5, 16.0]]);
+    let mut world = among([[-1e5, 0.0, 2e5, 16.0]].map(block));
     let ball = EntityDef::circle([0.0, -8.0], 8.0).rotates(true);
     for speed in [3.0, 100.0] {
         world.spawn(ball.clone().velocity([speed, 0.0])).unwrap();
@@ -105,7 +97,7 @@ fn a_rolling_ball_and_an_idle_swimmer_fall_asleep() {
 
 #[test]
 fn a_thin_lid_keeps_lava_from_whatever_falls_on_it() {
-    let mut world = among(&[[0.0, 1000.0, 300.0, 4.0]]);
+    let mut world = among([[0.0, 1000.0, 300.0, 4.0]].map(block));
     world.add_pool(lava([0.0, 1004.0], [300.0, 100.0])).unwrap();
     for (drop, rotates) in (0..40).flat_map(|drop| [(drop, false), (drop, true)]) {
         let def = cube([150.0, 880.0 - 10.0 * drop as f32], 20.0, 0.5);
@@ -118,7 +110,7 @@ fn a_thin_lid_keeps_lava_from_whatever_falls_on_it() {
 fn a_plank_aslant_over_lava_is_not_burnt_through_its_box() {
     let banks =
         [[-100.0, 70.0, 100.0, 90.0], [60.0, 100.0, 20.0, 60.0], [80.0, 130.0, 200.0, 30.0]];
-    let mut world = among(&banks);
+    let mut world = among(banks.map(block));
     world.add_pool(lava([0.0, 104.0], [60.0, 36.0])).unwrap();
     let plank = EntityDef::hull([45.0, 83.0], [Part::rect([0.0; 2], [180.0, 6.0])]);
     world.spawn(plank.angle(20.5_f32.to_radians())).unwrap();
@@ -127,7 +119,7 @@ fn a_plank_aslant_over_lava_is_not_burnt_through_its_box() {
 
 #[test]
 fn lava_that_has_ebbed_just_below_a_ledge_lets_go_of_what_stands_there() {
-    let mut world = among(&[[100.0, 100.0, 100.0, 100.0]]);
+    let mut world = among([[100.0, 100.0, 100.0, 100.0]].map(block));
     let pit = world.add_pool(lava([0.0, 96.0], [200.0, 104.0]).basin(true)).unwrap();
     world.add_source(SourceDef::remove(Placement::in_pool(pit), 2000.0).total(900.0)).unwrap();
     let cargo = world.spawn(cube([110.0, 90.0], 20.0, 5.0)).unwrap();

@@ -1,4 +1,4 @@
-use millpond::{EntityDef, EntityId, Event, EventKind, Ledger, PoolDef, PoolId, World, WorldDef};
+use millpond::*;
 
 pub const SURFACE: f32 = 100.0;
 
@@ -92,3 +92,35 @@ macro_rules! assert_near {
     }};
 }
 pub(crate) use assert_near;
+
+pub fn block([x, y, width, height]: [f32; 4]) -> SolidDef {
+    SolidDef::rect([x, y], [width, height])
+}
+
+pub fn among(solids: impl IntoIterator<Item = SolidDef>) -> World {
+    let mut world = world();
+    solids.into_iter().for_each(|solid| _ = world.add_solid(solid).unwrap());
+    world
+}
+
+/// 16 px wide and 32 tall.
+pub fn add_swimmer(world: &mut World, at: [f32; 2], def: SwimmerDef) -> EntityId {
+    world.spawn(EntityDef::rect(at, [16.0, 32.0]).density(1.0).swimmer(def)).unwrap()
+}
+
+pub fn steer(world: &mut World, swimmer: EntityId, input: SwimInput, seconds: f32) -> Vec<Event> {
+    world.edit(swimmer, EntityEdit::Steer(input)).unwrap();
+    run(world, seconds)
+}
+
+/// One of each kind that meets solids in its own way, all 16 px across.
+pub fn each_kind(at: [f32; 2]) -> [EntityDef; 5] {
+    let (cube, ball) = (cube(at, 16.0, 0.5), EntityDef::circle(at, 8.0));
+    [
+        cube.clone(),
+        ball.clone(),
+        cube.clone().rotates(true),
+        ball.rotates(true),
+        cube.swimmer(SwimmerDef::default()),
+    ]
+}

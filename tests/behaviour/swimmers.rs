@@ -1,21 +1,9 @@
 //! Wading, swimming and breath.
 
 use millpond::SwimState::{self, Diving, Dry, Swimming, Wading};
-use millpond::{
-    EntityDef, EntityEdit, EntityId, Event, EventKind, PoolDef, SolidDef, SwimInput, SwimmerDef,
-    World,
-};
+use millpond::{EntityEdit, Event, EventKind, PoolDef, SolidDef, SwimInput, SwimmerDef, World};
 
 use crate::support::*;
-
-fn add_swimmer(world: &mut World, at: [f32; 2], def: SwimmerDef) -> EntityId {
-    world.spawn(EntityDef::rect(at, [16.0, 32.0]).density(1.0).swimmer(def)).unwrap()
-}
-
-fn steer(world: &mut World, swimmer: EntityId, input: SwimInput, seconds: f32) -> Vec<Event> {
-    world.edit(swimmer, EntityEdit::Steer(input)).unwrap();
-    run(world, seconds)
-}
 
 fn states(events: &[Event]) -> Vec<SwimState> {
     let state = |event: &Event| match event.kind {
@@ -65,7 +53,7 @@ fn a_swimmer_wades_in_swims_across_and_jumps_out() {
     for (left, top, width) in [(-200.0, 96.0, 200.0), (0.0, 110.0, 100.0), (400.0, 90.0, 900.0)] {
         world.add_solid(SolidDef::rect([left, top], [width, 200.0])).unwrap();
     }
-    let swimmer = add_swimmer(&mut world, [-50.0, 80.0], SwimmerDef::default());
+    let swimmer = add_swimmer(&mut world, [-50.0, 80.0], SwimmerDef::default().climb_height(0.0));
     let right = SwimInput::toward([1.0, 0.0]);
     let across = states(&steer(&mut world, swimmer, right, 7.0));
     assert_eq!(
@@ -131,5 +119,31 @@ fn it_is_grounded_until_it_jumps() {
     for (jump, seconds, grounded) in [(false, 1.0, true), (true, 0.2, false)] {
         steer(&mut world, hero, SwimInput::default().jump(jump), seconds);
         assert_eq!(world.entity(hero).unwrap().is_grounded(), Some(grounded));
+    }
+}
+
+#[test]
+fn a_jump_is_lower_when_its_key_is_let_go() {
+    let height = |held: f32| {
+        let mut world = among([block([-50.0, 16.0, 100.0, 10.0])]);
+        let (hero, mut top) = (add_swimmer(&mut world, [0.0; 2], SwimmerDef::default()), 0.0_f32);
+        run(&mut world, 0.1);
+        steer(&mut world, hero, SwimInput::default().jump(true), held);
+        world.edit(hero, EntityEdit::Steer(SwimInput::default())).unwrap();
+        watch(&mut world, 1.0, |world| top = top.max(-position(world, hero)[1]));
+        top
+    };
+    assert_near!(height(0.65), 260.0 * 260.0 / 800.0, 3.0);
+    assert!((20.0..45.0).contains(&height(0.1)), "{}", height(0.1));
+}
+
+#[test]
+fn a_swimmer_climbs_a_low_bank_and_no_high_one() {
+    for (bank, gets_out) in [(0.0, true), (8.0, true), (19.0, true), (26.0, false)] {
+        let mut world = among([block([200.0, SURFACE - bank, 900.0, 300.0])]);
+        world.add_pool(PoolDef::rect([0.0, SURFACE], [200.0, 200.0])).unwrap();
+        let hero = add_swimmer(&mut world, [150.0, SURFACE + 9.0], SwimmerDef::default());
+        steer(&mut world, hero, SwimInput::toward([1.0, 0.0]), 3.0);
+        assert_eq!(position(&world, hero)[0] > 220.0, gets_out, "a bank of {bank} px");
     }
 }

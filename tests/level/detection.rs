@@ -48,7 +48,6 @@ fn a_name_means_a_liquid_when_the_rest_is_filler() {
                 "Game::Water",
                 "deep_water-zone",
                 "Waters",
-                "WaterFall",
                 "water tiles 3",
                 "Fluid",
             ][..],
@@ -106,7 +105,7 @@ fn a_plain_liquid_looks_for_its_kind_and_else_warns() {
     ] {
         let map = square(r#"class="Liquid""#, &[property]);
         assert_eq!(liquid_in(&map), liquid);
-        assert_eq!(load(map).warnings().len(), warnings);
+        assert_eq!(load(map).warnings().len(), warnings + 1, "one is for the lack of solids");
     }
 }
 
@@ -127,17 +126,14 @@ fn background_layers_are_skipped() {
 }
 
 #[test]
-fn solids_come_from_the_first_tier_that_has_any() {
-    let tiers = [
+fn solids_that_are_marked_in_several_ways_all_count() {
+    let ways = [
         layer("Art", &["#"]),
-        layer("Collisions", &["HH"]),
-        layer("Terrain", &["HHH"]),
-        layer("Platforms", &["HHHH"]),
+        layer("Collisions", &[".H"]),
+        layer("Terrain", &["..H"]),
+        layer("Platforms", &["...H"]),
     ];
-    for first in 0..tiers.len() {
-        let map = tmx(&(layer("Walls", &["."]) + &tiers[first..].concat()));
-        assert_eq!(solid_area(&map, &LoadOptions::default()), 256.0 * (first + 1) as f64);
-    }
+    assert_eq!(solid_area(&tmx(&ways.concat()), &LoadOptions::default()), 4.0 * 256.0);
     assert_eq!(solid_area(&square(r#"type="Wall""#, &[]), &LoadOptions::default()), 100.0);
 }
 
@@ -209,7 +205,7 @@ fn the_flag_of_each_finding_reverses_it() {
     let layers = [
         layer("Tiles", &["#~"]),
         layer("Sea floor", &["..HH"]),
-        layer("Platforms", &["....HHH"]),
+        layer("Wall extras", &["....HHH"]),
         layer("BG", &[".......^"]),
     ];
     let map = tmx(&layers.concat());
@@ -226,8 +222,7 @@ fn the_flag_of_each_finding_reverses_it() {
         Vec::from_iter(results),
         [
             (Outcome::Liquid, [0.0, 1.0]),
-            // With the first tier gone, the platforms are solid.
-            (Outcome::Solid, [1.0, 3.0]),
+            (Outcome::Solid, [1.0, 0.0]),
             (Outcome::NearlyLiquid, [2.0, 1.0]),
             (Outcome::NearlyLiquid, [3.0, 1.0]),
             (Outcome::NearlySolid, [1.0, 4.0]),
@@ -249,10 +244,8 @@ fn properties_named_like_scene_keys_tune_the_liquid() {
     for line in ["tension = 0.05", "dampening = 0.1", "spread = 0.125", "flow = [40, -2]"] {
         assert!(tuned.contains(line), "{line} is not in {tuned}");
     }
-    assert_refused(
-        square(r#"type="water""#, &[("spread", "0.9")]),
-        &["spread 0.9 is unstable", "at most"],
-    );
+    let unstable = load(square(r#"type="water""#, &[("spread", "0.9")]));
+    assert!(unstable.warnings()[0].cause().contains("spread 0.9 is unstable"));
     let foreign = load(square(r#"type="water""#, &[("spread", "wide")]));
     assert!(foreign.warnings()[0].cause().contains("`wide`"));
 }

@@ -150,7 +150,7 @@ fn references_are_found_in_any_case_and_with_backslashes() {
         let world = level.to_world().unwrap();
         assert_eq!(liquid_at(&world, [8.0, 8.0]), Some(liquid));
         assert_eq!(liquid_at(&world, [24.0, 8.0]), Some("lava"));
-        assert_eq!(level.warnings(), []);
+        assert!(matches!(level.warnings(), [only] if only.cause().contains("no solids")));
     }
 }
 
@@ -163,7 +163,7 @@ fn a_missing_tileset_or_template_is_a_warning() {
     assert_fills(&level, [0.0, 0.0, 32.0, 16.0]);
     let causes: Vec<_> = level.warnings().iter().map(|warning| warning.cause()).collect();
     assert!(
-        matches!(causes[..], [a, b] if a.contains("gone.tsx") && b.contains("gone.tx")),
+        matches!(causes[..], [a, b, c] if a.contains("gone.tsx") && b.contains("gone.tx") && c.contains("no solids")),
         "{causes:?}"
     );
 }

@@ -2,11 +2,7 @@
 //!
 //! A scene's inputs depend only on the world's state, so it can be resumed from any save.
 
-use millpond::{
-    EntityDef, EntityEdit, EntityId, Footprint, ForceDef, Frame, LinkDef, LiquidDef, LiquidId,
-    Part, Placement, PoolDef, PoolId, PoolSettings, Pose, RegionDef, Result, RippleDef, SolidDef,
-    SourceDef, Swell, SwimInput, SwimmerDef, WaveMakerDef, World, WorldDef,
-};
+use millpond::*;
 
 /// Something to put in a world, and the inputs to give it before each step.
 struct Act {
@@ -25,12 +21,13 @@ pub struct Scene {
 pub const EVERYTHING: Scene =
     Scene { name: "everything", tick_rate: 60, ticks: 600, acts: &[PITS, HARBOUR, WATERWORKS] };
 
-pub const SCENES: [Scene; 5] = [
+pub const SCENES: [Scene; 6] = [
     EVERYTHING,
     // Long enough for things to fall asleep.
     Scene { name: "pits", tick_rate: 30, ticks: 1800, acts: &[PITS] },
     Scene { name: "harbour", tick_rate: 128, ticks: 900, acts: &[HARBOUR] },
     Scene { name: "waterworks", tick_rate: 50, ticks: 900, acts: &[WATERWORKS] },
+    Scene { name: "shore", tick_rate: 60, ticks: 600, acts: &[SHORE] },
     // Large enough to be spread over threads.
     Scene { name: "crowd", tick_rate: 60, ticks: 90, acts: &[CROWD] },
 ];
@@ -206,6 +203,33 @@ fn play_waterworks(world: &mut World) -> Result<()> {
         (500, Some(hatch), _) => world.remove_link(hatch),
         _ => Ok(()),
     }
+}
+
+/// A beach, a pier, a lift and a press, with one of each kind of body and a scheduled walk.
+const SHORE: Act = Act { build: build_shore, play: |_| Ok(()) };
+
+fn build_shore(world: &mut World) -> Result<()> {
+    let solids = [
+        SolidDef::polygon([[0.0, 0.0], [300.0, 170.0], [0.0, 170.0]]),
+        SolidDef::rect([-200.0, 0.0], [200.0, 170.0]),
+        SolidDef::rect([0.0, 170.0], [600.0, 16.0]),
+        SolidDef::rect([300.0, 50.0], [90.0, 4.0]).one_way(true),
+        SolidDef::rect([450.0, 20.0], [60.0, 8.0]).velocity([5.0, 45.0]).travel(90.0),
+        SolidDef::rect([-190.0, -70.0], [50.0, 30.0]).velocity([0.0, 30.0]).travel(38.0),
+    ];
+    let shore = RegionDef::new().solids(solids).pool(PoolDef::rect([0.0, 70.0], [600.0, 100.0]));
+    world.add_region(&shore.fall([560.0, 0.0], [16.0, 80.0], LiquidId::WATER))?;
+    for at in [-165.0, 30.0, 340.0, 480.0].map(|x| [x, -20.0]) {
+        for def in [EntityDef::rect(at, [14.0, 12.0]), EntityDef::circle(at, 7.0)] {
+            world.spawn(def.clone().rotates(true))?;
+            world.spawn(def.density(1.5))?;
+        }
+    }
+    let walker = world
+        .spawn(EntityDef::rect([-40.0, -20.0], [14.0, 30.0]).swimmer(SwimmerDef::default()))?;
+    [(10, 1.0), (260, -1.0)].into_iter().try_for_each(|(tick, way)| {
+        world.schedule(tick, Edit::Entity(walker, EntityEdit::Steer(SwimInput::toward([way, 0.0]))))
+    })
 }
 
 /// Thousands of entities, on pools of many blocks of columns.

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::support::*;
 
 /// The exit code, and standard error.
-fn render(folder: &Path, arguments: &str) -> (i32, String) {
+pub fn render(folder: &Path, arguments: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_millpond"));
     let output =
         command.current_dir(folder).arg("render").args(arguments.split(' ')).output().unwrap();

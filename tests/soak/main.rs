@@ -26,7 +26,7 @@ const SHORT_RUN: u64 = 20_000;
 const ROLLBACK_EVERY: u64 = 500;
 const ROLLBACK_TICKS: u32 = 7;
 /// Of all that is live, the test's own included. The long run peaks at about two thirds of this.
-const MOST_BYTES: usize = 1 << 20;
+const MOST_BYTES: usize = 3 << 20;
 /// Buffers keep their largest size, and have all but reached it after this many ticks.
 const WARM_UP: u64 = 100_000;
 

@@ -2,6 +2,7 @@
 //! is bounded, but names and places are ever new, so that whatever is left behind adds up.
 
 use fastrand::Rng;
+use millpond::Edit;
 use millpond::*;
 
 use crate::level::{CAVE, WIDTH};
@@ -130,6 +131,7 @@ impl Script {
             5 => EntityEdit::Layers(self.rng.u32(..4)),
             6 if turns => EntityEdit::AngularDrag(self.between(0.0, 9.0)),
             7 if turns => EntityEdit::Turn { angle: self.rng.f32(), spin: self.between(-9.0, 9.0) },
+            6 => EntityEdit::DropThrough(self.rng.bool()),
             _ => EntityEdit::UserData(self.rng.u64(..)),
         };
         world.edit(entity.id(), edit)
@@ -284,7 +286,19 @@ impl Script {
                 if let Some((id, _)) = self.one_too_many(near.skip(self.own.solids), MOST_GUESTS) {
                     world.remove_solid(id)?;
                 }
-                world.add_solid(SolidDef::rect(point, [width, 9.0])).map(drop)
+                let [x, y] = point;
+                let shapes = [
+                    SolidDef::rect(point, [width, 9.0]),
+                    SolidDef::polygon([point, [x + width, y + 30.0], [x, y + 40.0]]),
+                ];
+                let id = world.add_solid(
+                    shapes[self.rng.usize(..2)]
+                        .one_way(self.rng.bool())
+                        .travel(self.rng.bool().then_some(90.0)),
+                )?;
+                let sets_off =
+                    world.solid(id)?.travel.map(|_| Edit::SolidVelocity(id, self.vector(90.0)));
+                sets_off.map_or(Ok(()), |edit| world.schedule(world.tick() + 20, edit))
             }
         }
     }

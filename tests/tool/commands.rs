@@ -95,7 +95,7 @@ fn a_budget_names_the_costliest_pool_and_sets_the_exit_status() {
         (&false.into(), &"east".into())
     );
     let csv = std::fs::read_to_string(folder.path().join("ticks.csv")).unwrap();
-    assert!(csv.starts_with("tick,total_ms,hydraulics_ms,") && csv.lines().count() == 10);
+    assert!(csv.starts_with("tick,total_ms,solids_ms,hydraulics_ms,") && csv.lines().count() == 10);
 
     let output = millpond(&folder, "stress two.toml --ticks 9 --budget-ms 1e-9 --json");
     let over: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -198,4 +198,20 @@ fn render_frames_the_whole_level_but_not_what_is_far_away() {
 
     let floor = "[[solid]]\nx = -500000\ny = 300\nwidth = 1000000\nheight = 10\n";
     assert_eq!(camera(floor, "--out a.png"), camera("", "--out a.png"));
+}
+
+#[test]
+fn run_reports_probes_and_the_ledger() {
+    let folder = folder();
+    let report = json(&folder, "run vat.toml --ticks 1 --probe 9,200 --probe -8,200 --probe 9,0");
+    let found = |probe: &serde_json::Value| {
+        serde_json::json!([probe["solid"], probe["liquid"], probe["surface"]])
+    };
+    let probes =
+        serde_json::Value::from_iter(report["probes"].as_array().unwrap().iter().map(found));
+    assert_eq!(probes.to_string(), r#"[[false,"acid",100.0],[true,null,null],[false,null,100.0]]"#);
+    assert_eq!(
+        report["ledger"].to_string(),
+        r#"{"added":90000.0,"falling":0.0,"held":90000.0,"removed":0.0}"#
+    );
 }

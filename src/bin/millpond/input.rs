@@ -92,7 +92,7 @@ pub fn warn(warnings: &[LevelError]) {
 }
 
 pub fn point(text: &str) -> Result<[f32; 2], String> {
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    let number = |text: &str| text.trim().parse().ok();
     let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
     point.ok_or("write two numbers, such as 480,270".into())
 }

@@ -21,6 +21,8 @@ const NEAR: f32 = 2.0;
 const NEAR_SECONDS: f32 = 0.1;
 /// A box with slots reaches no farther than this many px, and as far as the body goes in a second.
 const SLOTTED_REACH: f32 = 24.0;
+/// A body that falls faster than this many px/s is given the slope under it at once.
+const FALLING: f32 = 5.0;
 /// A wall ends this many px short of its solid's corners, which have laws of their own.
 const CORNER: f32 = 0.25;
 
@@ -108,6 +110,32 @@ impl GroundSearch {
         self.others.iter().any(|found| found.gap < Self::near(body))
     }
 
+    /// The slope that a body is on or falling to, if nothing else is near; and the part of `bounds` that
+    /// lies along its [`face`](Obstacle::face), clear of the rest.
+    pub fn find_face(&self, bounds: Rect, body: &Body) -> Option<(Obstacle, Rect)> {
+        let (motion, near) = (&body.motion, Self::near(body).at_most(SOON.y));
+        let faces = self.others.iter().filter(|found| {
+            found.slice.moved.is_none() && (found.gap < near || motion.velocity.y > FALLING)
+        });
+        let faces = faces.filter_map(|found| Some((found, found.room.face(self.body.half.x)?)));
+        let under = faces.filter(|(found, [left, right])| {
+            *left < motion.position.x
+                && motion.position.x < *right
+                && found.room.upper.gap(motion.position) > -NEAR
+        });
+        let (face, [left, right]) = under.min_by(|a, b| a.0.gap.total_cmp(&b.0.gap))?;
+
+        let mut bounds = bounds.intersection(Rect { left, right, ..bounds });
+        for outline in &self.outlines {
+            bounds = cut(bounds, outline.grown(Xy::both(INSET)), motion)?;
+        }
+        for found in self.others.iter().filter(|&found| !std::ptr::eq(found, face)) {
+            bounds = cut_clear(bounds, &found.room, motion)?;
+        }
+        let has_room = bounds.encloses(self.centre.grown(Xy::both(NEAR)));
+        (has_room && face.room.gap(bounds) < 0.0).then_some((face.room, bounds))
+    }
+
     /// The part of `bounds` that is clear of every solid, unless the body is inside the outline of one.
     pub fn keep_clear(&mut self, mut bounds: Rect, body: &Body) -> Option<Rect> {
         let centre = body.motion.position;
@@ -185,10 +213,13 @@ impl GroundSearch {
                 *bounds = bounds.intersection(strip);
             }
         }
-        std::array::from_fn(|side| {
+        let walls = std::array::from_fn(|side| {
             let spans = |solid: Rect| bounds.intersection(alongside(solid, side)) == *bounds;
             self.outlines.iter().any(|&solid| lies_on(*bounds, solid, side) && spans(solid))
-        })
+        });
+        // A ball that is just over a corner can bear on it, even on its way up.
+        bounds.bottom -= INSET.only(self.body.round && !walls[3]);
+        walls
     }
 
     /// Whether a ball is at a corner of a rectangle, and on no side of another.

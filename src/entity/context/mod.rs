@@ -15,7 +15,7 @@ mod slab;
 
 pub(crate) use environment::{Environment, TimeStep};
 pub(crate) use gathered::Gathered;
-pub(crate) use obstacle::{Bumper, Drift, Obstacle, Obstacles, Plane};
+pub(crate) use obstacle::{Bumper, Drift, Face, Obstacle, Obstacles, Plane};
 pub(crate) use overlap::{OverlappingPools, PoolOverlap};
 pub(crate) use search::{
     Context, ContextSearch, FlowKind, MOST_SLABS, SlabSlot, searched, widest_box, with_search,

@@ -1,6 +1,7 @@
 //! A slice of a solid, as a body's centre meets it: grown by the body's shape.
 
 use crate::base::math::{IRect, Origin, Rect, Trapezoid, UNITS, Xy, to_px};
+use crate::base::simd::zeroed;
 use crate::base::simd::{IntLanes, Lanes, Record};
 use crate::terrain::{NO_SOLID, Slice, Terrain};
 
@@ -60,6 +61,32 @@ impl<L: Lanes> Drift<L> {
 pub(crate) trait Obstacles<L: Lanes> {
     fn count(&self) -> usize;
     fn get(&self, slot: usize) -> (Obstacle<L>, Drift<L>);
+
+    /// The only one, if nothing but the middle of its upper plane can be met.
+    #[inline(always)]
+    fn face(&self) -> Option<&Obstacle<L>> {
+        None
+    }
+}
+
+/// See [`Obstacle::face`].
+pub(crate) struct Face<L: Lanes>(pub Obstacle<L>);
+
+impl<L: Lanes> Obstacles<L> for Face<L> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn get(&self, _: usize) -> (Obstacle<L>, Drift<L>) {
+        (self.0, zeroed(self.0.friction))
+    }
+
+    #[inline(always)]
+    fn face(&self) -> Option<&Obstacle<L>> {
+        Some(&self.0)
+    }
 }
 
 impl Obstacles<f32> for [(Obstacle, Drift)] {
@@ -185,5 +212,18 @@ impl Obstacle {
     pub fn gap(&self, rect: Rect) -> f32 {
         let beyond = |plane: Plane| plane.gap(rect.middle()) - plane.normal.abs().dot(rect.half());
         self.bounds.gap(rect).at_least(beyond(self.upper)).at_least(beyond(self.lower))
+    }
+
+    /// The xs between which a body of this `half` width meets only a plain slope, well clear of its ends.
+    pub fn face(&self, half: f32) -> Option<[f32; 2]> {
+        let Plane { normal, offset } = self.upper;
+        let margin = half + 1.0 - normal.y / normal.x.abs().at_least(1e-3);
+        let ends = [self.sides.x + margin, self.sides.y - margin];
+        let is_clear = |x: f32| {
+            let point = Xy::new(x, (offset - normal.x * x) / normal.y);
+            self.bounds.gap(Rect::at(point)).at_least(self.lower.gap(point)) < -0.5
+        };
+        let is_plain = self.one_way == 0.0 && self.mover.to_bits() == 0 && normal.y < -0.1;
+        (is_plain && ends.into_iter().all(is_clear)).then_some(ends)
     }
 }

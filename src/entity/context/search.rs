@@ -68,6 +68,8 @@ pub(crate) struct Context {
     pub walls: [bool; 4],
     /// The solids in the box, if it has no walls.
     pub obstacles: Vec<Obstacle>,
+    /// Whether there is one of those, and the box lies along its [`face`](Obstacle::face).
+    pub is_on_a_face: bool,
     /// A hull's box has no walls, and may have solids in it.
     pub has_solids: bool,
     pub overlap: PoolOverlap,
@@ -123,7 +125,7 @@ impl ContextSearch {
         let is_spanned = entity.hull.is_none() && self.keep_spanned(body);
         self.context.overhangs = !is_spanned && self.keep_overhanging(entity, fluid);
         self.context.is_spanned = is_spanned || self.context.overhangs;
-        if entity.hull.is_none() {
+        if entity.hull.is_none() && !self.context.is_on_a_face {
             self.context.walls =
                 self.ground.find_walls(&mut self.context.bounds, body.motion.position);
         }
@@ -157,6 +159,13 @@ impl ContextSearch {
     fn keep_clear_of_solids(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
         let (Self { context, ground, .. }, body) = (self, &entity.body);
         (!entity.tags.is_crushed).then(|| context.obstacles.clear())?;
+        let face = entity.hull.is_none().then(|| ground.find_face(context.bounds, body)).flatten();
+        context.is_on_a_face = face.is_some();
+        if let Some((face, bounds)) = face {
+            context.obstacles.push(face);
+            (context.bounds, context.has_solids) = (bounds, false);
+            return Some(());
+        }
         let needs_slots = entity.hull.is_none()
             && (ground.needs_slots(body) || ground.is_on_a_corner(body.motion.position));
         let clear = (!needs_slots).then(|| ground.keep_clear(context.bounds, body)).flatten();
@@ -167,6 +176,7 @@ impl ContextSearch {
             }
             _ => clear.unwrap_or(context.bounds),
         };
+
         Some(())
     }
 

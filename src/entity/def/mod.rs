@@ -29,7 +29,7 @@ pub enum EntityShape {
         /// Its width and height, in px.
         size: [f32; 2],
     },
-    /// A disc around its position. Unless it rotates, solids stop it at the square around it.
+    /// A disc around its position.
     #[non_exhaustive]
     Circle {
         /// In px.

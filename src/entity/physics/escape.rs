@@ -98,7 +98,9 @@ fn nearest_free(outlines: &[Obstacle], start: Xy, within: Rect) -> Option<Xy> {
 /// Goes along an axis, the `way` given, out of each outline that `at` is in, until it is in none.
 fn hop(outlines: &[Obstacle], mut at: Xy, way: Xy) -> Xy {
     loop {
-        let holding = outlines.iter().filter(|solid| solid.gap(Rect::at(at)) < 0.0);
+        let holding = outlines
+            .iter()
+            .filter(|solid| solid.bounds.surrounds(at) && solid.gap(Rect::at(at)) < 0.0);
         // The farthest exit, so that the order of the outlines does not show.
         let exits = holding.map(|solid| exit(solid, at, way)).filter(|&exit| exit != at);
         match exits.reduce(|a, b| if b.dot(way) > a.dot(way) { b } else { a }) {

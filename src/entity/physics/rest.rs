@@ -28,8 +28,14 @@ pub(crate) fn is_undisturbed(
         let pool = around.piece(slab).pool;
         let swell_reaches = fluid.sea(pool).is_some()
             && slab.is_within_reach(body, fluid.pools.table[pool].crest());
+        // Past the ends of the surface, on a bank, a body reads the last column.
+        let (fill, span) = (fluid.pools.fill(pool), fluid.pools.surface_span(pool));
         let ripples_reach = slab.is_within_reach(body, RIPPLE_HEIGHT)
-            && !fluid.ripples.is_calm(&fluid.pools.fill(pool).run, area.left, area.right);
+            && !fluid.ripples.is_calm(
+                &fill.run,
+                area.left.min(span.right),
+                area.right.max(span.left),
+            );
         !swell_reaches && !ripples_reach
     })
 }

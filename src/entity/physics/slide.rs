@@ -20,6 +20,8 @@ const WALKABLE: f32 = 0.64;
 const STEEPEST_WALK: f32 = 1.25;
 /// Two planes whose normals' cross product is less than this jam a body, and do not squeeze it out.
 const LEAST_WEDGE: f32 = 0.2;
+/// The same for the two sides of a valley, which may be much nearer to level.
+const LEAST_VALLEY: f32 = 0.02;
 const MOST_BUMPS: usize = 4;
 
 /// Within the speed limit, and zero rather than on its way to subnormal.
@@ -113,6 +115,7 @@ pub(crate) fn slide<L: Lanes>(
     let mut way = Way {
         path: Path { from, to: from + velocity.scaled(dt), early: [begun, ended] },
         velocity,
+        unturned: from,
         last: Hit::none(zero),
         ground: Hit::none(zero),
         walks,
@@ -159,6 +162,8 @@ pub(super) fn is_walkable<L: Lanes>(normal: Xy<L>) -> L::Mask {
 struct Way<L: Lanes> {
     path: Path<L>,
     velocity: Xy<L>,
+    /// Where the path ended before its last turn.
+    unturned: Xy<L>,
     /// What turned it last, and the last of those that it can stand on.
     last: Hit<L>,
     ground: Hit<L>,
@@ -187,6 +192,7 @@ impl<L: Lanes> Way<L> {
         let mut velocity =
             self.velocity - push * (self.velocity - hit.velocity).dot(normal).at_most(zero);
         velocity.y = L::select(is_ground & zero.mask(self.walks), hit.velocity.y, velocity.y);
+        self.unturned = Xy::choose(lanes, self.path.to, self.unturned);
         self.path.to = Xy::choose(lanes, to, self.path.to);
         self.velocity = Xy::choose(lanes, velocity, self.velocity);
         self.last = Hit::choose(lanes, *hit, self.last);
@@ -200,17 +206,25 @@ impl<L: Lanes> Way<L> {
             (self.path, self.last, hit.time.splat(0.0));
         self.path.from = Xy::choose(lanes, from + (to - from) * hit.time, from);
         self.path.early[0] = L::select(lanes, now + (end - now) * hit.time, now);
+        let (first, second) = (last.plane.normal, hit.plane.normal);
+        let wedge = first.cross(second);
+        // Turned by one side of a valley and then the other, a body would rock there for ever.
+        let is_valley = (first.x * second.x).less(zero)
+            & zero.splat(LEAST_VALLEY).less(wedge.abs())
+            & zero.mask(!self.walks);
+        let settles = is_valley
+            & last.plane.gap(self.unturned - second * hit.plane.gap(self.unturned)).less(zero);
         self.turn(hit, lanes);
         let is_cornered =
-            lanes & last.is_some() & last.plane.gap(self.path.to).less(zero - ROUNDING);
+            lanes & last.is_some() & (settles | last.plane.gap(self.path.to).less(zero - ROUNDING));
         if !L::any(is_cornered) {
             return is_cornered;
         }
         // It ends where the two planes cross, and moves as that point does.
-        let (first, second) = (last.plane.normal, hit.plane.normal);
-        let wedge = first.cross(second);
+
         let crossing = |a: L, b: L| (first.perp() * b - second.perp() * a) * wedge.inverse();
-        let is_wide = zero.splat(LEAST_WEDGE).less(wedge.abs());
+        let is_wide = zero.splat(LEAST_WEDGE).less(wedge.abs())
+            | settles & (first.y * second.y).is_positive();
         let moves = crossing(last.velocity.dot(first), hit.velocity.dot(second));
         self.path.to = Xy::choose(
             is_cornered & is_wide,

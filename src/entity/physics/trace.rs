@@ -75,6 +75,9 @@ impl<L: Lanes> Tracer<L> {
         path: &Path<L>,
         floors_only: bool,
     ) -> (Hit<L>, L::Mask) {
+        if let Some(face) = obstacles.face() {
+            return self.hit_face(face, path);
+        }
         let zero = self.lip.splat(0.0);
         let (mut first, mut is_buried) = (Hit::none(zero), zero.mask(false));
         for slot in 0..obstacles.count() {
@@ -98,6 +101,17 @@ impl<L: Lanes> Tracer<L> {
             first = Hit::choose(hit.is_some() & is_sooner & !(is_one_way & is_rising), hit, first);
         }
         (first, is_buried)
+    }
+
+    /// What [`hit`](Self::hit) comes to, where only the upper plane is near.
+    #[inline(always)]
+    fn hit_face(&self, face: &Obstacle<L>, path: &Path<L>) -> (Hit<L>, L::Mask) {
+        let (start, end, none) =
+            (face.upper.gap(path.from), face.upper.gap(path.to), Hit::none(self.lip.splat(0.0)));
+        let time = entry(start, end);
+        let is_near = (-self.lip).less(start + (end - start) * time);
+        let hit = Hit { time, plane: face.upper, friction: face.friction, ..none };
+        (Hit::choose(is_near & end.less(end.splat(-ROUNDING)), hit, none), !is_near)
     }
 
     /// Also says whether the way begins deep inside.
@@ -125,8 +139,7 @@ impl<L: Lanes> Tracer<L> {
         ];
         let mut time = zero;
         for &(_, start, end) in &sides {
-            time =
-                time.at_least((start / (start - end)).only(start.is_positive() & end.less(zero)));
+            time = time.at_least(entry(start, end));
         }
         let (mut plane, mut least, mut near) = (zeroed::<L, Plane<L>>(zero), zero - 1e9, zero);
         for &(side, start, end) in &sides {
@@ -194,6 +207,12 @@ impl<L: Lanes> Tracer<L> {
             is_deep,
         )
     }
+}
+
+/// The share of a way at which it crosses a plane inwards, given its gaps; or zero if it does not.
+#[inline(always)]
+fn entry<L: Lanes>(start: L, end: L) -> L {
+    (start / (start - end)).only(start.is_positive() & end.less(end.splat(0.0)))
 }
 
 /// The corner of a slice that is nearest to `point`, and whether it is nearer than any edge is.

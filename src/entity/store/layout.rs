@@ -116,6 +116,7 @@ pub(crate) struct Class {
     pub flow_kind: FlowKind,
     pub overlap: PoolOverlap,
     pub is_spanned: bool,
+    pub is_on_a_face: bool,
 }
 
 impl Class {
@@ -131,6 +132,7 @@ impl Class {
             flow_kind,
             overlap,
             is_spanned,
+            is_on_a_face,
             ..
         }) = context
         else {
@@ -141,13 +143,28 @@ impl Class {
         let [slabs, flow_fields] =
             [room_for(slabs.len().max(1)).min(MOST_SLABS as u8), room_for(flow_fields)];
         let obstacles = room_for(obstacles.len());
-        Self { column_group, kind, slabs, flow_fields, obstacles, flow_kind, overlap, is_spanned }
+        Self {
+            column_group,
+            kind,
+            slabs,
+            flow_fields,
+            obstacles,
+            flow_kind,
+            overlap,
+            is_spanned,
+            is_on_a_face,
+        }
     }
 
     /// Whether its rows are crates or balls with nothing near but one still slab that spans them.
     pub fn is_plain(&self) -> bool {
         let kind = Kind { has_coupling: self.kind.has_coupling, ..Kind::default() };
         *self == Self { overlap: self.overlap, ..Self::awake(kind, None, self.column_group) }
+    }
+
+    /// The same, but for one slope.
+    pub fn is_plain_on_a_face(&self) -> bool {
+        self.is_on_a_face && Self { obstacles: 0, is_on_a_face: false, ..*self }.is_plain()
     }
 
     pub fn is_asleep(&self) -> bool {

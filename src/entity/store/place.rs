@@ -126,7 +126,14 @@ impl Entities {
             return open;
         }
         let found = self.buckets.iter().position(|bucket| bucket.len() > 0 && fits(bucket));
-        let found = found.or_else(|| self.buckets.iter().position(|bucket| bucket.len() == 0));
+        // A bucket keeps its memory, so one that has held wide rows is saved for wide rows.
+        let found = found.or_else(|| {
+            let (fields, empty) = (
+                Layout::new(class).fields,
+                self.buckets.iter().enumerate().filter(|(_, bucket)| bucket.len() == 0),
+            );
+            empty.min_by_key(|(_, bucket)| bucket.layout.fields.abs_diff(fields)).map(|(at, _)| at)
+        });
         let open = found.unwrap_or(self.buckets.len());
         if open == self.buckets.len() {
             self.buckets.push(Bucket::default());

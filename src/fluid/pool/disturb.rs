@@ -40,6 +40,10 @@ impl Pools {
         // Heights are blended from one column to the next, so a block reaches a column farther.
         let column = (UNITS / fill.run.per_px).clamp(1.0, UNITS * limits::EXTENT) as i32;
         let (y, height) = ((fill.level * f64::from(UNITS)) as i32, to_units(limits::RIPPLE_HEIGHT));
+        let (span, shape) = (self.surface_span(owner), &self.table[owner].shape);
+        let left = if shape.rooms.is_some() && left <= span.left { shape.outer.left } else { left };
+        let right =
+            if shape.rooms.is_some() && span.right <= right { shape.outer.right } else { right };
         IRect { left: left - column, top: y - height, right: right + column, bottom: y + height }
             .intersection(IRect::WORLD.grown(height))
     }

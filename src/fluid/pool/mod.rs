@@ -157,6 +157,11 @@ impl Pools {
         &self.fills[index as usize]
     }
 
+    /// The span that holds the pool's surface.
+    pub fn surface_span(&self, index: u32) -> IRect {
+        self.table[index].shape.spans[self.fill(index).span as usize].area
+    }
+
     /// Whether the pools and their columns outgrow a core's cache.
     pub fn is_large(&self) -> bool {
         self.columns > if cfg!(test) { 8000 } else { 100_000 }
@@ -243,12 +248,9 @@ impl Pools {
         let headroom = to_units(pool.crest() + 1.0);
         let (needed, all) =
             (pool.above_crests(self.fills[index as usize].level), pool.shape.top().top - headroom);
-        // Only a tall rectangle is held in part, so no floor or ledge is ever left out.
-        let top = if pool.shape.spans.len() > 1 || needed - all < INDEX_SLACK {
-            all
-        } else {
-            needed - slack
-        };
+        // Only a tall top span is held in part, so no floor or ledge is ever left out.
+        let needed = needed.min(pool.shape.top().bottom - 1);
+        let top = if needed - all < INDEX_SLACK { all } else { needed - slack };
         pool.indexed_top = top;
         pool.shape.slabs(headroom, |slab| {
             if slab.bottom > top {

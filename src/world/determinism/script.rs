@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use crate::world::Edit;
 use crate::*;
 
 const CAVE: [&str; 7] = [
@@ -68,6 +69,23 @@ impl Dice {
         [def.clone().rim(top), def.clone().ceiling(top), def][self.0.usize(..3)].clone()
     }
 
+    fn solid(&mut self) -> SolidDef {
+        let ([x, y], [width, rise]) =
+            (self.point(), [self.between(1.0, 150.0), self.between(-90.0, 90.0)]);
+        let def = match self.0.bool() {
+            true => SolidDef::rect([x, y], [width, 9.0]),
+            false => {
+                SolidDef::polygon([[x, y], [x + width, y + rise], [x + 0.4 * width, y + 99.0]])
+            }
+        };
+        let def = def.one_way(self.one_in(4)).friction([0.5, 0.5, 0.1][self.0.usize(..3)]);
+        if self.one_in(3) {
+            def.velocity(self.vector(90.0)).travel(self.0.bool().then_some(70.0))
+        } else {
+            def
+        }
+    }
+
     fn entity(&mut self) -> EntityDef {
         let (at, size) = (self.point(), [self.between(2.0, 40.0), self.between(2.0, 40.0)]);
         let def = match self.0.u8(..30) {
@@ -106,6 +124,7 @@ impl Dice {
             EntityEdit::Buoyancy(self.0.u8(..3).into()),
             EntityEdit::Layers(self.0.u32(..4)),
             EntityEdit::UserData(self.0.u64(..)),
+            EntityEdit::DropThrough(self.0.bool()),
             EntityEdit::Steer(SwimInput::toward(self.vector(1.0)).jump(self.0.bool())),
             EntityEdit::Swimmer(SwimmerDef::default().can_swim(self.0.bool())),
         ];
@@ -132,6 +151,10 @@ pub fn level(seed: u64) -> World {
     world.add_pool(PoolDef::ocean(600.0, 200.0).swell(Swell::new(9.0, 150.0))).unwrap();
     world.add_solid(SolidDef::rect([1750.0, 300.0], [600.0, 9.0])).unwrap();
     (0..3).for_each(|_| _ = world.add_pool(dice.pool()).unwrap());
+    (0..12).for_each(|_| _ = world.add_solid(dice.solid()).unwrap());
+    let shore = SolidDef::polygon([[1800.0, 200.0], [2100.0, 300.0], [1800.0, 300.0]]);
+    let bay = RegionDef::new().solids([shore]).pool(PoolDef::rect([1800.0, 230.0], [500.0, 70.0]));
+    world.add_region(&bay.fall([2200.0, 0.0], [16.0, 240.0], LiquidId::WATER)).unwrap();
     (0..150).for_each(|_| _ = world.spawn(dice.entity()));
     world
 }
@@ -173,9 +196,12 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
         4 => world.resize_pool(pool, [dice.between(9.0, 500.0), dice.between(9.0, 99.0)]),
         5 | 6 => world.set_pool_settings(pool, dice.settings()),
         7 | 8 => world.set_level(pool, dice.between(-600.0, 400.0), dice.0.u8(..2).into()),
-        9..12 => {
-            world.add_solid(SolidDef::rect(dice.point(), [dice.between(1.0, 99.0), 9.0])).map(drop)
-        }
+        9..12 => world.add_solid(dice.solid()).map(drop),
+        21 => world.set_solid(dice.pick(world.solids())?.0, dice.solid()),
+        22 => world.schedule(
+            world.tick() + 9,
+            Edit::SolidVelocity(dice.pick(world.solids())?.0, dice.vector(200.0)),
+        ),
         12 => world.remove_solid(dice.pick(world.solids())?.0),
         13..16 => world.splash(dice.point(), 30.0, 300.0).map(drop),
         16 => world

@@ -54,7 +54,7 @@ impl<'w> PoolRef<'w> {
 
     /// The left and right ends of its surface, in px. Parts of it may lie under a ceiling.
     pub fn surface_span(&self) -> [f32; 2] {
-        let span = self.pool.shape.spans[self.fill.span as usize].area;
+        let span = self.world.state.pools.surface_span(self.id.index());
         [to_px(span.left), to_px(span.right)]
     }
 

@@ -42,6 +42,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let threads = args.engine.start()?;
+    anyhow::ensure!(
+        args.probe.as_flattened().iter().all(|px| px.is_finite()),
+        "a --probe must be two finite numbers"
+    );
     if let Some(path) = &args.save {
         // A saved world may be carried on in place, but a level must not be lost to one.
         let carries_on = output::is_same_file(path, &args.path) && is_saved_world(path);

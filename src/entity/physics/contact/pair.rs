@@ -210,6 +210,13 @@ impl<'a> Pair<'a> {
             (!other.slice.one_way || self.solid.slice.one_way)
                 && other.velocity == self.solid.velocity
         };
+        let is_covered = |probe: Xy| solids.iter().any(|other| covers(other) && other.holds(probe));
+        // A corner is a true one only if all the ground near it lies behind its tangent.
+        if let Feature::Corner(_) = axis.feature {
+            return [-3.0, 3.0].iter().any(|way| {
+                is_covered(axis.anchor + axis.normal.perp() * (way * OVERLAP) + axis.normal * PROBE)
+            });
+        }
         solids.len() > 1
             && self.solid.edges().enumerate().any(|(side, ends @ [from, to])| {
                 let (share, normal) = (share_along(ends, point), outward(ends));
@@ -224,9 +231,9 @@ impl<'a> Pair<'a> {
                 let aside = (3.0 * OVERLAP / (to - from).length()).at_most(0.5);
                 is_left_by
                     && [share - aside, share + aside].into_iter().all(|share| {
-                        let probe =
-                            from + (to - from) * share.within(aside, 1.0 - aside) + normal * PROBE;
-                        solids.iter().any(|other| covers(other) && other.holds(probe))
+                        is_covered(
+                            from + (to - from) * share.within(aside, 1.0 - aside) + normal * PROBE,
+                        )
                     })
             })
     }

@@ -45,12 +45,12 @@ impl Quad {
         let [[top_left, bottom_left], [top_right, bottom_right]] =
             [left, right].map(|x| origin.span_of(slice.shape, x));
         let tops = if top_left.at_least(top_right) < window.top {
-            [window.top; 2]
+            [bottom_left, bottom_right].map(|y| y.at_most(window.top))
         } else {
             [top_left, top_right]
         };
         let bottoms = if bottom_left.at_most(bottom_right) > window.bottom {
-            [window.bottom; 2]
+            [top_left, top_right].map(|y| y.at_least(window.bottom))
         } else {
             [bottom_left, bottom_right]
         };
@@ -61,7 +61,7 @@ impl Quad {
             (corners[count], count) = (all[at], count + 1);
         }
         let bounds = Rect::spanning(all[0], all[2]).union(Rect::spanning(all[1], all[3]));
-        let is_there = count > 2 && left < right && tops[0] <= bottoms[0] && tops[1] <= bottoms[1];
+        let is_there = count > 2 && left < right;
         is_there.then_some(Self { corners, count, bounds, velocity, slice })
     }
 

@@ -98,6 +98,8 @@ pub(super) fn step(
     let left = &mut rows;
     if class.kind.parts > 0 {
         engine.run(hull::Hulls { bucket, inputs, contacts, tally, left });
+    } else if class.is_plain_on_a_face() {
+        engine.run(Uprights::<true, true, 1, true> { bucket, inputs, left });
     } else if !class.is_plain() {
         engine.run(Uprights::<false, true, MOST_SLABS> { bucket, inputs, left });
     } else if inputs.levels_move {

@@ -10,6 +10,7 @@ use super::watch::{Touch, TriggerWatch};
 use super::{Inputs, Rows};
 use crate::base::math::{Rect, Xy};
 use crate::base::simd::{Kernel, Lanes, zeroed};
+use crate::entity::context::Face;
 use crate::entity::context::{Surroundings, sample_points};
 use crate::entity::physics::buoyancy::upright_velocity;
 use crate::entity::physics::rest::{count_still, is_plainly_disturbed};
@@ -29,8 +30,14 @@ const VECTORS: usize = 8;
 
 /// With `PLAIN`, the rows are of a class that [`is_plain`](crate::entity::store::layout::Class::is_plain),
 /// and the code for all else is left out. So is that for moving liquid, without `FLOWS`. `SLABS` is
-/// the most that they can have.
-pub(super) struct Uprights<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize> {
+/// the most that they can have. With `FACE`, they are plain but for one slope.
+pub(super) struct Uprights<
+    'a,
+    const PLAIN: bool,
+    const FLOWS: bool,
+    const SLABS: usize,
+    const FACE: bool = false,
+> {
     pub bucket: &'a mut Bucket,
     pub inputs: &'a Inputs<'a>,
     pub left: &'a mut Rows,
@@ -74,8 +81,8 @@ impl<L: Lanes, const SLABS: usize> Progress<L, SLABS> {
     }
 }
 
-impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Kernel
-    for Uprights<'_, PLAIN, FLOWS, SLABS>
+impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool> Kernel
+    for Uprights<'_, PLAIN, FLOWS, SLABS, FACE>
 {
     type Output = ();
 
@@ -83,7 +90,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Kernel
     fn run<L: Lanes>(self, zero: L) {
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
-        let stages = Stages::<PLAIN, FLOWS, SLABS> { layout: &layout, inputs: &inputs };
+        let stages = Stages::<PLAIN, FLOWS, SLABS, FACE> { layout: &layout, inputs: &inputs };
         let (mut pages, mut progress) = (self.bucket.pages.all(), [Progress::new(zero); VECTORS]);
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
@@ -115,12 +122,14 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Kernel
     }
 }
 
-struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize> {
+struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool> {
     layout: &'a Layout,
     inputs: &'a Inputs<'a>,
 }
 
-impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN, FLOWS, SLABS> {
+impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
+    Stages<'_, PLAIN, FLOWS, SLABS, FACE>
+{
     #[inline(always)]
     fn has_swimmers(&self) -> bool {
         !PLAIN && self.layout.class.kind.is_swimmer
@@ -288,13 +297,15 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize> Stages<'_, PLAIN,
         let (body, bounds) = (rows.get::<Body<L>>(BODY), rows.get::<Rect<L>>(BOUNDS));
         let (way, round, dt) =
             ([body.motion.position, velocity], rows.has(flag::ROUND), self.inputs.step.dt);
-        if PLAIN || self.layout.class.obstacles == 0 {
+        if !FACE && (PLAIN || self.layout.class.obstacles == 0) {
             let (slid, target) = slide_in_box(bounds, way, (round, self.has_swimmers()), dt);
             return (slid, rows.keeps_within(target));
         }
         let sliding = (Tracer::new(body.half, round), self.has_swimmers());
-        let (slid, Passage { swept, was_buried, is_jammed }) =
-            slide(&self.around(rows), way, sliding, [dt, 0.0]);
+        let (slid, Passage { swept, was_buried, is_jammed }) = match FACE {
+            true => slide(&Face(rows.get(self.layout.obstacle(0))), way, sliding, [dt, 0.0]),
+            false => slide(&self.around(rows), way, sliding, [dt, 0.0]),
+        };
         let is_short = swept.half().extent().less(rows.zero.splat(0.5 * self.inputs.farthest_step));
         let may_be_crushed = is_jammed & rows.zero.mask(self.inputs.has_movers);
         (slid, bounds.encloses(swept) & is_short & !was_buried & !may_be_crushed)
