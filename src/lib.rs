@@ -73,13 +73,14 @@ pub use entity::def::{
     EntityDef, EntityEdit, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
 };
 pub use fluid::footprint::{Footprint, FootprintShape};
-pub use fluid::liquid::LiquidDef;
+pub use fluid::liquid::{LiquidDef, Reaction};
 pub use fluid::pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};
 pub use fluid::query::{LiquidPoint, SurfacePoint};
 pub use fluid::ripple::{Columns, RippleDef};
 pub use fluid::swell::Swell;
 pub use hydraulics::{
-    ForceDef, ForceMode, Ledger, LinkDef, Placement, SourceDef, SourceMode, Waterfall, WaveMakerDef,
+    ForceDef, ForceMode, Ledger, LinkDef, Placement, Sheet, SourceDef, SourceMode, Waterfall,
+    WaveMakerDef,
 };
 pub use terrain::SolidDef;
 pub use view::{ArtTile, MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};

@@ -55,6 +55,14 @@ impl IndexSet {
         self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
+    /// The least that is not under `index`.
+    pub fn first_from(&self, index: u32) -> Option<u32> {
+        let words = self.words.iter().zip(0..).skip(index as usize / 64);
+        words
+            .flat_map(|(&word, at)| set_bits(word).map(move |bit| 64 * at + bit))
+            .find(|&found| found >= index)
+    }
+
     /// Keeps the indices that `keep` picks, asking in order.
     pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
         for (word, at) in self.words.iter_mut().zip(0..) {

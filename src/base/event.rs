@@ -91,11 +91,42 @@ pub enum EventKind {
         /// The one that moves.
         solid: SolidId,
     },
+    /// Liquid has made a new pool.
+    Formed,
+    /// A pool has become one liquid with another. It may have been removed, and that have its liquid.
+    #[non_exhaustive]
+    Merged {
+        /// The pool that now has the surface.
+        with: PoolId,
+    },
+    /// A pool has parted from another, which may have been removed.
+    #[non_exhaustive]
+    Split {
+        /// The pool that it was one liquid with.
+        from: PoolId,
+    },
+    /// A pool that liquid made has emptied, and is removed.
+    DriedUp,
+    /// Another liquid has met a pool's, and they have reacted.
+    #[non_exhaustive]
+    Reacted {
+        /// The liquid that came.
+        with: LiquidId,
+    },
+    /// Liquid found a hollow, but the world has as many pools or columns as it may. The liquid has left
+    /// through the ledger. The event's pool means nothing.
+    PoolLimit,
 }
 codec!(enum EventKind {
     0 => Enter, 1 => Exit, 2 => Splash { speed, width }, 3 => Wake { speed },
     4 => Damage { amount, cause }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
     9 => Overflowed, 10 => Crushed { solid },
+11 => Formed,
+12 => Merged { with },
+13 => Split { from },
+14 => DriedUp,
+15 => Reacted { with },
+16 => PoolLimit,
 });
 
 impl EventKind {
@@ -113,6 +144,12 @@ impl EventKind {
             Self::Filled => "filled",
             Self::Overflowed => "overflowed",
             Self::Crushed { .. } => "crushed",
+            Self::Formed => "formed",
+            Self::Merged { .. } => "merged",
+            Self::Split { .. } => "split",
+            Self::DriedUp => "dried_up",
+            Self::Reacted { .. } => "reacted",
+            Self::PoolLimit => "pool_limit",
         }
     }
 }

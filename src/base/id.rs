@@ -62,6 +62,11 @@ ids!(
     ForceId "force", WaveMakerId "wave maker", LinkId "link", RoomId "room"
 );
 
+impl PoolId {
+    /// Stands where there is no pool. It is always stale.
+    pub(crate) const NONE: Self = Self { index: u32::MAX, generation: u32::MAX };
+}
+
 /// Names one of a world's liquids. Liquids are never removed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LiquidId {

@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use super::footprint::{Falloff, Footprint};
+use super::stream::Streams;
 use crate::base::codec::{Codec, require};
 use crate::base::error::each_within;
 use crate::base::grid::{Entries, Grid};
@@ -122,8 +123,9 @@ pub(crate) struct Flow {
     grid: Grid,
     /// By one more than a flow field's index. The first moves nothing.
     terms: Vec<FlowQuads>,
+    pub streams: Streams,
 }
-reusing_clone!(Flow { fields, grid, terms });
+reusing_clone!(Flow { fields, grid, terms, streams });
 
 impl Flow {
     /// Starts, changes or ends a flow field. Calls `changed` with each area where the velocity may now

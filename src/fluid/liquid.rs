@@ -1,7 +1,10 @@
 //! Kinds of liquid: the three built in, and a game's own.
 
+use crate::base::LiquidId;
 use crate::base::Result;
+use crate::base::codec::{Codec, Decoder};
 use crate::base::error::{ensure, in_range};
+use std::sync::Arc;
 
 /// What a liquid does and how it looks.
 #[derive(Debug, Clone, PartialEq)]
@@ -56,5 +59,62 @@ impl LiquidDef {
         in_range("liquid density", self.density, 0.01, 100.0)?;
         in_range("liquid drag", self.drag, 0.0, 100.0)?;
         in_range("damage", self.damage, 0.0, 1e9)
+    }
+}
+
+/// What two free liquids make where they meet. See [`World::set_reaction`](crate::World::set_reaction).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reaction {
+    /// A block of 8 by 8 px at a time, which takes the place of the liquid there.
+    Solid,
+    /// Equal parts of both become as much of this liquid.
+    Liquid(LiquidId),
+    /// Equal parts of both are gone.
+    Nothing,
+}
+codec!(enum Reaction { 0 => Solid, 1 => Liquid(liquid), 2 => Nothing });
+
+/// Each pair in order, and the pairs in order.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reactions(Arc<Vec<([LiquidId; 2], Reaction)>>);
+
+impl Reactions {
+    fn place(&self, [a, b]: [LiquidId; 2]) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&[a.min(b), a.max(b)], |entry| entry.0)
+    }
+
+    pub fn get(&self, pair: [LiquidId; 2]) -> Option<Reaction> {
+        self.place(pair).ok().map(|at| self.0[at].1)
+    }
+
+    /// In a world of this many `liquids`.
+    pub fn set(
+        &mut self,
+        pair @ [a, b]: [LiquidId; 2],
+        reaction: Option<Reaction>,
+        liquids: usize,
+    ) -> Result<()> {
+        let made = if let Some(Reaction::Liquid(made)) = reaction { made } else { a };
+        ensure(
+            usize::from(a.max(b).max(made).index) < liquids,
+            "the liquid belongs to another world",
+        )?;
+        ensure(a != b, "a reaction needs two different liquids")?;
+        let old = self.place(pair).map_or_else(|at| at..at, |at| at..at + 1);
+        Arc::make_mut(&mut self.0).splice(old, reaction.map(|it| ([a.min(b), a.max(b)], it)));
+        Ok(())
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.0.encode(out);
+    }
+
+    pub fn decode(input: &mut Decoder, liquids: usize) -> Result<Self> {
+        let (mut reactions, saved) = (Self::default(), input.since::<Vec<_>>(2)?);
+        saved
+            .into_iter()
+            .try_for_each(|(pair, it)| reactions.set(pair, Some(it), liquids))
+            .map(|()| reactions)
     }
 }

@@ -3,7 +3,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `liquid`, `ripple`, `swell` | Kinds of liquid; spring columns; analytic waves |
-//! | `footprint`, `flow` | Where something acts, and the currents that it makes |
+//! | `footprint`, `stream`, `flow` | Where something acts; liquid in the air; currents |
 //! | `pool` | Shapes, volumes and levels |
 //! | `surface`, `nearby`, `query` | Reading all of those at a place |
 
@@ -14,5 +14,6 @@ pub(crate) mod nearby;
 pub(crate) mod pool;
 pub(crate) mod query;
 pub(crate) mod ripple;
+pub(crate) mod stream;
 pub(crate) mod surface;
 pub(crate) mod swell;

@@ -5,6 +5,7 @@ use glam::Vec2;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
+use super::pool::Hold;
 use super::surface::{Fluid, motion_at};
 use super::swell::Orbit;
 use crate::base::LiquidId;
@@ -240,13 +241,15 @@ fn by_position(a: &Piece, b: &Piece) -> Ordering {
 }
 
 /// Where pools overlap, the more harmful liquid wins, then the denser, then the pool with the
-/// higher surface, then the one farther left. Creation order decides only between twins.
+/// higher surface, then the one farther left. Creation order decides only between twins. Free liquids
+/// lie by their weight, whatever their harm.
 fn by_rank(fluid: &Fluid, a: &Piece, b: &Piece) -> Ordering {
     let rank = |piece: &Piece| {
         let (liquid, pool) = (fluid.liquid(piece.liquid), &fluid.pools.table[piece.pool]);
         let bounds = pool.shape.bounds;
         let place = (piece.level, bounds.left, bounds.right, bounds.bottom);
-        (-liquid.damage, -liquid.density, piece.liquid, place, pool.settings.flow, piece.pool)
+        let harm = liquid.damage.only(pool.site.hold != Hold::Free);
+        (-harm, -liquid.density, piece.liquid, place, pool.settings.flow, piece.pool)
     };
     rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::base::PoolId;
 use crate::base::buffer::Sparse;
 
 /// Only edits change it, so snapshots share it.
@@ -16,10 +17,14 @@ impl ByPool {
     }
 
     pub fn insert(&mut self, pool: u32, index: u32) {
-        Arc::make_mut(&mut self.0).entry(pool).insert(index);
+        if pool != PoolId::NONE.index() {
+            Arc::make_mut(&mut self.0).entry(pool).insert(index);
+        }
     }
 
     pub fn remove(&mut self, pool: u32, index: u32) {
-        Arc::make_mut(&mut self.0).entry(pool).remove(&index);
+        if pool != PoolId::NONE.index() {
+            Arc::make_mut(&mut self.0).entry(pool).remove(&index);
+        }
     }
 }

@@ -1,19 +1,25 @@
 //! Changing the pools and the flow, and what that leaves for later stages to see to.
 
+use super::scratch::FloodScratch;
+use crate::base::math::Origin;
 use crate::base::math::{IRect, VOLUME_UNITS, random, to_units};
 use crate::base::simd::Lanes;
 use crate::base::{Event, EventKind, LiquidId, PoolId};
 use crate::fluid::flow::{Flow, FlowField, FlowHandle};
+use crate::fluid::liquid::{LiquidDef, Reactions};
 use crate::fluid::pool::{Fill, Pools, RippleImpulse};
 use crate::fluid::ripple::{Ripples, SUBSTEP_RATE};
+use crate::fluid::stream::fall_width;
+use crate::fluid::swell::Clock;
+use crate::terrain::Slice;
 use crate::terrain::Terrain;
 
 /// Liquid falling through the air during the last tick.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Waterfall {
-    /// The pool that it comes from, or that a source is filling. A painted fall has the pool that it
-    /// lands in, or else a stale id.
+    /// The pool that it comes from, or that a source is filling. A painted fall, and free
+    /// liquid, have the pool that they land in, or else a stale id.
     pub pool: PoolId,
     /// What falls.
     pub liquid: LiquidId,
@@ -26,6 +32,22 @@ pub struct Waterfall {
     /// How wide to draw it, in px.
     pub width: f32,
     /// In px² a second. A painted fall carries nothing.
+    pub rate: f32,
+}
+
+/// Free liquid running along the ground during the last tick.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// What runs.
+    pub liquid: LiquidId,
+    /// The point on the ground where it starts, in px.
+    pub from: [f32; 2],
+    /// The point that it has reached, in a straight line.
+    pub to: [f32; 2],
+    /// How deep to draw it, in px.
+    pub depth: f32,
+    /// In px² a second.
     pub rate: f32,
 }
 
@@ -52,6 +74,9 @@ pub(crate) struct Changes {
     /// Pools that lost this share of their liquid to a drain, which takes their foam with it.
     pub drained: Vec<(u32, f32)>,
     pub waterfalls: Vec<Waterfall>,
+    pub sheets: Vec<Sheet>,
+    /// A solid or a pool has come or gone here, other than by the liquid's own doing.
+    pub new_ground: Vec<IRect>,
 }
 
 /// The pools and the flow, lent out to be changed. It notes each change as it is made.
@@ -61,6 +86,11 @@ pub(crate) struct FluidEditor<'a> {
     pub ripples: &'a mut Ripples,
     pub flow: &'a mut Flow,
     pub changes: &'a mut Changes,
+    pub liquids: &'a [LiquidDef],
+    pub reactions: &'a Reactions,
+    pub scratch: &'a mut FloodScratch,
+    /// See `WorldDef::free_liquid`.
+    pub is_free: bool,
     pub events: &'a mut Vec<Event>,
     /// The tick that events belong to.
     pub tick: u64,
@@ -78,11 +108,51 @@ impl FluidEditor<'_> {
         });
     }
 
+    pub fn clock(&self) -> Clock {
+        Clock { tick_rate: self.tick_rate, gravity: self.gravity }
+    }
+
     /// Notes all that a pool touches. Call it before a change to the pool, and after.
     pub fn note_pool(&mut self, index: u32) {
+        self.note_room(index);
+        self.changes.new_ground.extend(
+            self.pools
+                .has_surveyed
+                .then(|| self.pools.reach(index).union(self.pools.table[index].shape.floor())),
+        );
+    }
+
+    /// The same, for a change after which the rooms around it are surveyed at once.
+    pub(super) fn note_room(&mut self, index: u32) {
         self.changes.disturbed.push(self.pools.reach(index));
         self.changes.new_areas.push(self.pools.indexed(index));
         self.changes.new_pools.push(index);
+    }
+
+    /// Notes that something other than a pool has come or changed in `area`.
+    pub(super) fn note_area(&mut self, area: IRect) {
+        self.changes.disturbed.push(area);
+        self.changes.new_areas.push(area);
+    }
+
+    /// Lets `work` move levels in a way that no liquid does, and so drags nothing.
+    pub(super) fn without_speed(&mut self, work: impl FnOnce(&mut Self)) {
+        let is_step = std::mem::take(&mut self.is_step);
+        work(self);
+        self.is_step = is_step;
+    }
+
+    pub(super) fn set_displaced(&mut self, pool: u32, displaced: i64) {
+        if displaced != self.pools.fill(pool).displaced {
+            self.pools.fills[pool as usize].displaced = displaced;
+            self.without_speed(|editor| editor.set_volume(pool, editor.pools.fill(pool).volume));
+        }
+    }
+
+    /// Gives a pool the ripples that another has in the same place.
+    pub(super) fn carry_ripples(&mut self, from: u32, to: u32) {
+        let to = self.pools.fill(to).run;
+        self.ripples.carry(self.pools.fill(from).run, |_| to);
     }
 
     /// Closes the gaps among the columns, if pools that have gone left enough of them.
@@ -126,24 +196,51 @@ impl FluidEditor<'_> {
         }
     }
 
-    /// Shows `units` of the liquid of `from` falling from `spout` into `into`, if that is lower.
-    pub(super) fn pour_from(&mut self, from: u32, spout: [f32; 2], into: u32, units: i64) {
-        let fall = Fall { x: spout[0], top: spout[1], bottom: self.pools.fill(into).level as f32 };
-        if fall.bottom > fall.top + 1.0 {
-            self.show_fall(from, fall, Some(into), units);
+    /// Shows `units` of the liquid of `from` falling from `spout` towards `into`, as far as the first rock.
+    pub(super) fn pour_from(&mut self, from: u32, [x, top]: [f32; 2], into: u32, units: i64) {
+        let (level, mut bottom) = (self.pools.fill(into).level as f32, f32::MAX);
+        if level <= top + 1.0 {
+            return;
         }
+        let way =
+            IRect { bottom: to_units(level), ..IRect::cell([to_units(x), to_units(top + 1.0)]) };
+        self.terrain.slices_in(way, |slice| {
+            if Slice::holds_liquid(&slice) && slice.shape.overlaps(way) {
+                bottom = bottom.at_most(Origin::default().span_of(slice.shape, x)[0]);
+            }
+        });
+        // A spout in a wall is drawn down its face.
+        let bottom = if bottom <= top + 1.0 && !self.is_rock_on_both_sides(way) {
+            level
+        } else {
+            bottom.at_most(level)
+        };
+        let source = (self.pools.table.id_at(from), self.pools.table[from].settings.liquid);
+        if bottom > top + 1.0 {
+            self.show_fall(
+                source,
+                Fall { x, top, bottom },
+                (bottom == level).then_some(into),
+                units,
+            );
+        }
+    }
+
+    fn is_rock_on_both_sides(&self, line: IRect) -> bool {
+        [-2, 2]
+            .iter()
+            .all(|&aside| self.terrain.is_solid_in(line.shifted([aside, 0]), Slice::holds_liquid))
     }
 
     pub(super) fn show_fall(
         &mut self,
-        from: u32,
+        (pool, liquid): (PoolId, LiquidId),
         Fall { x, top, bottom }: Fall,
         into: Option<u32>,
         units: i64,
     ) {
         let rate = (units as f64 / VOLUME_UNITS) as f32 * self.tick_rate as f32;
-        let width = (0.3 * rate.sqrt()).within(1.0, 48.0);
-        let (pool, liquid) = (self.pools.table.id_at(from), self.pools.table[from].settings.liquid);
+        let width = fall_width(rate);
         self.add_waterfall(Waterfall { pool, liquid, x, top, bottom, width, rate }, into);
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::FluidEditor;
 use super::by_pool::ByPool;
+use crate::base::LiquidId;
 use crate::base::buffer::IndexSet;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{check_count, in_range, invalid};
@@ -22,7 +23,8 @@ use crate::terrain::{Occupant, Terrain};
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Placement {
-    /// Its pool. If `None`, the pool at the footprint's centre, or else the first below that.
+    /// Its pool. If `None`, the pool at the footprint's centre, or else the first below that. But see
+    /// [`SourceDef::liquid`](super::SourceDef#structfield.liquid).
     pub pool: Option<PoolId>,
     /// The part of the pool that it acts on.
     pub footprint: Footprint,
@@ -99,6 +101,20 @@ pub(crate) trait FeatureDef: Copy + Codec {
     const RANK: u8;
     fn placement(&self) -> &Placement;
     fn check_own(&self) -> Result<()>;
+
+    /// That of a spout, which acts where it is, in no pool.
+    fn liquid_of_its_own(&self) -> Option<LiquidId> {
+        None
+    }
+
+    fn is_spout(&self) -> bool {
+        self.liquid_of_its_own().is_some()
+    }
+
+    /// It as it is kept, with its pool. `is_free` is `WorldDef::free_liquid`.
+    fn situate(self, pools: &Pools, terrain: &Terrain, _is_free: bool) -> Result<(Self, PoolId)> {
+        self.placement().find_pool(pools, terrain).map(|pool| (self, pool))
+    }
 
     fn check(&self) -> Result<()> {
         self.placement().check().and_then(|()| self.check_own())
@@ -217,6 +233,19 @@ impl<D: FeatureDef> Features<D> {
         }
     }
 
+    pub(super) fn has_any_in(&self, pool: u32) -> bool {
+        self.by_pool.of(pool).next().is_some()
+    }
+
+    /// Moves all that are in a pool to its `heir`.
+    pub(super) fn hand_over(features: &mut Tracked<Self>, pool: u32, heir: PoolId) {
+        for index in Vec::from_iter(features.by_pool.of(pool)) {
+            let (id, def) = (features.table.id_at(index), features.table[index].def);
+
+            features.set(id, def, heir).ok();
+        }
+    }
+
     pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
         self.table.encode_with(out, |_, feature, out| {
             ((feature.def, feature.pool), (feature.acted, (feature.moved, feature.gain)))
@@ -226,12 +255,23 @@ impl<D: FeatureDef> Features<D> {
         self.names.encode(out);
     }
 
-    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
+    pub fn decode(
+        input: &mut Decoder,
+        pools: &Pools,
+        flow: &mut Flow,
+        liquids: usize,
+    ) -> Result<Self> {
         let table = Table::decode_with(input, |id: D::Id, input| {
             let ((def, pool), (acted, (moved, gain))) =
                 <((D, PoolId), (u64, (i64, f32)))>::decode(input)?;
             def.check()?;
-            pools.table.get(pool)?;
+            match def.liquid_of_its_own() {
+                Some(liquid) => require(
+                    pool == PoolId::NONE && usize::from(liquid.index) < liquids,
+                    "an impossible spout",
+                )?,
+                None => _ = pools.table.get(pool)?,
+            }
             require(
                 acted < 1 << 60 && moved >= 0 && (0.0..=1.0).contains(&gain),
                 "a feature in an impossible state",

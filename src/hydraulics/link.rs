@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::by_pool::ByPool;
 use super::editor::FluidEditor;
+use super::scratch::PoolSearch;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{ensure, in_range};
 use crate::base::math::{IRect, UNITS, to_px, to_units};
@@ -16,9 +17,14 @@ use crate::base::{LinkId, PoolId, Result, limits};
 use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
 use crate::fluid::footprint::Footprint;
 use crate::fluid::pool::Pools;
+use crate::fluid::pool::{Hold, Outlet, Way};
 
 /// A link that is slower than this many px/s pulls on nothing.
 const LEAST_PULL: f32 = 4.0;
+/// Liquid within this many px under a hatch touches it.
+const TOUCHING: f32 = 0.5;
+/// Free liquid that falls farther than this out of an opening, in shape units, takes time to.
+const LEAST_DROP: i32 = 2 * UNITS as i32;
 /// The kinds of a link's two flow fields, among those of sources and forces.
 const RANKS: [u8; 2] = [0, 4];
 /// A jet reaches this many times its width, and `REACH` px more.
@@ -87,6 +93,19 @@ impl LinkDef {
         [self.from.index(), self.to.index()]
     }
 
+    /// The index of the pool that it joins to this one.
+    pub(crate) fn other_end(&self, pool: u32) -> u32 {
+        self.pools()[usize::from(self.from.index() == pool)]
+    }
+
+    /// Whether it has liquid on both sides.
+    pub(crate) fn is_drowned(&self, pools: &Pools) -> bool {
+        let sill = if self.hatch { self.y + TOUCHING } else { self.y + 0.5 * self.size };
+        self.pools()
+            .iter()
+            .all(|&pool| !pools.is_dry(pool) && (pools.fill(pool).level as f32) < sill)
+    }
+
     /// The way that liquid goes from one pool to the next, each with its bounds and its mouth. Zero
     /// for a pipe that ends in the middle of both.
     fn heading(&self, [(up, inlet), (down, outlet)]: [(IRect, [f32; 2]); 2]) -> Vec2 {
@@ -112,6 +131,8 @@ impl LinkDef {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Link {
     pub def: LinkDef,
+    /// Where its pools touch, if it came of that and not from the game.
+    pub opening: Option<IRect>,
     /// On the last tick, in px² a second.
     pub flow: f32,
     /// Its pull on the liquid that it draws, and the jet that it makes.
@@ -172,6 +193,19 @@ impl Link {
         [Some(pull), Some(jet).filter(|jet| !falls && jet.bounds.is_sound())]
     }
 
+    /// The opening as an outlet of a free pool, if liquid has some way to fall beyond it.
+    pub(super) fn drop_from(&self, pool: u32, pools: &Pools) -> Option<Outlet> {
+        let (gap, other) = (
+            self.opening.filter(|_| pools.table[pool].site.hold == Hold::Free)?,
+            self.def.other_end(pool),
+        );
+        let ways = if gap.height() == 0 { &[Way::Down][..] } else { &[Way::Left, Way::Right] };
+        let leads_in =
+            |outlet: &Outlet| pools.table[other].shape.areas_in(outlet.beyond()).next().is_some();
+        (pools.fill(other).level_units() > gap.bottom + LEAST_DROP)
+            .then(|| ways.iter().map(|&way| Outlet { way, gap }).find(leads_in))?
+    }
+
     pub fn set_currents(&mut self, currents: [Option<FlowField>; 2], editor: &mut FluidEditor) {
         for (handle, field) in self.flow_fields.iter_mut().zip(currents) {
             editor.set_flow_field(handle, field);
@@ -193,8 +227,38 @@ impl Links {
         self.by_pool.of(pool)
     }
 
-    pub fn add(&mut self, def: LinkDef) -> LinkId {
-        let id = self.table.insert(Link { def, flow: 0.0, flow_fields: Default::default() });
+    /// A pool, and all that are one liquid with it: joined by open links that have liquid on both sides.
+    /// With `only_openings`, the game's own links do not count.
+    pub fn connected(&self, pool: u32, pools: &Pools, only_openings: bool) -> Vec<u32> {
+        let mut search = PoolSearch::default();
+        search.begin(pool);
+        while let Some(pool) = search.highest() {
+            let links = self
+                .of(pool)
+                .map(|link| &self.table[link])
+                .filter(|link| link.opening.is_some() || !only_openings);
+            links
+                .filter(|link| link.def.open > 0.0 && link.def.is_drowned(pools))
+                .for_each(|link| search.offer(link.def.other_end(pool), 0));
+        }
+        search.found
+    }
+
+    /// Moves the game's links of a pool to its `heir`, but for those between the two.
+    pub(super) fn hand_over(&mut self, pool: u32, heir: PoolId) {
+        for index in Vec::from_iter(self.of(pool)) {
+            let Link { def, opening, .. } = &mut self.table[index];
+            if opening.is_none() && def.other_end(pool) != heir.index() {
+                *if def.from.index() == pool { &mut def.from } else { &mut def.to } = heir;
+                self.by_pool.remove(pool, index);
+                self.by_pool.insert(heir.index(), index);
+            }
+        }
+    }
+
+    pub fn add(&mut self, def: LinkDef, opening: Option<IRect>) -> LinkId {
+        let id =
+            self.table.insert(Link { def, opening, flow: 0.0, flow_fields: Default::default() });
         def.pools().into_iter().for_each(|pool| self.by_pool.insert(pool, id.index()));
         id
     }
@@ -211,6 +275,7 @@ impl Links {
         self.table.encode_with(out, |_, link, out| {
             (link.def, link.flow).encode(out);
             link.flow_fields.iter().for_each(|&handle| flow.encode(handle, out));
+            link.opening.encode(out);
         });
         self.names.encode(out);
     }
@@ -225,7 +290,20 @@ impl Links {
             def.pools().into_iter().for_each(|pool| by_pool.insert(pool, id.index()));
             let pull = flow.adopt((RANKS[0], id.index()), Codec::decode(input)?)?;
             let jet = flow.adopt((RANKS[1], id.index()), input.since(2)?)?;
-            Ok(Link { def, flow: rate, flow_fields: [pull, jet] })
+            let opening = match input.format {
+                1 => (pools.table[def.from.index()].body == pools.table[def.to.index()].body)
+                    .then(IRect::default),
+                _ => Option::<IRect>::decode(input)?,
+            };
+            require(
+                opening.is_none_or(|gap| {
+                    gap.union(IRect::WORLD) == IRect::WORLD
+                        && gap.left <= gap.right
+                        && gap.top <= gap.bottom
+                }),
+                "an impossible link",
+            )?;
+            Ok(Link { def, opening, flow: rate, flow_fields: [pull, jet] })
         })?;
         Ok(Self { names: input.since::<Names>(2)?.within(&table)?, table, by_pool })
     }

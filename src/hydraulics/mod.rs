@@ -6,29 +6,33 @@
 mod by_pool;
 mod editor;
 mod feature;
+mod flood;
 mod force;
 mod hatches;
 mod ledger;
+mod lineage;
 mod link;
 mod network;
 mod painted_fall;
 mod pools;
 mod save;
+mod scratch;
 mod solids;
 mod solver;
 mod source;
-mod spill;
+
 mod step;
 mod wave_maker;
 
-pub use editor::Waterfall;
 pub(crate) use editor::{Changes, FluidEditor};
+pub use editor::{Sheet, Waterfall};
 pub use feature::Placement;
 pub(crate) use feature::{Feature, FeatureDef, Features};
 pub use force::{ForceDef, ForceMode};
 pub use ledger::Ledger;
 pub use link::LinkDef;
 pub(crate) use network::Network;
+pub(crate) use scratch::FloodScratch;
 pub(crate) use solids::SolidMoves;
 pub use source::{SourceDef, SourceMode};
 pub use wave_maker::WaveMakerDef;
@@ -46,6 +50,7 @@ const REARM_PX: f64 = 0.5;
 const DRY: u8 = 1;
 const FULL: u8 = 2;
 const SPILLED: u8 = 4;
+const LIMITED: u8 = 8;
 
 /// A level on its way to `y`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -69,11 +74,15 @@ pub(crate) struct Hydraulics {
     ramping: IndexSet,
     /// Pools whose liquid may move on the next tick.
     unsettled: IndexSet,
+    /// Rooms that the next tick will survey.
+    unsurveyed: IndexSet,
+    /// Rooms that have a heavier liquid in or against them.
+    layered: IndexSet,
     /// By pool index: which of its events have fired and not been rearmed.
     marks: Tracked<Vec<u8>>,
 }
 reusing_clone! {Hydraulics {
-    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, marks,
+    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, unsurveyed, layered, marks,
 }}
 
 impl Hydraulics {
@@ -116,7 +125,8 @@ impl Hydraulics {
     }
 
     fn set_level(&mut self, pool: u32, y: f64, editor: &mut FluidEditor) {
-        let volume = editor.pools.table[pool].shape.volume_below(y * f64::from(UNITS));
+        let under = editor.pools.table[pool].shape.volume_below(y * f64::from(UNITS));
+        let volume = (under - editor.pools.fill(pool).displaced).max(0);
         self.ledger.record(volume - editor.pools.fill(pool).volume);
         self.store_volume(pool, volume, editor);
         self.unsettle(pool);
@@ -131,7 +141,7 @@ impl Hydraulics {
         let (shape, level) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).level);
         let [top, floor] =
             [shape.bounds.top, shape.bounds.bottom].map(|y| f64::from(y) / f64::from(UNITS));
-        let (dry, full) = (level >= floor, volume >= shape.capacity());
+        let (dry, full) = (level >= floor, editor.pools.room(pool) <= 0);
         self.mark(pool, DRY, (dry, level < floor - REARM_PX), EventKind::RanDry, editor);
         self.mark(pool, FULL, (full, level > top + REARM_PX), EventKind::Filled, editor);
         self.mark(pool, SPILLED, (false, level > top + REARM_PX), EventKind::Overflowed, editor);

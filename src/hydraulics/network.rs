@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::FluidEditor;
 use super::hatches::HatchSearch;
+use super::link::LinkDef;
 use super::link::Links;
 use super::solver::{self, Edge, Node};
-use super::spill::Tracer;
 use crate::base::buffer::IndexSet;
 use crate::base::math::UNITS;
+use crate::fluid::pool::Pool;
 
 const ABSENT: u32 = u32::MAX;
 /// In shape units.
@@ -33,45 +34,67 @@ pub(crate) struct Network {
     node_of: Vec<u32>,
     pub(super) solver: solver::Scratch,
     pub(super) hatches: HatchSearch,
-    pub(super) tracer: Tracer,
 }
 
 impl Network {
-    pub(super) fn gather(&mut self, unsettled: &IndexSet, links: &Links, editor: &FluidEditor) {
+    pub(super) fn gather(
+        &mut self,
+        [unsettled, layered]: [&IndexSet; 2],
+        links: &Links,
+        editor: &mut FluidEditor,
+    ) {
         self.nodes.drain(..).for_each(|node| self.node_of[node.pool as usize] = ABSENT);
         self.edges.clear();
         self.groups.clear();
         self.node_of.resize(self.node_of.len().max(editor.pools.table.slots()), ABSENT);
         for pool in unsettled.iter() {
             if self.node_of[pool as usize] == ABSENT {
-                self.add_group(pool, links, editor);
+                self.add_group(pool, links, layered, editor);
             }
         }
     }
 
-    fn add_group(&mut self, root: u32, links: &Links, editor: &FluidEditor) {
+    fn add_group(
+        &mut self,
+        root: u32,
+        links: &Links,
+        layered: &IndexSet,
+        editor: &mut FluidEditor,
+    ) {
         let (first, first_edge) = (self.nodes.len(), self.edges.len());
         self.add_node(root, editor);
         let mut at = first;
         while let Some(&Node { pool, .. }) = self.nodes.get(at) {
             for index in links.of(pool) {
-                let def = &links.table[index].def;
-                let other = def.pools()[usize::from(def.from.index() == pool)];
+                let (mut def, clear) = (&links.table[index].def, &mut None);
+                let other = def.other_end(pool);
+                if layered.contains(pool) {
+                    *clear = editor.open_link(pool, &links.table[index]);
+                    let Some(clear) = clear else { continue };
+                    def = clear;
+                }
                 let in_tree = self.node_of[other as usize] == ABSENT;
                 if def.open > 0.0 && (in_tree || self.node_of[other as usize] as usize > at) {
                     if in_tree {
                         self.add_node(other, editor);
                     }
                     let ends = def.pools().map(|pool| self.node_of[pool as usize] as usize - first);
-                    let (link, nodes) = (&links.table[index], &self.nodes[first..]);
+                    let (link, nodes) = ((def, links.table[index].flow), &self.nodes[first..]);
                     self.edges.push(Edge::new(index, link, ends, in_tree, nodes, editor));
                 }
             }
+            self.add_outlets(first, at - first, editor);
             at += 1;
         }
         let room = self.nodes[first..].iter().fold(0_i64, |room, node| {
             // Over a rim there is always room, but the ledger's sums must stay in range.
-            room.saturating_add(if node.spills { 1 << 56 } else { node.capacity - node.volume })
+            room.saturating_add(
+                if node.spills || !editor.pools.table[node.pool].site.outlets.is_empty() {
+                    1 << 56
+                } else {
+                    node.capacity - node.volume
+                },
+            )
         });
         self.groups.push(Group {
             nodes: first..at,
@@ -80,13 +103,34 @@ impl Network {
         });
     }
 
-    fn add_node(&mut self, pool: u32, editor: &FluidEditor) {
-        let (shape, volume) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).volume);
+    /// Those of a `node` of the group that begins at `first`. Each is a link to nowhere.
+    fn add_outlets(&mut self, first: usize, node: usize, editor: &mut FluidEditor) {
+        let (pool, nodes) = (self.nodes[first + node].pool, &self.nodes[first..]);
+        for place in 0..editor.pools.table[pool].site.outlets.len() {
+            if let Some(outlet) = editor.open_part(pool, place) {
+                let def = LinkDef::across([editor.pools.table.id_at(pool); 2], outlet.gap);
+                self.edges.push(Edge::new(
+                    place as u32,
+                    (&def, 0.0),
+                    [node; 2],
+                    false,
+                    nodes,
+                    editor,
+                ));
+            }
+        }
+    }
+
+    fn add_node(&mut self, pool: u32, editor: &mut FluidEditor) {
+        let Pool { shape, site, .. } = &editor.pools.table[pool];
         // Looking for a way over the rim is only worth it near the brim.
-        let near_brim = shape.capacity() - volume < i64::from(shape.widest) * NEAR_BRIM;
-        let spills = !shape.is_sealed() && (!near_brim || self.tracer.has_way_out(pool, editor));
+        let may_be_shut =
+            !site.is_room() && editor.pools.room(pool) < i64::from(shape.widest) * NEAR_BRIM;
+        let is_drowned = editor.pools.fill(pool).displaced > 0 && editor.pools.room(pool) <= 0;
+        let spills =
+            !shape.is_sealed() && (!(may_be_shut || is_drowned) || editor.has_way_over_rim(pool));
         self.node_of[pool as usize] = self.nodes.len() as u32;
-        self.nodes.push(Node::new(pool, self.groups.len(), shape, volume, spills));
+        self.nodes.push(Node::new(pool, self.groups.len(), editor.pools, spills));
     }
 
     fn node(&self, pool: u32) -> Option<&Node> {

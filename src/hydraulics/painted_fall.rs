@@ -49,8 +49,7 @@ impl PaintedFalls {
             });
             let [top, bottom] = [area.top, into.map_or(area.bottom, |(level, _)| level)].map(to_px);
             let (into, width) = (into.map(|(_, pool)| pool), to_px(area.width()));
-            let pool =
-                into.map_or(PoolId::from_bits(u64::MAX), |pool| editor.pools.table.id_at(pool));
+            let pool = into.map_or(PoolId::NONE, |pool| editor.pools.table.id_at(pool));
             if top < bottom {
                 editor.add_waterfall(
                     Waterfall { pool, liquid, x: to_px(left), top, bottom, width, rate: 0.0 },

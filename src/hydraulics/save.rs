@@ -8,6 +8,7 @@ use crate::base::tracked::Tracked;
 use crate::base::{Result, limits};
 use crate::fluid::flow::Flow;
 use crate::fluid::pool::Pools;
+use crate::fluid::stream::Streams;
 
 impl Hydraulics {
     pub fn encode(&self, pools: &Pools, flow: &Flow, out: &mut Vec<u8>) {
@@ -16,11 +17,13 @@ impl Hydraulics {
         self.wave_makers.encode(flow, out);
         self.links.encode(flow, out);
         self.painted_falls.encode(out);
+        flow.streams.encode(out);
         self.ledger.encode(out);
         (self.ramping.iter().count() as u32).encode(out);
         self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
         for (id, _) in pools.table.iter() {
             (self.marks[id.index() as usize], self.unsettled.contains(id.index())).encode(out);
+            [&self.unsurveyed, &self.layered].map(|set| set.contains(id.index())).encode(out);
         }
     }
 
@@ -31,15 +34,16 @@ impl Hydraulics {
         liquids: usize,
     ) -> Result<Self> {
         let mut hydraulics = Self {
-            sources: Tracked::new(Features::decode(input, pools, flow)?),
-            forces: Tracked::new(Features::decode(input, pools, flow)?),
-            wave_makers: Tracked::new(Features::decode(input, pools, flow)?),
+            sources: Tracked::new(Features::decode(input, pools, flow, liquids)?),
+            forces: Tracked::new(Features::decode(input, pools, flow, liquids)?),
+            wave_makers: Tracked::new(Features::decode(input, pools, flow, liquids)?),
             links: Tracked::new(Links::decode(input, pools, flow)?),
             painted_falls: PaintedFalls::decode(input, liquids)?,
-            ledger: Ledger::decode(input)?,
             marks: Tracked::new(vec![0; pools.table.slots()]),
             ..Self::default()
         };
+        flow.streams = Streams::decode(input, liquids)?;
+        hydraulics.ledger = Ledger::decode(input)?;
         let is_sound = |ramp: &Ramp| {
             pools.table.has(ramp.pool) && ramp.y.abs() <= limits::EXTENT && ramp.ticks_left > 0
         };
@@ -47,13 +51,17 @@ impl Hydraulics {
             require(is_sound(&ramp), "an impossible change of level")?;
             hydraulics.start_ramp(ramp);
         }
-        let mut held = 0;
+        let mut held = flow.streams.volume();
         for (id, _) in pools.table.iter() {
             let (marks, unsettled) = <(u8, bool)>::decode(input)?;
             hydraulics.marks[id.index() as usize] = marks;
             if unsettled {
                 hydraulics.unsettle(id.index());
             }
+            let sets = [&mut hydraulics.unsurveyed, &mut hydraulics.layered]
+                .into_iter()
+                .zip(input.since::<[bool; 2]>(2)?);
+            sets.filter(|(_, is_in)| *is_in).for_each(|(set, _)| set.insert(id.index()));
             held += i128::from(pools.fill(id.index()).volume);
         }
         let Ledger { added, removed } = hydraulics.ledger;

@@ -26,6 +26,7 @@ impl FluidEditor<'_> {
         let [area, zone] = self.terrain.area_and_zone(id)?;
         self.changes.disturbed.push(area);
         self.changes.new_areas.push(zone);
+        self.changes.new_ground.extend(self.pools.has_surveyed.then_some(area));
         Ok(())
     }
 

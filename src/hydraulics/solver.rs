@@ -10,8 +10,9 @@
 //! heads instead and stopping early never settles. Heads are px with y up, and volumes px².
 
 use super::FluidEditor;
-use super::link::Link;
+use super::link::LinkDef;
 use crate::base::math::{UNITS, VOLUME_UNITS};
+use crate::fluid::pool::{Fill, Pool};
 use crate::fluid::pool::{Pools, Shape};
 
 /// A full room stores this share of what its width would for each px of head.
@@ -35,18 +36,35 @@ pub(super) struct Node {
     pub most: i64,
     /// Whether what is over its capacity leaves by a rim, instead of building pressure.
     pub spills: bool,
-    head: f64,
+    /// See `Site::is_room`.
+    pub is_room: bool,
+    /// See `Fill::displaced`. It is no part of the capacity.
+    displaced: i64,
+    pub head: f64,
     storage: f64,
     /// What it holds at `head`.
     held: f64,
 }
 
 impl Node {
-    pub fn new(pool: u32, group: usize, shape: &Shape, volume: i64, spills: bool) -> Self {
-        let (capacity, most) = (shape.capacity(), shape.most_volume());
-        let mut node = Self { pool, group, volume, capacity, most, spills, ..Self::default() };
+    pub fn new(pool: u32, group: usize, pools: &Pools, spills: bool) -> Self {
+        let (Pool { shape, site, .. }, &Fill { volume, displaced, .. }) =
+            (&pools.table[pool], pools.fill(pool));
+        let (capacity, most, is_room) =
+            (shape.capacity() - displaced, shape.most_volume(), site.is_room());
+        let mut node = Self {
+            pool,
+            group,
+            volume,
+            capacity,
+            most,
+            spills,
+            is_room,
+            displaced,
+            ..Self::default()
+        };
         let over = (volume - capacity).max(0) as f64 / VOLUME_UNITS;
-        let level = shape.surface_of(volume).1 / f64::from(UNITS);
+        let level = shape.surface_of(volume + displaced).1 / f64::from(UNITS);
         node.set_head(over / node.top_storage(shape) - level, shape);
         node
     }
@@ -54,6 +72,12 @@ impl Node {
     fn top_storage(&self, shape: &Shape) -> f64 {
         f64::from(shape.top().width()) / f64::from(UNITS)
             * if self.spills { 1.0 } else { FULL_STORAGE }
+    }
+
+    /// The most that it can hold under this `head`, if it is sealed.
+    pub fn most_under(&self, head: f64, shape: &Shape) -> i64 {
+        let pressure = head + f64::from(shape.top().top) / f64::from(UNITS);
+        self.capacity + (self.top_storage(shape) * pressure.max(0.0) * VOLUME_UNITS) as i64
     }
 
     /// Below the floor, the lowest span is taken to go on.
@@ -68,7 +92,7 @@ impl Node {
                 + self.storage * (f64::from(shape.top().top) - y) / units;
         } else {
             self.storage = f64::from(span.area.width()) / units;
-            self.held = span.below as f64 / VOLUME_UNITS
+            self.held = (span.below - self.displaced) as f64 / VOLUME_UNITS
                 + self.storage * (f64::from(span.area.bottom) - y) / units;
         }
     }
@@ -76,6 +100,7 @@ impl Node {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Edge {
+    /// The index of its link; or for an outlet, which has one node at both ends, its place among that pool's.
     pub link: u32,
     /// Nodes of the group, by the heads at the start.
     pub up: usize,
@@ -99,7 +124,7 @@ pub(super) struct Edge {
 impl Edge {
     pub fn new(
         link: u32,
-        Link { def, flow, .. }: &Link,
+        (def, flow): (&LinkDef, f32),
         ends: [usize; 2],
         in_tree: bool,
         nodes: &[Node],
@@ -107,7 +132,8 @@ impl Edge {
     ) -> Self {
         let reversed = nodes[ends[1]].head > nodes[ends[0]].head;
         let (up, down) = (ends[usize::from(reversed)], ends[usize::from(!reversed)]);
-        let (high, low, size) = (nodes[up].head, nodes[down].head, f64::from(def.size));
+        let low = if up == down { f64::MIN } else { nodes[down].head };
+        let (high, size) = (nodes[up].head, f64::from(def.size));
         let height = if def.hatch { 0.0 } else { size };
         let sill = -f64::from(def.y) - 0.5 * height;
         let depth = (high - sill).clamp(0.0, height);
@@ -115,11 +141,16 @@ impl Edge {
             f64::from(def.open) * if def.hatch { size } else { depth.max(size.min(LEAST_WETTED)) };
         let middle = sill + 0.5 * depth;
         let drop = high - low.max(middle);
-        let flows = high > sill && nodes[up].volume > 0;
+        // A trickle from an outlet over its pool's floor could land in that pool, and so never end.
+        let floor = || {
+            -f64::from(editor.pools.table[nodes[up].pool].shape.bounds.bottom) / f64::from(UNITS)
+        };
+        let lip = if up == down && !def.hatch && sill > floor() + LEVEL { LEVEL } else { 0.0 };
+        let flows = high > sill + lip && nodes[up].volume > 0;
         // Torricelli: Q = wetted √(2 g drop), so the conductance is dt Q / drop.
         let conductance = wetted * (2.0 * f64::from(editor.gravity) / drop.max(0.01)).sqrt()
             / f64::from(editor.tick_rate);
-        let last = f64::from(*flow) / f64::from(editor.tick_rate);
+        let last = f64::from(flow) / f64::from(editor.tick_rate);
         let (conductance, drop) = if flows { (conductance, drop) } else { (0.0, 0.0) };
         Self {
             link,
@@ -134,6 +165,10 @@ impl Edge {
             drop,
             transfer: (if reversed { -last } else { last } * VOLUME_UNITS) as i64,
         }
+    }
+
+    pub fn is_outlet(&self) -> bool {
+        self.up == self.down
     }
 
     fn flux(&self, high: f64, low: f64) -> f64 {
@@ -194,7 +229,7 @@ pub(super) fn solve(
         scratch.assemble(nodes, edges);
         scratch.solve_tree();
         scratch.change.clone_from(&scratch.work);
-        if edges.len() >= nodes.len() {
+        if edges.len() >= nodes.len() && edges.iter().any(Edge::closes_loop) {
             scratch.solve_loops(nodes, edges);
         }
         for edge in edges.iter_mut().filter(|edge| !edge.closes_loop()) {
@@ -218,7 +253,7 @@ fn relinearise(nodes: &mut [Node], edges: &mut [Edge], change: &[f64], pools: &P
         node.set_head(node.head + change, &pools.table[node.pool].shape);
         agrees &= (node.held - expected).abs() < LEVEL * node.storage + 1e-12 * expected.abs();
     }
-    for edge in edges.iter_mut().filter(|edge| edge.conductance > 0.0) {
+    for edge in edges.iter_mut().filter(|edge| edge.conductance > 0.0 && !edge.is_outlet()) {
         let falls = nodes[edge.down].head < edge.middle;
         agrees &= std::mem::replace(&mut edge.falls, falls) == falls;
     }
@@ -236,7 +271,7 @@ impl Scratch {
         for edge in edges.iter().filter(|edge| !edge.closes_loop()) {
             let flux = edge.flux(nodes[edge.up].head, nodes[edge.down].head);
             self.work[edge.up] -= flux;
-            self.work[edge.down] += flux;
+            self.work[edge.down] += if edge.is_outlet() { 0.0 } else { flux };
             if edge.falls && flux > 0.0 {
                 self.pivot[edge.up] += edge.conductance;
             }
@@ -347,10 +382,14 @@ impl Scratch {
             } else {
                 asked
             };
-            let given = (given as i64).min(nodes[to].most - nodes[to].volume);
+            let given = (given as i64).min(if edge.is_outlet() {
+                i64::MAX
+            } else {
+                nodes[to].most - nodes[to].volume
+            });
             self.outflow[from] -= asked;
             nodes[from].volume -= given;
-            nodes[to].volume += given;
+            nodes[to].volume += if edge.is_outlet() { 0 } else { given };
             edge.transfer = edge.transfer.signum() * given;
         }
     }

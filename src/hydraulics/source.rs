@@ -9,10 +9,16 @@ use super::hatches::HatchSearch;
 use super::link::Links;
 use super::network::Network;
 use super::{FluidEditor, Ledger};
+use crate::base::error::ensure;
 use crate::base::error::{each_within, in_range};
+use crate::base::math::{EDGE, to_units};
 use crate::base::math::{IRect, UNITS, VOLUME_UNITS};
+use crate::base::{LiquidId, PoolId};
 use crate::base::{Result, SourceId, limits};
 use crate::fluid::flow::Pattern;
+use crate::fluid::pool::Pools;
+use crate::fluid::stream::Start;
+use crate::terrain::{Slice, Terrain};
 
 /// What a source does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,8 +64,12 @@ pub struct SourceDef {
     pub offset: f32,
     /// For `Relax`: about how many times a second it closes the gap. By default 2.
     pub response: f32,
+    /// Makes it a spout: an `Add` that names no pool, and pours this at its footprint's centre, from where
+    /// the liquid finds its own way. It is filled in for one that is over rock, and with
+    /// [`free_liquid`](crate::WorldDef#structfield.free_liquid) for any that is not in liquid.
+    pub liquid: Option<LiquidId>,
 }
-codec!(SourceDef { placement, mode, rate, total, velocity, offset, response });
+codec!(SourceDef { placement, mode, rate, total, velocity, offset, response; since 2: liquid });
 
 impl SourceDef {
     /// Adds `rate` px² a second.
@@ -72,6 +82,7 @@ impl SourceDef {
             velocity: [0.0; 2],
             offset: 0.0,
             response: 2.0,
+            liquid: None,
         }
     }
 
@@ -85,7 +96,7 @@ impl SourceDef {
         Self { mode: SourceMode::Relax, offset, ..Self::add(placement, 1e9) }
     }
 
-    setters!(placement: Placement, rate: f32, total: impl Into<Option<f64>>, velocity: impl Into<[f32; 2]>, offset: f32, response: f32);
+    setters!(placement: Placement, rate: f32, total: impl Into<Option<f64>>, velocity: impl Into<[f32; 2]>, offset: f32, response: f32, liquid: impl Into<Option<LiquidId>>);
     enabled_setter!();
 }
 
@@ -97,7 +108,37 @@ impl FeatureDef for SourceDef {
         &self.placement
     }
 
+    fn liquid_of_its_own(&self) -> Option<LiquidId> {
+        self.liquid
+    }
+
+    fn situate(self, pools: &Pools, terrain: &Terrain, is_free: bool) -> Result<(Self, PoolId)> {
+        let (found, footprint) =
+            (self.placement.find_pool(pools, terrain), self.placement.footprint);
+        let centre = IRect::cell(footprint.center.map(to_units));
+        let level = found.as_ref().map_or(EDGE, |pool| pools.fill(pool.index()).level_units());
+        let is_rock_in = |area: IRect| terrain.is_solid_in(area, Slice::holds_liquid);
+        let is_in_the_air = self.mode == SourceMode::Add
+            && self.placement.pool.is_none()
+            && centre.top < level
+            && !is_rock_in(centre);
+        let is_over_rock = || {
+            found.is_ok()
+                && !footprint.is_whole_pool()
+                && is_rock_in(IRect { bottom: level, ..centre })
+        };
+        if !(self.is_spout() || is_in_the_air && (is_free || is_over_rock())) {
+            return found.map(|pool| (self, pool));
+        }
+        let below = found.map_or(LiquidId::WATER, |pool| pools.table[pool.index()].settings.liquid);
+        Ok((self.liquid(self.liquid.unwrap_or(below)), PoolId::NONE))
+    }
+
     fn check_own(&self) -> Result<()> {
+        ensure(
+            !self.is_spout() || self.mode == SourceMode::Add && self.placement.pool.is_none(),
+            "only a source that adds, and names no pool, has a liquid of its own",
+        )?;
         in_range("rate", self.rate, 0.0, 1e9)?;
         self.total.map_or(Ok(()), |total| in_range("total", total as f32, 0.0, 1e13))?;
         each_within("source velocity", self.velocity, limits::SPEED)?;
@@ -134,7 +175,8 @@ impl Feature<SourceDef> {
             SourceMode::Relax => {
                 let gap = shape
                     .volume_below(f64::from(shape.rest) + f64::from(self.def.offset * UNITS))
-                    - volume;
+                    - editor.pools.fill(self.tap).displaced;
+                let gap = gap.max(0) - volume;
                 let share = f64::from(self.def.response)
                     / (f64::from(editor.tick_rate) + f64::from(self.def.response));
                 // The last hundredth of a px goes at once, so that the level is reached.
@@ -152,7 +194,8 @@ impl Feature<SourceDef> {
         if footprint.is_whole_pool() {
             volume
         } else {
-            (volume - shape.volume_below(bottom)).max(0)
+            (volume + editor.pools.fill(pool).displaced - shape.volume_below(bottom))
+                .clamp(0, volume)
         }
     }
 
@@ -183,11 +226,36 @@ impl Feature<SourceDef> {
     }
 
     fn has_a_say(&self, tick_rate: u32) -> bool {
-        self.is_on(tick_rate) && !self.overruled
+        self.is_on(tick_rate) && !self.overruled && !self.def.is_spout()
+    }
+
+    /// Where a spout that is on pours, and how much on this tick.
+    pub(super) fn spouting(&self, tick_rate: u32) -> Option<(Start, i64)> {
+        let [x, y] = self.def.placement.footprint.center.map(to_units);
+        self.def
+            .liquid
+            .filter(|_| self.is_on(tick_rate))
+            .map(|liquid| (Start::falling([x, y + 1], liquid), self.due(tick_rate)))
+    }
+
+    pub(super) fn note_spouted(&mut self, added: i64, due: i64) {
+        self.acted += u64::from(added > 0 || due == 0);
+        self.moved = self.moved.saturating_add(added);
     }
 }
 
 impl Features<SourceDef> {
+    /// Puts the spouts first among those that are busy, by id, and returns how many there are.
+    pub(super) fn spouts_first(&mut self) -> usize {
+        self.keep_busy(|_| true);
+        let is_spout = |index: &u32| self.table[*index].def.is_spout();
+        let count = self.busy.iter().filter(|index| is_spout(index)).count();
+        if count > 0 {
+            self.busy.sort_unstable_by_key(|index| (!is_spout(index), *index));
+        }
+        count
+    }
+
     /// Finds the pool that each busy source changes on this tick, and puts them in order.
     pub(super) fn choose_taps(
         &mut self,
@@ -195,7 +263,6 @@ impl Features<SourceDef> {
         hatches: &mut HatchSearch,
         editor: &FluidEditor,
     ) {
-        self.keep_busy(|_| true);
         for &index in &self.busy {
             self.table[index].tap = self.table[index].find_tap(links, hatches, editor);
         }

@@ -3,11 +3,14 @@
 
 use super::editor::FluidEditor;
 use super::network::Network;
-use super::spill::{End, Tracer};
-use super::{Hydraulics, SPILLED, solver};
-use crate::base::EventKind;
+use super::{Hydraulics, solver};
+use crate::fluid::stream::Start;
+
 use crate::base::math::VOLUME_UNITS;
 use crate::fluid::pool::RippleWriter;
+
+/// A full room's head may be this far over the highest in its group.
+const OVERSHOOT_PX: f64 = 16.0;
 
 impl Hydraulics {
     pub fn step(&mut self, network: &mut Network, editor: &mut FluidEditor) {
@@ -15,26 +18,42 @@ impl Hydraulics {
         editor.pools.stop_levels(&mut editor.changes.new_pools);
         self.move_ramps(editor);
         self.painted_falls.show(editor);
+        self.survey_those_due(editor);
+        self.move_streams(editor);
+        self.relieve(editor);
         // An idle list is not borrowed to be changed, so that snapshots need not copy it.
         if !self.forces.busy.is_empty() {
             self.forces.act(editor);
         }
         let has_sources = !self.sources.busy.is_empty();
         if has_sources {
+            self.run_spouts(editor);
             self.sources.choose_taps(&self.links, &mut network.hatches, editor);
             self.sources.taps(editor).for_each(|pool| self.unsettled.insert(pool));
-        } else if self.unsettled.is_untouched() {
-            return;
         }
-        network.gather(&self.unsettled, &self.links, editor);
-        self.unsettled.clear();
-        if has_sources {
-            self.sources.act(network, &mut self.ledger, editor);
+        if has_sources || !self.unsettled.is_untouched() {
+            network.gather([&self.unsettled, &self.layered], &self.links, editor);
+            self.unsettled.clear();
+            if has_sources {
+                self.sources.act(network, &mut self.ledger, editor);
+            }
+            self.level_groups(network, editor);
+            self.let_out_and_spill(network, editor);
+            self.tend_rooms(network, editor);
         }
-        self.level_groups(network, editor);
-        for node in network.nodes.iter().filter(|node| node.spills) {
-            self.spill(node.pool, &mut network.tracer, editor);
+        editor.show_streams();
+    }
+
+    /// Lets each source that is in no pool pour, in the order of their ids.
+    fn run_spouts(&mut self, editor: &mut FluidEditor) {
+        for at in 0..self.sources.spouts_first() {
+            let index = self.sources.busy[at];
+            if let Some((start, due)) = self.sources.table[index].spouting(editor.tick_rate) {
+                let added = self.spout(start, due, editor);
+                self.sources.table[index].note_spouted(added, due);
+            }
         }
+        self.relieve(editor);
     }
 
     /// After each ripple substep, so that what is read is what was driven.
@@ -50,17 +69,37 @@ impl Hydraulics {
         for group in &network.groups {
             let (nodes, edges) =
                 (&mut network.nodes[group.nodes.clone()], &mut network.edges[group.edges.clone()]);
-            let poured =
-                nodes.iter().any(|node| node.volume != editor.pools.fill(node.pool).volume);
+            let poured = nodes
+                .iter()
+                .map(|node| (node.volume - editor.pools.fill(node.pool).volume).abs())
+                .fold(0, i64::saturating_add);
+            let highest = nodes.iter().fold(f64::MIN, |highest, node| node.head.max(highest));
             let settled = solver::solve(nodes, edges, editor.pools, &mut network.solver)
-                && (!poured || edges.is_empty());
-            for node in nodes.iter() {
+                && (poured == 0 || edges.is_empty());
+            for edge in edges.iter().filter(|edge| edge.transfer > 0 && edge.falls) {
+                self.send_through_the_air(edge, nodes, editor);
+            }
+            for node in nodes.iter_mut() {
+                // No head can pass the highest, but the solver may stop while it takes a full room to have space.
+                if node.is_room && !node.spills && node.volume > node.capacity {
+                    let most = node
+                        .most_under(highest + OVERSHOOT_PX, &editor.pools.table[node.pool].shape)
+                        .saturating_add(poured);
+                    editor
+                        .scratch
+                        .misplaced
+                        .extend((node.volume > most).then_some((node.pool, node.volume - most)));
+                    node.volume = node.volume.min(most);
+                }
                 self.store_volume(node.pool, node.volume, editor);
                 if !settled {
                     self.unsettled.insert(node.pool);
                 }
             }
-            edges.iter().for_each(|edge| self.show_flow(edge, settled, editor));
+            edges
+                .iter()
+                .filter(|edge| !edge.is_outlet())
+                .for_each(|edge| self.show_flow(edge, settled, editor));
         }
     }
 
@@ -76,45 +115,39 @@ impl Hydraulics {
         if edge.falls && passed > 0 {
             let (down, pools) = (usize::from(!edge.reversed), link.def.pools());
             let mouth = link.def.mouth(down, editor.pools);
-            editor.pour_from(pools[1 - down], mouth, pools[down], passed);
+            if link.drop_from(pools[1 - down], editor.pools).is_none() {
+                editor.pour_from(pools[1 - down], mouth, pools[down], passed);
+            }
         }
     }
 
-    /// Sends what is over a pool's rim down each side that is open, half each.
-    fn spill(&mut self, pool: u32, tracer: &mut Tracer, editor: &mut FluidEditor) {
-        let capacity = editor.pools.table[pool].shape.capacity();
-        let mut excess = editor.pools.fill(pool).volume - capacity;
-        if excess <= 0 {
+    /// Lists what has passed an outlet, or fallen out of an opening of a free pool, as leaving.
+    fn send_through_the_air(
+        &self,
+        edge: &solver::Edge,
+        nodes: &mut [solver::Node],
+        editor: &mut FluidEditor,
+    ) {
+        let pool = nodes[edge.up].pool;
+        let (outlet, volume) = if edge.is_outlet() {
+            (
+                editor
+                    .open_part(pool, edge.link as usize)
+                    .unwrap_or(editor.pools.table[pool].site.outlets[edge.link as usize]),
+                edge.transfer,
+            )
+        } else if let Some(outlet) = self.links.table[edge.link].drop_from(pool, editor.pools) {
+            let volume = edge.transfer.min(nodes[edge.down].volume);
+            nodes[edge.down].volume -= volume;
+            (outlet, volume)
+        } else {
             return;
-        }
-        let routes = [-1, 1].map(|side| tracer.trace(pool, side, editor));
-        let open = routes.iter().filter(|route| route.end != End::Walled);
-        for (route, sides_left) in open.clone().zip((1..=open.count() as i64).rev()) {
-            let share = excess / sides_left;
-            excess -= share;
-            let liquid_of = |pool: u32| editor.pools.table[pool].settings.liquid;
-            let has_room = |below: u32| {
-                editor.pools.fill(below).volume + share
-                    <= editor.pools.table[below].shape.most_volume()
-            };
-            let into = match route.end {
-                End::Pool(below) if liquid_of(below) == liquid_of(pool) && has_room(below) => {
-                    Some(below)
-                }
-                _ => None,
-            };
-            for (turn, &fall) in route.falls().iter().enumerate() {
-                editor.show_fall(pool, fall, into.filter(|_| turn + 1 == route.count), share);
-            }
-            self.store_volume(pool, capacity + excess, editor);
-            self.mark(pool, SPILLED, (true, false), EventKind::Overflowed, editor);
-            match into {
-                Some(below) => {
-                    self.store_volume(below, editor.pools.fill(below).volume + share, editor);
-                    self.unsettle(below);
-                }
-                None => self.ledger.record(-share),
-            }
-        }
+        };
+        let record = &editor.pools.table[pool];
+        editor.scratch.leaving.push((
+            Start::falling(outlet.mouth(), record.settings.liquid),
+            volume,
+            (pool, record.site.hold),
+        ));
     }
 }

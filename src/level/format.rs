@@ -26,7 +26,11 @@ pub fn read(
 ) -> Result<Contents> {
     if World::is_saved(&bytes) {
         import.options.insist_on_no_editor(&level_name(file))?;
-        return Ok(Contents::Saved(Box::new(World::from_bytes(&bytes)?)));
+        let mut world = World::from_bytes(&bytes)?;
+        if import.options.frees_liquid {
+            world.free_the_liquid();
+        }
+        return Ok(Contents::Saved(Box::new(world)));
     }
     let source = Source::decode(file, bytes)?;
     match source.text.trim_start().chars().next() {
@@ -42,7 +46,7 @@ pub fn read(
         )),
         Some(_) => {
             import.options.insist_on_no_editor(&level_name(file))?;
-            Ok(Contents::Scene(Box::new(Scene::read(source)?)))
+            Ok(Contents::Scene(Box::new(Scene::read(source, import.options.frees_liquid)?)))
         }
     }
 }

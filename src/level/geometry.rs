@@ -100,9 +100,9 @@ impl Geometry {
         Ok(region)
     }
 
-    /// A world with the default settings, and only this in it.
-    pub fn to_world(&self) -> Result<World> {
-        let mut world = World::new(WorldDef::default())?;
+    /// A world with only this in it.
+    pub fn to_world(&self, free_liquid: bool) -> Result<World> {
+        let mut world = World::new(WorldDef::default().free_liquid(free_liquid))?;
         world.add_region(&self.to_region(&world, "")?)?;
         Ok(world)
     }

@@ -76,6 +76,7 @@ pub struct Level {
     warnings: Vec<LevelError>,
     art: Art,
     allows_dry: bool,
+    frees_liquid: bool,
 }
 
 brief_debug!(Level, |it| { file: it.file, warnings: it.warnings });
@@ -120,13 +121,15 @@ impl Level {
     /// # Errors
     /// If a key is unknown or missing, or a value is one that the world refuses.
     pub fn from_scene(text: &str) -> Result<Self> {
-        let contents = Contents::Scene(Box::new(Scene::read(Source::new(None, text.into()))?));
+        let contents =
+            Contents::Scene(Box::new(Scene::read(Source::new(None, text.into()), false)?));
         Ok(Self {
             file: None,
             contents,
             warnings: Vec::new(),
             art: Art::default(),
             allows_dry: true,
+            frees_liquid: false,
         })
     }
 
@@ -156,7 +159,14 @@ impl Level {
             warnings.for_each(|warning| import.warn_of_file(file, warning));
         }
         let (warnings, allows_dry) = (import.into_warnings(file), options.allows_dry);
-        Ok(Self { file: file.map(Path::to_owned), contents, warnings, art: art.art, allows_dry })
+        Ok(Self {
+            file: file.map(Path::to_owned),
+            contents,
+            warnings,
+            art: art.art,
+            allows_dry,
+            frees_liquid: options.frees_liquid,
+        })
     }
 
     /// The maps or levels that were read from an editor's file, each with its bounds and the objects that
@@ -194,8 +204,9 @@ impl Level {
     pub fn to_world(&self) -> Result<World> {
         match &self.contents {
             Contents::Editor(levels, _) => {
-                let mut world = self.blame(Geometry::from_levels(levels).to_world())?;
-                if world.pools().next().is_none() && !self.allows_dry {
+                let mut world =
+                    self.blame(Geometry::from_levels(levels).to_world(self.frees_liquid))?;
+                if world.pools().next().is_none() && !self.allows_dry && !self.frees_liquid {
                     return self.blame(Err(advice::for_levels(levels)));
                 }
                 add_things(levels, &mut world).map(|()| world)
@@ -245,7 +256,7 @@ impl Level {
         match &self.contents {
             Contents::Editor(levels, _) => {
                 let things = things(levels).map(|(thing, keys)| (thing.section, keys));
-                self.blame(scene::write(&Geometry::from_levels(levels), things))
+                self.blame(scene::write(&Geometry::from_levels(levels), self.frees_liquid, things))
             }
             Contents::Scene(scene) => Ok(scene.text.clone()),
             Contents::Saved(_) => self.blame(Err(not_a_design("written as a scene"))),

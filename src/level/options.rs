@@ -33,6 +33,7 @@ pub struct LoadOptions {
     pub(super) water_line: Option<f32>,
     pub(super) allows_dry: bool,
     pub(super) keeps_art: bool,
+    pub(super) frees_liquid: bool,
 }
 
 impl LoadOptions {
@@ -83,6 +84,12 @@ impl LoadOptions {
     /// Keeps the level's tiles, for [`Level::art`](super::Level::art).
     pub fn art(mut self, keep: bool) -> Self {
         self.keeps_art = keep;
+        self
+    }
+
+    /// Turns on [`WorldDef::free_liquid`](crate::WorldDef#structfield.free_liquid), whatever the level says.
+    pub fn free_liquid(mut self, free: bool) -> Self {
+        self.frees_liquid = free;
         self
     }
 

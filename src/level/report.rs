@@ -87,7 +87,7 @@ impl Report {
                 planes.entry((&level.world, level.depth)).or_default().push(level.clone());
             }
             for plane in planes.values() {
-                add_things(plane, &mut level.blame(Geometry::from_levels(plane).to_world())?)?;
+                add_things(plane, &mut level.blame(Geometry::from_levels(plane).to_world(false))?)?;
             }
         }
         Ok(Self { levels, warnings })
@@ -100,7 +100,7 @@ fn of_editor_level(level: &EditorLevel) -> Result<LevelReport> {
         world: level.world.clone(),
         depth: level.depth,
         findings: level.findings.clone(),
-        ..of_geometry(level.name.clone(), &geometry, &geometry.to_world()?)
+        ..of_geometry(level.name.clone(), &geometry, &geometry.to_world(false)?)
     })
 }
 

@@ -1,6 +1,7 @@
 //! Solids, and the grid that finds them and the pools.
 
 mod def;
+mod dig;
 mod movers;
 mod solid;
 
@@ -57,6 +58,7 @@ enum Filing {
 pub(crate) struct Terrain {
     solids: Arc<Table<SolidId, (Solid, Filing)>>,
     pub names: Arc<Names>,
+    pub offcuts: Arc<dig::Offcuts>,
     grid: Arc<Grid>,
     pub movers: Tracked<Movers>,
     /// Changes whenever something enters the grid.
@@ -64,7 +66,7 @@ pub(crate) struct Terrain {
     /// Nothing has ever reached lower. No result depends on it.
     pub deepest: i32,
 }
-reusing_clone!(Terrain { solids, names, grid, movers, additions, deepest });
+reusing_clone!(Terrain { solids, names, offcuts, grid, movers, additions, deepest });
 
 impl Terrain {
     pub fn solid_count(&self) -> usize {
@@ -135,7 +137,38 @@ impl Terrain {
     pub fn remove_solid(&mut self, id: SolidId) -> Result<()> {
         self.unfile(id)?;
         self.names.forget(id.index());
+        if self.offcuts.root_of(id) != id {
+            Arc::make_mut(&mut self.offcuts).remove(id);
+        }
         Arc::make_mut(&mut self.solids).remove(id).map(drop)
+    }
+
+    /// Each solid that is in `hole` and does not move, in id order, with what digging would leave of it.
+    pub fn plan_dig(&self, hole: IRect) -> Vec<(SolidId, Vec<SolidPlan>)> {
+        let mut solids = Vec::new();
+        self.slices_in(hole, |slice| {
+            solids.extend(
+                self.solid_id(slice.solid)
+                    .filter(|_| slice.moved.is_none() && slice.shape.overlaps(hole)),
+            )
+        });
+        solids.sort_unstable();
+        solids.dedup();
+        let left_of = |id: SolidId| {
+            self.slices_of(id.index()).flat_map(|slice| dig::around(slice, hole)).collect()
+        };
+        solids.into_iter().map(|id| (id, left_of(id))).collect()
+    }
+
+    /// Puts `parts` in the place of a solid. The first has its id and name.
+    pub fn break_up(&mut self, id: SolidId, parts: Vec<SolidPlan>) -> Result<()> {
+        let (root, mut parts) = (self.offcuts.root_of(id), parts.into_iter());
+        let Some(first) = parts.next() else { return self.remove_solid(id) };
+        for part in parts {
+            let offcut = self.add_solid(part);
+            Arc::make_mut(&mut self.offcuts).insert(offcut, root);
+        }
+        self.replace_solid(id, first)
     }
 
     fn file(&mut self, index: u32, solid: &Solid, course: Option<Course>) -> Filing {
@@ -174,6 +207,19 @@ impl Terrain {
     #[inline]
     pub fn query(&self, area: IRect, mut visit: impl FnMut(IRect, Occupant)) {
         self.grid.query(area, |area, item| visit(area, Occupant::of(item)));
+    }
+
+    /// The indices of the pools in `area`, in order.
+    pub fn pools_in(&self, area: IRect) -> Vec<u32> {
+        let mut pools = Vec::new();
+        self.query(area, |_, occupant| {
+            if let Occupant::Pool(pool) = occupant {
+                pools.push(pool)
+            }
+        });
+        pools.sort_unstable();
+        pools.dedup();
+        pools
     }
 
     /// Visits each zone that overlaps `area` with the index of its mover, in no set order.
@@ -231,6 +277,7 @@ impl Codec for Terrain {
             self.mover(index).map(|mover| mover.course).encode(out);
         });
         self.names.encode(out);
+        self.offcuts.encode(out);
     }
 
     fn decode(input: &mut Decoder) -> Result<Self> {
@@ -243,6 +290,6 @@ impl Codec for Terrain {
             Ok((solid, filing))
         })?;
         let names = input.since::<Names>(2)?.within(&solids)?;
-        Ok(Self { solids: Arc::new(solids), names, ..terrain })
+        Ok(Self { solids: Arc::new(solids), names, offcuts: input.since(2)?, ..terrain })
     }
 }

@@ -105,6 +105,25 @@ impl SolidPlan {
         Self { name: None, solid: Solid { area, detail: None }, course: None }
     }
 
+    /// What a `slice` has within `area`, unless that is flat.
+    pub(super) fn part_of(slice: Slice, area: IRect) -> Option<Self> {
+        let Slice { shape, one_way, friction, .. } = slice;
+        let corners = shape.clipped(area);
+        let area = bounds_of(&corners);
+        let is_rect = corners.len() == 4
+            && corners.iter().all(|[x, y]| {
+                [area.left, area.right].contains(x) && [area.top, area.bottom].contains(y)
+            });
+        if is_rect && !area.is_empty() && (one_way, friction) == (false, USUAL_FRICTION) {
+            return Some(Self::plain(area));
+        }
+        (is_rect && !area.is_empty() || check_convex(&corners).is_ok()).then_some(())?;
+        let corners =
+            corners.iter().filter(|_| !is_rect).map(|[x, y]| [x - area.left, y - area.top]);
+        let detail = Detail::new(area, corners.collect(), one_way, friction).ok();
+        Some(Self { name: None, solid: Solid { area, detail }, course: None })
+    }
+
     /// Its slices, unless liquid passes through it.
     pub fn banks(&self) -> impl Iterator<Item = Trapezoid> {
         let slices = self.solid.slices(NO_SOLID, [0; 2], self.course.map(|_| [0; 2]));

@@ -8,11 +8,13 @@ use glam::Vec2;
 use super::outline::{MARGIN, Outline, Sample, Strip, TraceSettings, Window};
 use crate::base::Result;
 use crate::base::error::{check_count, in_range};
+use crate::base::math::Rect;
 use crate::base::simd::Lanes;
 use crate::world::World;
 
 /// The most points along the width of a mesh.
 const MOST_POINTS: usize = 1 << 16;
+const STREAM_FOAM: f32 = 0.4;
 
 /// One corner of a triangle of liquid. It is 32 bytes, with no padding.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
@@ -83,6 +85,7 @@ pub(super) fn write(world: &World, def: &MeshDef, out: &mut Vec<Vertex>) -> Resu
         for index in 0..outline.strips.len() {
             mesher.add(outline, index, out, line);
         }
+        mesher.add_streams(out);
         let line_start = out.len();
         out.extend_from_slice(line);
         Ok(line_start)
@@ -127,6 +130,44 @@ impl Mesher<'_> {
                     [-0.5, 0.5].map(|side| sample.point.y + side * line_width.only(is_open));
                 edges.map(|y| Vertex { color, ..self.vertex(&strip, sample, y) })
             });
+        }
+    }
+
+    /// One quad for each waterfall and sheet in view.
+    fn add_streams(&self, out: &mut Vec<Vertex>) {
+        let falls = self.world.waterfalls().iter().map(|fall| {
+            let ends = [fall.top, fall.bottom]
+                .map(|y| [-0.5, 0.5].map(|side| [fall.x + side * fall.width, y]));
+            (
+                fall.liquid,
+                ends,
+                [0.0, (2.0 * self.world.def().gravity * (fall.bottom - fall.top)).sqrt() * 0.5],
+            )
+        });
+        let sheets = self.world.sheets().iter().map(|sheet| {
+            let speed = (sheet.rate / sheet.depth).copysign(sheet.to[0] - sheet.from[0]);
+            (
+                sheet.liquid,
+                [sheet.from, sheet.to].map(|[x, y]| [[x, y - sheet.depth], [x, y]]),
+                [speed, 0.0],
+            )
+        });
+        let view = self.window.rect.shifted(self.window.origin.px());
+        for (liquid, [[a, b], [c, d]], flow) in falls.chain(sheets) {
+            if Rect::spanning(a.into(), d.into())
+                .union(Rect::spanning(b.into(), c.into()))
+                .overlaps(view)
+            {
+                let color = self.world.fluid().liquid(liquid).surface_color;
+                out.extend([a, a, b, c, d, d].map(|position| Vertex {
+                    position,
+                    color,
+                    depth: 0.0,
+                    flow,
+                    foam: STREAM_FOAM,
+                    liquid: liquid.index(),
+                }));
+            }
         }
     }
 

@@ -16,7 +16,8 @@ use outline::Window;
 
 impl World {
     /// Replaces the contents of `out` with one triangle strip of all the liquid in a view: first
-    /// its body, shaded by depth, then its surface line. Returns the index at which the line starts.
+    /// its body, shaded by depth, with waterfalls and sheets; then its surface line.
+    /// Returns the index at which the line starts.
     ///
     /// Pieces are joined by triangles of no area, so one draw call draws it all.
     ///

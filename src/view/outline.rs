@@ -22,7 +22,7 @@ use crate::world::World;
 pub(crate) const MARGIN: f32 = 96.0;
 /// The same for entities, for their foam and for where they were a tick ago.
 const BODY_MARGIN: f32 = 32.0;
-/// Liquid within this many px of both sides of an opening counts as unbroken there.
+/// Pools that are within this many px of each other count as unbroken.
 const TOUCHING: f32 = 0.5;
 
 /// Patches of foam fall between points that are farther apart than this many px.
@@ -326,10 +326,8 @@ fn each_against(world: &World, pool: u32, mut visit: impl FnMut(u32)) {
 
 /// Whether an opening inside one body has liquid on both sides.
 fn is_drowned(world: &World, link: &LinkDef) -> bool {
-    let (pools, ends) = (&world.state.pools, link.pools());
-    let sill = if link.hatch { link.y + TOUCHING } else { link.y + 0.5 * link.size };
-    pools.table[ends[0]].body == pools.table[ends[1]].body
-        && ends.iter().all(|&pool| !pools.is_dry(pool) && (pools.fill(pool).level as f32) < sill)
+    let (pools, [from, to]) = (&world.state.pools, link.pools());
+    pools.table[from].body == pools.table[to].body && link.is_drowned(pools)
 }
 
 /// How far the moment `lag` ticks ago lies before the last ripple substep, from 0 to 1.

@@ -10,6 +10,7 @@ use crate::base::math::{Origin, Rect};
 use crate::base::simd::Lanes;
 use crate::base::{LiquidId, Result};
 use crate::fluid::nearby::{Piece, with_nearby};
+use crate::hydraulics::Sheet;
 use crate::hydraulics::Waterfall;
 use crate::terrain::Slice;
 use crate::world::World;
@@ -117,6 +118,7 @@ pub(super) fn write(world: &World, grid: &TileGrid, out: &mut Vec<Tile>) -> Resu
     let mut writer =
         TileWriter { tiles: out, columns, rows, origin, corner, side: grid.tile_size, frame };
     world.waterfalls().iter().for_each(|fall| writer.add_waterfall(world, fall));
+    world.sheets().iter().for_each(|sheet| writer.add_sheet(sheet));
     with_nearby(|nearby| {
         nearby.gather(&world.fluid(), origin, rect, u32::MAX);
         nearby.pieces.iter().for_each(|piece| writer.add_piece(world, piece));
@@ -154,6 +156,26 @@ impl TileWriter<'_> {
         for row in centres_between(top.y, bottom.y, self.rows) {
             let columns = centres_between(middle - half, middle + half, self.columns);
             self.tiles[row * self.columns..][columns].fill(tile);
+        }
+    }
+
+    fn add_sheet(&mut self, sheet: &Sheet) {
+        let zero = Vec2::from(self.origin.to_world(Vec2::ZERO));
+        let [from, to] = [sheet.from, sheet.to].map(|[x, y]| self.in_tiles(x - zero.x, y - zero.y));
+        let (flow, depth) =
+            (if to.x < from.x { TileFlow::Left } else { TileFlow::Right }, sheet.depth / self.side);
+        for column in centres_between(from.x.at_most(to.x), from.x.at_least(to.x), self.columns) {
+            let bed = from.y + (to.y - from.y) * (column as f32 + 0.5 - from.x) / (to.x - from.x);
+            let top = (bed - depth).floor();
+            for row in centres_between(top, bed.at_least(top + 1.0), self.rows) {
+                let (kind, fill) = if row as f32 == top {
+                    (TileKind::Surface, top + 1.0 - (bed - depth))
+                } else {
+                    (TileKind::Body, 1.0)
+                };
+                self.tiles[row * self.columns + column] =
+                    Tile { kind, liquid: sheet.liquid, flow, frame: self.frame, fill };
+            }
         }
     }
 

@@ -17,17 +17,20 @@ pub struct WorldDef {
     /// The most ticks that one [`World::advance`](super::World::advance) runs. Time beyond that is dropped.
     /// By default 8.
     pub max_catch_up: u32,
+    /// Whether only solids hold liquid. It then runs along the ground, takes time to fall, and collects in
+    /// hollows. By default it is only where it was declared.
+    pub free_liquid: bool,
 }
-codec!(WorldDef { tick_rate, gravity, sleep, max_catch_up });
+codec!(WorldDef { tick_rate, gravity, sleep, max_catch_up; since 2: free_liquid });
 
 impl Default for WorldDef {
     fn default() -> Self {
-        Self { tick_rate: 60, gravity: 400.0, sleep: true, max_catch_up: 8 }
+        Self { tick_rate: 60, gravity: 400.0, sleep: true, max_catch_up: 8, free_liquid: false }
     }
 }
 
 impl WorldDef {
-    setters!(tick_rate: u32, gravity: f32, sleep: bool, max_catch_up: u32);
+    setters!(tick_rate: u32, gravity: f32, sleep: bool, max_catch_up: u32, free_liquid: bool);
 
     pub(super) fn check(&self) -> Result<()> {
         in_range("tick rate", self.tick_rate as f32, 10.0, 1000.0)?;

@@ -34,9 +34,11 @@ use crate::entity::step::StepBuffers;
 use crate::entity::store::Entities;
 use crate::fluid::flow::Flow;
 use crate::fluid::liquid::LiquidDef;
+use crate::fluid::liquid::Reactions;
 use crate::fluid::pool::{Pools, Region};
 use crate::fluid::ripple::Ripples;
 use crate::fluid::surface::Fluid;
+use crate::hydraulics::FloodScratch;
 use crate::hydraulics::{Changes, Hydraulics, Network, SolidMoves};
 use crate::terrain::Terrain;
 use edit::Schedule;
@@ -50,6 +52,7 @@ pub(crate) struct State {
     pub def: WorldDef,
     pub tick: u64,
     pub liquids: Arc<Vec<LiquidDef>>,
+    reactions: Reactions,
     pub terrain: Terrain,
     pub pools: Pools,
     regions: Arc<Table<RegionId, Region>>,
@@ -61,7 +64,7 @@ pub(crate) struct State {
     schedule: Schedule,
 }
 reusing_clone! {State {
-    def, tick, liquids, terrain, pools, regions, flow, hydraulics, entities, pending, schedule,
+    def, tick, liquids, reactions, terrain, pools, regions, flow, hydraulics, entities, pending, schedule,
 }}
 
 /// Buffers that are reused from step to step.
@@ -69,6 +72,7 @@ reusing_clone! {State {
 struct Buffers {
     network: Option<Box<Network>>,
     changes: Changes,
+    flood: FloodScratch,
     solids: SolidMoves,
     entities: StepBuffers,
     sleepers: Vec<u32>,
@@ -85,6 +89,7 @@ struct Buffers {
 /// | Float things | [`spawn`](Self::spawn), [`edit`](Self::edit), [`entity`](Self::entity) |
 /// | Float your own bodies | [`set_poses`](Self::set_poses), [`float_points`](Self::float_points) |
 /// | Move liquid | [`add_source`](Self::add_source), [`add_force`](Self::add_force), [`add_wave_maker`](Self::add_wave_maker), [`add_link`](Self::add_link), [`set_level`](Self::set_level), [`splash`](Self::splash) |
+/// | Dig and flood | [`dig`](Self::dig), [`fill`](Self::fill), [`pour`](Self::pour), [`scoop`](Self::scoop), [`set_reaction`](Self::set_reaction) |
 /// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at), [`cast_ray`](Self::cast_ray), [`entities_in_rect_into`](Self::entities_in_rect_into) |
 /// | Draw | [`mesh_into`](Self::mesh_into), [`tiles_into`](Self::tiles_into), [`particles`](Self::particles) |
 /// | Go back, save, compare | [`snapshot`](Self::snapshot), [`to_bytes`](Self::to_bytes), [`hash`](Self::hash) |

@@ -134,6 +134,7 @@ impl World {
     #[inline(never)]
     fn move_liquid(&mut self) {
         self.buffers.changes.waterfalls.clear();
+        self.buffers.changes.sheets.clear();
         self.buffers.changes.drained.clear();
         let mut network = self.buffers.network.take().unwrap_or_default();
         self.edit_fluid(|hydraulics, editor| hydraulics.step(&mut network, editor));

@@ -73,3 +73,13 @@ fn the_surge_rocks_the_crate_and_dies_away() {
     assert!(rocked > 1.0, "it moved {rocked} px");
     assert!(!world.pool(pool).unwrap().is_awake());
 }
+
+#[test]
+fn the_dam_empties_and_its_lava_sets() {
+    let (mut world, ..) = recipe("dam");
+    let (lake, floater) =
+        (world.find_pool("valley/0").unwrap(), world.find_entity("crate").unwrap());
+    assert!(count(&run(&mut world, 30.0), "reacted") > 0);
+    assert!(volume(&world, lake) < 100.0 && position(&world, floater)[0] > 384.0);
+    assert!(world.is_solid_at([650.0, 270.0]));
+}

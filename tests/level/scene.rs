@@ -285,3 +285,23 @@ fn an_ocean_that_never_sleeps_can_be_saved() {
         load("sleep = false\npool = { endless = true, y = 0, depth = 90 }").to_world().unwrap();
     assert_eq!(load(world.to_bytes()).to_world().unwrap().hash(), world.hash());
 }
+
+#[test]
+fn a_scene_digs_fills_pours_and_scoops() {
+    let scene = r######"
+        region = { name = "c", cell = 16, rows = ["#.#.#", "#~#.#", "#####"] }
+        source = { x = 56, y = 4, liquid = "water", rate = 600, total = 20 }
+        edit = [
+          { tick = 1, dig = [32, 16, 16, 16] },
+          { tick = 200, fill = [16, 0, 16, 32] },
+          { tick = 400, pour = [56, 4], volume = 100 },
+          { tick = 600, scoop = [56, 30], volume = 56 },
+        ]"######;
+    let mut world = load_with(scene, &LoadOptions::default().free_liquid(true)).to_world().unwrap();
+    (0..900).for_each(|_| world.step());
+    assert!(world.is_solid_at([24.0, 24.0]) && !world.is_solid_at([40.0, 24.0]));
+    assert_eq!(volume(&world), 256.0 + 20.0 + 100.0 - 56.0);
+
+    assert_refused("reaction = { liquids = ['water'], makes = 'solid' }", &["two liquids"]);
+    assert_refused("reaction = { liquids = ['water', 'lava'], makes = 'soldi' }", &["solid"]);
+}

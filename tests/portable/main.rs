@@ -95,7 +95,7 @@ fn the_scenes_give_every_kind_of_event_and_fall_asleep() -> Result<()> {
         }
         slept |= world.counts().awake_entities < world.counts().entities;
     }
-    let all = "crushed damage enter exit filled out_of_air overflowed ran_dry splash swim wake";
+    let all = "crushed damage dried_up enter exit filled formed merged out_of_air overflowed ran_dry reacted splash split swim wake";
     assert_eq!(Vec::from_iter(kinds).join(" "), all);
     assert!(slept);
     Ok(())

@@ -21,13 +21,14 @@ pub struct Scene {
 pub const EVERYTHING: Scene =
     Scene { name: "everything", tick_rate: 60, ticks: 600, acts: &[PITS, HARBOUR, WATERWORKS] };
 
-pub const SCENES: [Scene; 6] = [
+pub const SCENES: [Scene; 7] = [
     EVERYTHING,
     // Long enough for things to fall asleep.
     Scene { name: "pits", tick_rate: 30, ticks: 1800, acts: &[PITS] },
     Scene { name: "harbour", tick_rate: 128, ticks: 900, acts: &[HARBOUR] },
     Scene { name: "waterworks", tick_rate: 50, ticks: 900, acts: &[WATERWORKS] },
     Scene { name: "shore", tick_rate: 60, ticks: 600, acts: &[SHORE] },
+    Scene { name: "mine", tick_rate: 60, ticks: 900, acts: &[MINE] },
     // Large enough to be spread over threads.
     Scene { name: "crowd", tick_rate: 60, ticks: 90, acts: &[CROWD] },
 ];
@@ -248,4 +249,34 @@ fn build_crowd(world: &mut World) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Free liquid: a breached dam, a slope, a plug, and lava that sets.
+const MINE: Act = Act { build: build_mine, play: play_mine };
+
+fn build_mine(world: &mut World) -> Result<()> {
+    let rows =
+        ["#~~~#.......#", "#~~~#.......#", "######..#...#", "#.......#...#", "#############"];
+    let cave = RegionDef::new().cells("mine", [0.0; 2], 24.0, &rows, PoolSettings::default())?;
+    world.free_the_liquid();
+    world.add_region(&cave.solids([SolidDef::polygon([
+        [24.0, 72.0],
+        [90.0, 96.0],
+        [24.0, 96.0],
+    ])]))?;
+    world.set_reaction([LiquidId::WATER, LiquidId::LAVA], Some(Reaction::Solid))?;
+    world.spawn(EntityDef::rect([60.0, 0.0], [10.0; 2]).density(0.5))?;
+    world.spawn(EntityDef::circle([150.0, 80.0], 5.0).density(0.7)).map(drop)
+}
+
+fn play_mine(world: &mut World) -> Result<()> {
+    match world.tick() {
+        10 => world.dig([96.0, 30.0], [24.0, 18.0]),
+        20 => world.pour([250.0, 10.0], LiquidId::LAVA, 900.0).map(drop),
+        300 => world.dig([190.0, 70.0], [30.0, 9.0]),
+        450 => world.fill([100.0, 60.0], [11.0, 36.0]).map(drop),
+        500 => world.pour([150.0, 10.0], LiquidId::ACID, 300.0).map(drop),
+        600 => world.scoop([130.0, 90.0], 400.0).map(drop),
+        _ => Ok(()),
+    }
 }

@@ -132,7 +132,7 @@ fn corrupt_contents_under_a_sound_checksum_never_panic() {
 
 #[test]
 fn the_last_tick_that_a_save_may_hold_still_steps() {
-    const TICK_AT: usize = HEADER + 13;
+    const TICK_AT: usize = HEADER + 14;
     let at_tick = |tick: u64| {
         let mut bytes = everything_at(1).to_bytes();
         bytes[TICK_AT..][..8].copy_from_slice(&tick.to_le_bytes());

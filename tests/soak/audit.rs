@@ -10,7 +10,7 @@ use crate::level::WIDTH;
 const QUERY_EVERY: u64 = 50;
 /// A run that missed one of these did not soak every feature.
 const MUST_BE_SEEN: &str = "enter exit splash wake damage swim out_of_air ran_dry filled overflowed \
-    sleeper waterfall particle";
+    formed split dried_up sleeper waterfall particle";
 
 #[derive(Default)]
 pub struct Audit {
@@ -97,6 +97,7 @@ impl Audit {
 
 fn check_ledger(world: &World) {
     let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
+    let held = held + (world.falling_volume() * Ledger::UNITS) as i128;
     assert_eq!(held, world.ledger().added - world.ledger().removed, "at tick {}", world.tick());
     for pool in world.pools() {
         assert!(pool.volume() >= 0.0 && pool.level().is_finite(), "{pool:?} at {}", world.tick());

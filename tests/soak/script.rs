@@ -19,7 +19,7 @@ pub struct Script {
     /// What the level began with. Those have the lowest ids, and are never removed.
     own: Own,
     /// A cave that is streamed in, far from where it was before.
-    outpost: Option<RegionId>,
+    outpost: Option<(RegionId, [f32; 2])>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +57,7 @@ impl Script {
             48..51 => self.replace_feature(world)?,
             51 => self.replace_link(world)?,
             52 => self.edit_world(world)?,
+            53..57 => self.mine(world)?,
             _ => {}
         }
         move_hosted(world)?;
@@ -186,14 +187,28 @@ impl Script {
     }
 
     fn replace_outpost(&mut self, world: &mut World) -> Result<()> {
-        if let Some(region) = self.outpost.take() {
+        if let Some((region, corner)) = self.outpost.take() {
             world.remove_region(region)?;
+            world.dig(corner, [300.0, 180.0])?;
         }
         let [x, y] = [self.between(-9e5, 9e5), self.between(-9e5, -1e4)];
         let name = format!("outpost {:09}", world.tick());
         let cave = RegionDef::new().cells(name, [x, y], 24.0, &CAVE, PoolSettings::default())?;
-        self.outpost = Some(world.add_region(&cave)?);
+        self.outpost = Some((world.add_region(&cave)?, [x, y]));
         self.spawn(world, [x + 48.0, y])
+    }
+
+    /// Digs, fills, pours or scoops in the outpost.
+    fn mine(&mut self, world: &mut World) -> Result<()> {
+        let Some((_, [x, y])) = self.outpost else { return Ok(()) };
+        let at = [x + self.between(0.0, 240.0), y + self.between(0.0, 120.0)];
+        let size = [self.between(4.0, 40.0), self.between(4.0, 40.0)];
+        match self.rng.u8(..5) {
+            0 | 1 => world.dig(at, size),
+            2 => world.fill(at, size).map(drop),
+            3 => world.pour(at, LIQUIDS[self.rng.usize(..3)], 500.0).map(drop),
+            _ => world.scoop(at, 500.0).map(drop),
+        }
     }
 
     fn replace_feature(&mut self, world: &mut World) -> Result<()> {

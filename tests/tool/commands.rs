@@ -133,6 +133,16 @@ fn bench_races_every_kind_of_body() {
 }
 
 #[test]
+fn bench_races_free_liquid() {
+    let report = json(".", "bench --flow 64");
+    for name in
+        ["flow_vs_automaton", "settling_vs_automaton", "settled_vs_undisturbed", "dig_in_ten_times"]
+    {
+        assert!(report["ratios"][name].as_f64().is_some_and(|ratio| ratio > 0.0), "{name}");
+    }
+}
+
+#[test]
 fn bench_leaves_out_only_the_rivals_that_a_level_does_not_suit() {
     let folder = folder();
     // The rain lands on a lid, which a rival without solids falls through.

@@ -46,6 +46,11 @@ impl IRect {
         Ok(Self { left, top, right: far(x, size[0], left), bottom: far(y, size[1], top) })
     }
 
+    /// The one unit that has its top left corner at a point.
+    pub fn cell([left, top]: [i32; 2]) -> Self {
+        Self { left, top, right: left + 1, bottom: top + 1 }
+    }
+
     pub fn width(self) -> i32 {
         self.right - self.left
     }

@@ -78,35 +78,82 @@ impl Trapezoid {
     /// The same area as rectangles, from the top down, each touching the next. Each is as wide as the
     /// shape is halfway up it, so the area under any of their edges is right.
     pub fn rows(self) -> impl Iterator<Item = IRect> {
-        let mut cuts = [self.top, self.bottom].concat();
+        self.rows_between(i32::MIN, i32::MAX)
+    }
+
+    /// Those of its [`rows`](Self::rows) that lie partly between two ys.
+    pub fn rows_between(self, top: i32, bottom: i32) -> impl Iterator<Item = IRect> {
+        let bounds = self.bounds();
+        let row_at = move |y: i32| {
+            (y < bottom.min(bounds.bottom)).then(|| {
+                let row = self.band_at(y);
+                let above = if row.top > bounds.top { self.band_at(row.top - 1) } else { bounds };
+                let left = row.left.min(above.right).min(self.right - 1);
+                IRect { left, right: row.right.max(above.left).max(left + 1), ..row }
+            })
+        };
+        std::iter::successors(row_at(top.max(bounds.top)), move |row| row_at(row.bottom))
+    }
+
+    /// The row that holds `y`, before it is made to touch the one above.
+    pub fn band_at(self, y: i32) -> IRect {
+        let (mut top, mut bottom) = (i32::MIN, i32::MAX);
         for [from, to] in [self.top, self.bottom] {
-            cuts.extend(row_edges(from.min(to), from.max(to)));
+            let (high, low) = (from.min(to), from.max(to));
+            if y < high {
+                bottom = bottom.min(high);
+            } else if low <= y {
+                top = top.max(low);
+            } else {
+                let height = row_height(low - high);
+                let edge = y.div_euclid(height) * height;
+                (top, bottom) = (top.max(edge).max(high), bottom.min(edge + height).min(low));
+            }
         }
-        cuts.sort_unstable();
-        cuts.dedup();
-        let mut above = [self.left, self.right];
-        (1..cuts.len()).map(move |row| {
-            let (top, bottom) = (cuts[row - 1], cuts[row]);
-            let [left, right] =
-                self.chord_at(f64::from(top + bottom) / 2.0).map(|x| x.round() as i32);
-            let left = left.min(above[1]).min(self.right - 1);
-            above = [left, right.max(above[0]).max(left + 1)];
-            IRect { left, top, right: above[1], bottom }
-        })
+        let [left, right] =
+            self.chord_at(f64::from(top).midpoint(bottom.into())).map(|x| x.round() as i32);
+        IRect { left, top, right, bottom }
+    }
+
+    /// The convex part of it that lies in `area`, clockwise. It may be flat, or have no corners.
+    pub fn clipped(self, area: IRect) -> Vec<[i32; 2]> {
+        let mut corners = Vec::from(self.corners());
+        for (axis, limit, sign) in
+            [(0, area.left, 1), (0, area.right, -1), (1, area.top, 1), (1, area.bottom, -1)]
+        {
+            let (uncut, inside) = (std::mem::take(&mut corners), |point: [i32; 2]| {
+                i64::from(sign * (point[axis] - limit))
+            });
+            for (&from, &to) in uncut.iter().zip(uncut.iter().cycle().skip(1)) {
+                corners.extend((inside(from) >= 0).then_some(from));
+                if inside(from) * inside(to) < 0 {
+                    let share = inside(from) as f64 / (inside(from) - inside(to)) as f64;
+                    corners.push([0, 1].map(|axis| {
+                        from[axis] + (f64::from(to[axis] - from[axis]) * share).round() as i32
+                    }));
+                }
+            }
+        }
+        corners.dedup();
+
+        if corners.len() > 1 && corners.first() == corners.last() {
+            corners.pop();
+        }
+        corners
     }
 }
 
-/// Where to cut a slant that runs from `top` to `bottom` into rows: at each px, unless it is very low
-/// or very tall. All shapes share one grid, so that a bank and its water meet without gaps.
-fn row_edges(top: i32, bottom: i32) -> impl Iterator<Item = i32> {
-    let mut step = UNITS as i32;
-    while step > 1 && bottom - top < 8 * step {
-        step /= 2;
+/// Of the rows of a slant that has this `rise`: a px, unless it is very low or very tall. All shapes
+/// share one grid, so that a bank and its water meet without gaps.
+fn row_height(rise: i32) -> i32 {
+    let mut height = UNITS as i32;
+    while height > 1 && rise < 8 * height {
+        height /= 2;
     }
-    while (bottom - top) / step > MOST_ROWS {
-        step *= 2;
+    while rise / height > MOST_ROWS {
+        height *= 2;
     }
-    (top.div_euclid(step) + 1..=bottom.div_euclid(step)).map(move |row| row * step)
+    height
 }
 
 /// A closed outline, cut upright at each of its corners.

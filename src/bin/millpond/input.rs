@@ -13,6 +13,9 @@ const HEADING: &str = "Tiled and LDtk";
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(requires = "path")]
 pub struct LevelArgs {
+    /// Let only solids hold liquid, so that it runs, falls and collects in hollows
+    #[arg(long)]
+    free_liquid: bool,
     /// Load only this level of an LDtk project, or map of a Tiled world
     #[arg(help_heading = HEADING, id = "level_name", long = "level", value_name = "NAME")]
     level: Option<String>,
@@ -57,7 +60,7 @@ fn liquid_override(text: &str) -> Result<(String, Selector), String> {
 
 impl LevelArgs {
     pub fn options(&self) -> LoadOptions {
-        let mut options = LoadOptions::default();
+        let mut options = LoadOptions::default().free_liquid(self.free_liquid);
         options = self.level.iter().fold(options, LoadOptions::level);
         options = self.depth.into_iter().fold(options, LoadOptions::depth);
         options = self.world.iter().fold(options, LoadOptions::world);

@@ -119,6 +119,7 @@ impl ContextSearch {
         self.context.bounds = widest_box(body).intersection(roaming).intersection(world);
         self.look(entity, environment);
         self.keep_clear_of_solids(entity, environment)?;
+        self.keep_clear_of_streams(body, environment)?;
         self.resolve_overlaps(entity, environment)?;
         self.choose_slabs(body)?;
         self.context.walls = [false; 4];
@@ -129,6 +130,7 @@ impl ContextSearch {
             self.context.walls =
                 self.ground.find_walls(&mut self.context.bounds, body.motion.position);
         }
+        self.drop_slabs_out_of_reach(body);
         self.find_flow_fields(body, fluid)?;
         self.context.bounds.holds(body.motion.position).then_some(&self.context)
     }
@@ -180,6 +182,22 @@ impl ContextSearch {
         Some(())
     }
 
+    /// A body in the zone of a stream is stepped alone.
+    fn keep_clear_of_streams(&mut self, body: &Body, environment: &Environment) -> Option<()> {
+        let (mut bounds, reach) = (Some(self.context.bounds), body.half + Xy::both(1.0));
+        if !environment.fluid.flow.streams.is_empty() {
+            environment.fluid.flow.streams.zones.query(
+                body.origin.cover(self.context.bounds.grown(reach)),
+                |zone, _| {
+                    bounds = bounds.and_then(|bounds| {
+                        cut(bounds, body.origin.rect(zone).grown(reach), &body.motion)
+                    });
+                },
+            );
+        }
+        bounds.map(|bounds| self.context.bounds = bounds)
+    }
+
     fn resolve_overlaps(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
         let (reach, Context { bounds, overlap, rivals, .. }) =
             (entity.body.half + Xy::both(environment.margin()), &mut self.context);
@@ -229,6 +247,14 @@ impl ContextSearch {
         slabs.clear();
         slabs.extend(&self.slabs);
         (slabs.len() <= MOST_SLABS).then_some(())
+    }
+
+    /// A context ends only with changes near its box, which may have shrunk since its slabs were chosen.
+    fn drop_slabs_out_of_reach(&mut self, body: &Body) {
+        let reach = self.context.bounds.grown(body.half + Xy::both(1.0));
+        self.slabs.retain(|&(slab, _)| slab.overlaps(reach));
+        self.context.slabs.retain(|&(slab, _)| slab.overlaps(reach));
+        self.context.overhangs &= !self.slabs.is_empty();
     }
 
     /// Narrows the box to where its one slab spans the body, if it is well within that.

@@ -13,6 +13,7 @@ pub(crate) mod report;
 pub(crate) mod rest;
 pub(crate) mod rigid;
 pub(crate) mod slide;
+pub(crate) mod soak;
 pub(crate) mod strides;
 pub(crate) mod submersion;
 pub(crate) mod sweep;

@@ -2,6 +2,7 @@
 
 use super::drag::ADDED_MASS;
 use super::report::{Outcome, Reports};
+use super::soak::soaking;
 use super::swim::SwimEvents;
 use super::wet_area::UprightShape;
 use crate::base::math::{Origin, Rect, Xy};
@@ -98,6 +99,16 @@ impl<'a> Triggers<'a> {
         self.disturb(EventKind::Splash { speed, width }, piece.pool, point, [width, speed * heft]);
     }
 
+    /// Notes the streams that strike the box around it, and returns their liquids.
+    fn touch_streams(&mut self, rect: Rect) -> u32 {
+        let liquids = soaking(self.origin, rect, self.tags.layers, self.environment).liquids;
+        for liquid in LiquidId::each_in(liquids & !self.tags.inside) {
+            self.report(EventKind::Enter, PoolId::NONE, liquid, rect.middle());
+        }
+        (self.touched, self.tags.inside) = (self.touched | liquids, self.tags.inside | liquids);
+        liquids
+    }
+
     /// Reports a splash or a wake at `point`, and pushes the columns there. See [`RippleImpulse::splash`].
     pub fn disturb(&mut self, kind: EventKind, pool: u32, point: Xy, size: [f32; 2]) {
         let pools = self.environment.fluid.pools;
@@ -115,6 +126,7 @@ impl<'a> Triggers<'a> {
         rect: Rect,
         nearby: &mut Nearby,
     ) -> f32 {
+        let touches = touches | self.touch_streams(rect);
         let (fluid, wait) = (&self.environment.fluid, self.environment.half_second());
         let has_waited = self.clear_ticks + 1.0 >= wait;
         for liquid in LiquidId::each_in(self.tags.inside & !touches) {

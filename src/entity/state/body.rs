@@ -138,7 +138,7 @@ impl Tags {
             index,
             layers: def.layers,
             inside: 0,
-            pool: PoolId::from_bits(u64::MAX),
+            pool: PoolId::NONE,
             round: matches!(def.shape, EntityShape::Circle { .. }),
             takes_damage: def.takes_damage,
             drops: false,

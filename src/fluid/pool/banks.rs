@@ -13,7 +13,7 @@ use crate::base::math::{IRect, Trapezoid};
 
 /// The rows of a region's slopes.
 #[derive(Debug, Default)]
-pub(super) struct Banks {
+pub(crate) struct Banks {
     /// Each with how far liquid on its left, and on its right, may reach into it.
     rows: Vec<(IRect, [i32; 2])>,
     grid: Grid,

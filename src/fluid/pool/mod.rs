@@ -7,11 +7,14 @@ mod drawing;
 mod plan;
 mod reading;
 mod region;
+mod save;
 mod shape;
+mod site;
 mod split;
 
 use std::sync::Arc;
 
+pub(crate) use banks::Banks;
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
 pub(crate) use drawing::Drawing;
@@ -21,12 +24,12 @@ pub(crate) use reading::{PoolMotion, PoolReading, Readings};
 pub(crate) use region::Region;
 pub use region::RegionDef;
 pub(crate) use shape::Shape;
-pub(crate) use split::Opening;
+pub(crate) use site::{Hold, Outlet, Site, Way};
+pub(crate) use split::{Opening, bodies, split_room};
 
-use super::liquid::LiquidDef;
 use super::ripple::{Extent, Ripples, Run};
 use super::swell::{Clock, Sea};
-use crate::base::codec::{Codec, Decoder, require};
+
 use crate::base::error::check_count;
 use crate::base::grid::Entries;
 use crate::base::math::{IRect, UNITS, to_units};
@@ -58,14 +61,21 @@ pub(crate) struct Pool {
     /// Pools that were cut from one connected liquid share the id of the first.
     pub body: PoolId,
     pub shape: Shape,
+    pub site: Site,
     entries: Entries,
     /// The grid holds the pool from this y down, which is above any crest at its level.
     indexed_top: i32,
 }
 
 impl Pool {
-    fn new(settings: PoolSettings, sea: Option<Box<Sea>>, body: PoolId, shape: Shape) -> Self {
-        Self { settings, sea, body, shape, entries: Entries::default(), indexed_top: 0 }
+    fn new(
+        settings: PoolSettings,
+        sea: Option<Box<Sea>>,
+        body: PoolId,
+        shape: Shape,
+        site: Site,
+    ) -> Self {
+        Self { settings, sea, body, shape, site, entries: Entries::default(), indexed_top: 0 }
     }
 
     /// A change of swell begins to fade in at `tick`.
@@ -126,11 +136,23 @@ pub(crate) struct Fill {
     pub span: u32,
     /// In ledger units. A sealed pool under pressure holds a little more than its capacity.
     pub volume: i64,
+    /// The part of its shape that heavier liquids fill, and that its own lies on.
+    pub displaced: i64,
     /// How far the level moved in the last step, in px with y down, times the tick rate.
     speed: f32,
 }
 
 impl Fill {
+    /// The span that holds its surface in `shape`, and the y of that in px.
+    fn surface_in(&self, shape: &Shape) -> (u32, f64) {
+        shape.level_of(if self.volume == 0 { 0 } else { self.volume + self.displaced })
+    }
+
+    /// The y of its level, in shape units.
+    pub fn level_units(&self) -> i32 {
+        (self.level * f64::from(UNITS)) as i32
+    }
+
     /// The speed that the level gives the liquid.
     #[inline]
     pub fn level_speed(&self) -> f32 {
@@ -149,8 +171,10 @@ pub(crate) struct Pools {
     pub readings: Tracked<Readings>,
     /// The indices of all whose levels have a speed.
     pub moving: Vec<u32>,
+    /// False only if no pool has been surveyed.
+    pub has_surveyed: bool,
 }
-reusing_clone!(Pools { table, names, fills, columns, readings, moving });
+reusing_clone!(Pools { table, names, fills, columns, readings, moving, has_surveyed });
 
 impl Pools {
     pub fn fill(&self, index: u32) -> &Fill {
@@ -189,8 +213,21 @@ impl Pools {
     }
 
     pub fn has_surface(&self, index: u32) -> bool {
-        let shape = &self.table[index].shape;
-        !self.is_dry(index) && (!shape.is_sealed() || self.fill(index).volume < shape.capacity())
+        !self.is_dry(index) && (!self.table[index].shape.is_sealed() || self.room(index) > 0)
+    }
+
+    /// How much more it can hold. It is negative under pressure.
+    pub fn room(&self, index: u32) -> i64 {
+        self.table[index].shape.capacity() - self.fill(index).displaced - self.fill(index).volume
+    }
+
+    pub fn site_mut(&mut self, index: u32) -> &mut Site {
+        &mut Arc::make_mut(&mut self.table)[index].site
+    }
+
+    pub fn set_vents(&mut self, index: u32, vents: Vec<[i32; 2]>, terrain: &mut Terrain) {
+        Arc::make_mut(&mut self.table)[index].shape.vents = vents;
+        self.index(index, FIRST_SLACK, terrain);
     }
 
     /// A y that none of the pool's crests reaches, in shape units.
@@ -219,9 +256,9 @@ impl Pools {
         terrain: &mut Terrain,
         ripples: &mut Ripples,
     ) -> PoolId {
-        let PoolPlan { name, settings, shape, volume, .. } = draft;
+        let PoolPlan { name, settings, shape, volume, site, .. } = draft;
         let sea = settings.swell.map(|swell| Box::new(Sea::steady(Some(swell), clock)));
-        let pool = Pool::new(settings, sea, body, shape);
+        let pool = Pool::new(settings, sea, body, shape, site);
         let id = Arc::make_mut(&mut self.table).insert(pool);
         if let Some(name) = name {
             Arc::make_mut(&mut self.names).insert(id.index(), name);
@@ -238,7 +275,8 @@ impl Pools {
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
         let high_water = level - HIGH_WATER_SLACK;
-        self.fills[index as usize] = Fill { level, high_water, run, span, volume, speed: 0.0 };
+        self.fills[index as usize] =
+            Fill { level, high_water, run, span, volume, displaced: 0, speed: 0.0 };
         self.index(index, FIRST_SLACK, terrain);
     }
 
@@ -250,7 +288,8 @@ impl Pools {
             (pool.above_crests(self.fills[index as usize].level), pool.shape.top().top - headroom);
         // Only a tall top span is held in part, so no floor or ledge is ever left out.
         let needed = needed.min(pool.shape.top().bottom - 1);
-        let top = if needed - all < INDEX_SLACK { all } else { needed - slack };
+        let top =
+            if needed - all < INDEX_SLACK || pool.site.is_room() { all } else { needed - slack };
         pool.indexed_top = top;
         pool.shape.slabs(headroom, |slab| {
             if slab.bottom > top {
@@ -323,13 +362,17 @@ impl Pools {
         ripples: &mut Ripples,
     ) -> bool {
         let (pool, fill) = (&self.table[index], &mut self.fills[index as usize]);
-        let (span, level) = pool.shape.level_of(volume);
-        (fill.volume, fill.level) = (volume, level);
+        fill.volume = volume;
+        let (span, level) = fill.surface_in(&pool.shape);
+        fill.level = level;
         if !(0.0..HIGH_WATER_RANGE).contains(&(level - fill.high_water)) {
             fill.high_water = level - HIGH_WATER_SLACK;
         }
         if std::mem::replace(&mut fill.span, span) != span && fill.run.columns > 0 {
-            ripples.place(&mut fill.run, pool.extent(fill.span), &pool.settings.ripples);
+            ripples.carry(fill.run, |ripples| {
+                ripples.place(&mut fill.run, pool.extent(span), &pool.settings.ripples);
+                fill.run
+            });
         }
         let outgrown = pool.above_crests(fill.level) < pool.indexed_top;
         if outgrown {
@@ -356,61 +399,16 @@ impl Pools {
     pub fn compact(&mut self, ripples: &mut Ripples) -> bool {
         let wasteful = ripples.is_wasteful();
         if wasteful {
-            let old = ripples.take_all();
+            // When this happens depends on history, so it must wake nothing.
+            let (woken, old) = (std::mem::take(&mut ripples.woken), ripples.take_all());
             for (id, pool) in self.table.iter() {
                 let fill = &mut self.fills[id.index() as usize];
                 let run = pool.add_run(id.index(), fill.span, ripples);
                 ripples.copy_run(&old, &fill.run, &run);
                 fill.run = run;
             }
+            ripples.woken = woken;
         }
         wasteful
-    }
-
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        self.table.encode_with(out, |index, pool, out| {
-            pool.shape.encode(out);
-            (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
-            pool.sea.is_some().encode(out);
-            pool.sea.iter().for_each(|sea| sea.encode(out));
-            self.fill(index).speed.encode(out);
-        });
-        self.names.encode(out);
-    }
-
-    pub fn decode(
-        input: &mut Decoder,
-        liquids: &[LiquidDef],
-        clock: Clock,
-        terrain: &mut Terrain,
-        ripples: &mut Ripples,
-    ) -> Result<Self> {
-        let (mut volumes, mut columns) = (Vec::new(), 0);
-        let table = Table::decode_with(input, |id: PoolId, input| {
-            let shape = Shape::decode(input)?;
-            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::decode(input)?;
-            let sea = bool::decode(input)?
-                .then(|| Sea::decode(input, clock).map(Box::new))
-                .transpose()?;
-            let speed: f32 = input.since(2)?;
-            require(speed.is_finite(), "a level of impossible speed")?;
-            settings.check(liquids.len())?;
-            require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
-            columns += shape.columns(&settings) as u64;
-            check_count("columns", columns, limits::COLUMNS)?;
-            volumes.push((id.index(), volume, speed));
-            Ok(Pool::new(settings, sea, body, shape))
-        })?;
-        let names = Names::decode(input)?.within(&table)?;
-        let mut pools = Self { table: Arc::new(table), names, ..Self::default() };
-        pools.fills.resize(pools.table.slots(), Fill::default());
-        for (index, volume, speed) in volumes {
-            pools.install(index, volume, terrain, ripples);
-            if speed.to_bits() != 0 {
-                pools.add_level_speed(index, speed);
-            }
-            pools.refresh_reading(index, liquids);
-        }
-        Ok(pools)
     }
 }

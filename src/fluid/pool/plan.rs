@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::banks::Banks;
+use super::site::Site;
 use super::split::{Opening, SOLID, Stack, split};
 use super::{PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
@@ -25,6 +26,7 @@ pub struct RegionVolumes {
 pub(crate) struct Held {
     pub volume: i64,
     pub capacity: i64,
+    pub is_free: bool,
     /// Whether its liquid was still on the move.
     pub unsettled: bool,
 }
@@ -37,6 +39,7 @@ pub(crate) struct PoolPlan {
     pub shape: Shape,
     pub volume: i64,
     pub unsettled: bool,
+    pub site: Site,
 }
 
 /// A region that has passed its checks. Openings name pools by their place in `drafts`.
@@ -60,7 +63,7 @@ impl PoolPlan {
         level: i32,
     ) -> Self {
         let volume = shape.volume_below(level.into());
-        Self { name, settings, shape, volume, unsettled: false }
+        Self { name, settings, shape, volume, unsettled: false, site: Site::default() }
     }
 
     pub fn from_def(def: &PoolDef, liquids: usize) -> Result<Self> {
@@ -96,24 +99,6 @@ impl RegionPlan {
     pub(super) fn shape(&self, areas: Vec<IRect>, vents: Vec<[i32; 2]>, rest: i32) -> Shape {
         let rooms = self.banks.rooms(&areas);
         Shape::new(areas, vents, rest).with_rooms(rooms)
-    }
-
-    /// For each pool, the first of those that openings connect it to.
-    pub fn bodies(&self) -> Vec<u32> {
-        let mut bodies: Vec<u32> = (0..self.drafts.len() as u32).collect();
-        for opening in &self.openings {
-            let [a, b] = opening.pools.map(|mut pool| {
-                while bodies[pool as usize] != pool {
-                    bodies[pool as usize] = bodies[bodies[pool as usize] as usize];
-                    pool = bodies[pool as usize];
-                }
-                pool
-            });
-            bodies[a.max(b) as usize] = a.min(b);
-        }
-        // Each points to an earlier pool, which is already resolved.
-        (0..bodies.len()).for_each(|pool| bodies[pool] = bodies[bodies[pool] as usize]);
-        bodies
     }
 
     /// For pools that are about to be added, numbered from the first of them.
@@ -189,6 +174,13 @@ impl RegionPlan {
         let is_own = is_own && volumes.pools.len() == self.drafts.len();
         ensure(is_own, "the volumes are those of another region")?;
         for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
+            // A free pool may have grown since it was added.
+            let has_grown = held.is_free;
+            let held = if has_grown {
+                &Held { volume: held.volume.min(draft.shape.capacity()), ..*held }
+            } else {
+                held
+            };
             // Only what was under pressure may be over its capacity again.
             let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
                 && held.volume <= draft.shape.most_volume();

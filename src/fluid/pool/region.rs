@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::banks::Banks;
 use super::plan::{PoolPlan, RegionPlan, RegionVolumes};
+use super::site::{Hold, Site};
 use super::split::{SOLID, Stack, split};
 use super::{Drawing, PoolDef, PoolSettings};
 use crate::base::error::check_count;
@@ -206,7 +207,10 @@ impl RegionDef {
             let name = format!("{}/{count}", paint.name);
             *count += 1;
             let shape = plan.shape(areas, vents, rest);
-            plan.drafts.push(PoolPlan::new(Some(name), paint.settings, shape, rest));
+            plan.drafts.push(PoolPlan {
+                site: Site::new(Hold::Painted),
+                ..PoolPlan::new(Some(name), paint.settings, shape, rest)
+            });
         }
         Ok(())
     }

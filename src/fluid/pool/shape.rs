@@ -6,8 +6,6 @@ use crate::base::Result;
 use crate::base::codec::{Codec, Decoder, encode_slice, require};
 use crate::base::math::{EDGE, IRect, UNITS};
 
-/// A basin's walls and floor are this thick, in shape units.
-const WALL: i32 = 16 * UNITS as i32;
 /// With no rim or ceiling, its walls stand this far above the rest surface.
 const FREEBOARD: i32 = 32 * UNITS as i32;
 
@@ -41,6 +39,9 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// A basin's walls and floor are this thick, in shape units.
+    pub const WALL: i32 = 16 * UNITS as i32;
+
     pub fn new(areas: Vec<IRect>, vents: Vec<[i32; 2]>, rest: i32) -> Self {
         let mut spans: Vec<_> = areas.into_iter().map(|area| Span { area, below: 0 }).collect();
         for index in (1..spans.len()).rev() {
@@ -75,6 +76,14 @@ impl Shape {
         self.spans.iter().map(|span| span.area)
     }
 
+    /// Those of them that overlap `area`.
+    pub fn areas_in(&self, area: IRect) -> impl Iterator<Item = IRect> {
+        let below = self.spans[self.spans.partition_point(|span| span.area.bottom <= area.top)..]
+            .iter()
+            .map(|span| span.area);
+        below.take_while(move |span| span.top < area.bottom).filter(move |span| span.overlaps(area))
+    }
+
     pub fn top(&self) -> IRect {
         self.spans[0].area
     }
@@ -105,6 +114,18 @@ impl Shape {
             let fraction = (depth.fract() * f64::from(area.width())) as i64;
             below + depth as i64 * i64::from(area.width()) + fraction
         })
+    }
+
+    /// The same within `area`.
+    pub fn volume_within(&self, area: IRect, y: f64) -> i64 {
+        let parts = self.areas_in(area).map(|span| span.intersection(area));
+        parts
+            .map(|part| {
+                ((f64::from(part.bottom) - y).clamp(0.0, part.height().into())
+                    * f64::from(part.width()))
+                .round() as i64
+            })
+            .sum()
     }
 
     /// The span that holds the surface of `volume`, and the surface's y in shape units.
@@ -170,12 +191,12 @@ impl Shape {
     pub fn walls(&self) -> impl Iterator<Item = IRect> + use<> {
         let inside = self.floor();
         let top = if inside.top == -EDGE { self.rest - FREEBOARD } else { inside.top };
-        let outside = IRect { top, ..inside.grown(WALL) };
+        let outside = IRect { top, ..inside.grown(Self::WALL) };
         let walls = [
             IRect { top: inside.bottom, ..outside },
             IRect { right: inside.left, bottom: inside.bottom, ..outside },
             IRect { left: inside.right, bottom: inside.bottom, ..outside },
-            IRect { top: top - WALL, bottom: top, ..outside },
+            IRect { top: top - Self::WALL, bottom: top, ..outside },
         ];
         let count = if self.basin { 3 + usize::from(self.is_sealed()) } else { 0 };
         let walls = walls.into_iter().take(count);

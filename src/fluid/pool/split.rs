@@ -57,6 +57,8 @@ enum Part {
 
 #[derive(Default)]
 struct Splitter {
+    /// Whether air counts as solid.
+    is_airless: bool,
     stacks: Vec<Stack>,
     openings: Vec<Opening>,
     /// Scratch: for each run that has ended, how many of liquid and of air lie under it.
@@ -70,7 +72,27 @@ pub(super) fn split(
     alike: impl Fn(Material, Material) -> bool,
     work: &mut usize,
 ) -> Result<(Vec<Stack>, Vec<Opening>)> {
-    let mut splitter = Splitter::default();
+    split_with(Splitter::default(), rects, alike, work)
+}
+
+/// Cuts all of `room` that is outside `solids` into stacks, each from the top down.
+pub(crate) fn split_room(
+    room: impl Iterator<Item = IRect>,
+    solids: &[IRect],
+) -> Result<(Vec<Vec<IRect>>, Vec<Opening>)> {
+    let rects =
+        Vec::from_iter(room.map(|area| (area, 1)).chain(solids.iter().map(|&area| (area, SOLID))));
+    let splitter = Splitter { is_airless: true, ..Splitter::default() };
+    let (stacks, openings) = split_with(splitter, &rects, |a, b| a == b, &mut 0)?;
+    Ok((stacks.into_iter().map(|stack| stack.areas).collect(), openings))
+}
+
+fn split_with(
+    mut splitter: Splitter,
+    rects: &[(IRect, Material)],
+    alike: impl Fn(Material, Material) -> bool,
+    work: &mut usize,
+) -> Result<(Vec<Stack>, Vec<Opening>)> {
     sweep(rects, &alike, |mut change| {
         *work += change.begun.iter().filter(|run| run.material != AIR).count();
         check_count("runs of liquid and solid", *work, MOST_RUNS)?;
@@ -126,12 +148,14 @@ impl Splitter {
         alike: impl Fn(Material, Material) -> bool,
     ) {
         let material = change.begun[at].material;
-        if material == SOLID || material == AIR && change.neighbours(at) != [SOLID; 2] {
+        let is_airless = self.is_airless;
+        let is_solid = |material| material == SOLID || material == AIR && is_airless;
+        if is_solid(material) || material == AIR && change.neighbours(at) != [SOLID; 2] {
             return;
         }
         let (run, ended, y) = (&mut change.begun[at], &mut *change.ended, change.y);
         let above = across(ended, run);
-        let open = above.clone().filter(|&upper| ended[upper].material != SOLID);
+        let open = above.clone().filter(|&upper| !is_solid(ended[upper].material));
         if let Some(upper) = only(open.clone())
             && let Part::Pool(pool) = ended[upper].data
             && self.under[upper][0] == 1
@@ -172,4 +196,22 @@ fn across(runs: &[Run<Part>], other: &Run<Part>) -> Range<usize> {
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
+}
+
+/// For each pool, the first of those that openings connect it to.
+pub(crate) fn bodies(pools: usize, openings: &[Opening]) -> Vec<u32> {
+    let mut bodies: Vec<u32> = (0..pools as u32).collect();
+    for opening in openings {
+        let [a, b] = opening.pools.map(|mut pool| {
+            while bodies[pool as usize] != pool {
+                bodies[pool as usize] = bodies[bodies[pool as usize] as usize];
+                pool = bodies[pool as usize];
+            }
+            pool
+        });
+        bodies[a.max(b) as usize] = a.min(b);
+    }
+    // Each points to an earlier pool, which is already resolved.
+    (0..bodies.len()).for_each(|pool| bodies[pool] = bodies[bodies[pool] as usize]);
+    bodies
 }

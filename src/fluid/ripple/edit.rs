@@ -105,6 +105,29 @@ impl Ripples {
             }
         }
     }
+
+    /// Gives the surface that `from` has to the run that `to` returns, where the two lie over each other.
+    /// `to` may reuse the columns of `from`.
+    pub fn carry(&mut self, from: Run, to: impl FnOnce(&mut Self) -> Run) {
+        let mut carried = std::mem::take(&mut self.carried);
+        if !from.roams && self.is_awake(&from) {
+            let [now, before] = self.arrays();
+            carried.extend(from.range().map(|at| [now[at], before[at]]));
+        }
+        let to = to(self);
+        if !carried.is_empty() && to.columns > 0 && !to.roams {
+            let (half, last) = (0.5 * from.columns as f32, carried.len() - 1);
+            let middle = from.left + (half / from.per_px * UNITS) as i32;
+            self.disturb(&to, middle, half / from.per_px, |x, _| {
+                let column = (half + x * from.per_px - 0.5).within(0.0, last as f32);
+                let ([first, next], share) =
+                    ([0, 1].map(|on| carried[last.min(column as usize + on)]), column.fract());
+                [0, 1].map(|moment| first[moment] + (next[moment] - first[moment]) * share)
+            });
+        }
+        carried.clear();
+        self.carried = carried;
+    }
 }
 
 /// Its place in the arrays, or any place for a run that roams.

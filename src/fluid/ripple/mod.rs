@@ -164,6 +164,8 @@ pub(crate) struct Ripples {
     pub woken: Vec<Woken>,
     /// Scratch: one for each joint.
     halos: Vec<Halo>,
+    /// Scratch: the heights of a run that is being moved.
+    carried: Vec<[f32; 2]>,
 }
 
 impl Ripples {
@@ -179,6 +181,7 @@ impl Ripples {
             may_sleep,
             woken: Vec::new(),
             halos: Vec::new(),
+            carried: Vec::new(),
         }
     }
 

@@ -34,7 +34,7 @@ pub fn schedule(root: &Table, world: &mut World) -> Result<()> {
         let (tick, asked): (u64, _) = (table.need("tick")?, read(table, world)?);
         table.finish()?;
         if asked.is_empty() {
-            let fix = "name an `entity`, a `solid`, a `link` or a `source`, and a key to set";
+            let fix = "name an `entity`, a `solid`, a `link` or a `source`, and a key to set; or give `dig`, `fill`, `pour` or `scoop`";
             return Err(table.error("this edit changes nothing", fix));
         }
         asked
@@ -51,7 +51,16 @@ pub fn schedule(root: &Table, world: &mut World) -> Result<()> {
 }
 
 fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
-    table.one_of(&[&["entity"], &["solid"], &["link"], &["source"]])?;
+    table.one_of(&[
+        &["entity"],
+        &["solid"],
+        &["link"],
+        &["source"],
+        &["dig"],
+        &["fill"],
+        &["pour"],
+        &["scoop"],
+    ])?;
     let entities = world.entities().filter_map(|entity| entity.name());
     let solids = world.solids().filter_map(|(id, _)| world.solid_name(id).ok()?);
     let links = world.links().filter_map(|(id, _)| world.link_name(id).ok()?);
@@ -64,9 +73,18 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
         Edit::LinkOpen(id, table.need("open")?)
     } else if let Some(id) = table.named("source", |name| world.find_source(name), sources)? {
         Edit::SourceEnabled(id, table.need("enabled")?)
+    } else if let Some([x, y, width, height]) = table.get::<[f32; 4]>("dig")? {
+        Edit::Dig([x, y], [width, height])
+    } else if let Some([x, y, width, height]) = table.get::<[f32; 4]>("fill")? {
+        Edit::Fill([x, y], [width, height])
+    } else if let Some(point) = table.get("pour")? {
+        Edit::Pour(point, super::liquids::liquid(table, world)?, table.need("volume")?)
+    } else if let Some(point) = table.get("scoop")? {
+        Edit::Scoop(point, table.need("volume")?)
     } else {
         table.allow(&[
-            "position", "velocity", "impulse", "drop", "steer", "jump", "open", "enabled",
+            "volume", "liquid", "position", "velocity", "impulse", "drop", "steer", "jump", "open",
+            "enabled",
         ]);
         return Ok(Vec::new());
     };

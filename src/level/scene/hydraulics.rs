@@ -27,6 +27,7 @@ pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
         table.refuse(&["velocity"], "when `mode` is \"remove\"")?;
     }
     set!(table, def: rate, total, velocity, offset, response);
+    def.liquid = table.has("liquid").then(|| super::liquids::liquid(table, world)).transpose()?;
     let name = table.name("name")?;
     table.finish()?;
     let id = world.add_source(def)?;

@@ -1,13 +1,15 @@
-//! `[[liquid]]`, and the keys that say what a pool or a region holds and how it moves.
+//! `[[liquid]]`, `[[reaction]]`, and the keys that say what a pool or a region holds and how it moves.
 
 use super::table::Table;
 use super::value::{Color, Layers};
 use crate::base::LiquidId;
 use crate::fluid::liquid::LiquidDef;
+use crate::fluid::liquid::Reaction;
 use crate::fluid::pool::PoolSettings;
 use crate::fluid::ripple::RippleDef;
 use crate::fluid::swell::Swell;
 use crate::level::detect::PRESETS;
+use crate::level::error::LevelError;
 use crate::level::error::Result;
 use crate::world::World;
 
@@ -40,12 +42,44 @@ pub fn settings(table: &Table, world: &World) -> Result<PoolSettings> {
     Ok(settings)
 }
 
+pub fn add_reaction(table: &Table, world: &mut World) -> Result<()> {
+    let (pair, makes) = (
+        table.list("liquids", |name| named(table, "liquids", name, world))?,
+        table.need::<&str>("makes")?,
+    );
+    table.require("liquids");
+    table.finish()?;
+    let pair = pair.try_into().map_err(|_| {
+        table.blame_key(
+            "liquids",
+            LevelError::new(
+                "a reaction is between two liquids",
+                r#"write two names, such as ["water", "lava"]"#,
+            ),
+        )
+    })?;
+    if world.reaction(pair).is_some() {
+        return Err(table.error("these liquids already have a reaction", "remove one of the two"));
+    }
+    let words = [("solid", Reaction::Solid), ("nothing", Reaction::Nothing)];
+    let word = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(makes)).map(|word| word.1);
+    let known = words
+        .iter()
+        .map(|word| word.0)
+        .chain(world.liquids().map(|(_, liquid)| liquid.name.as_str()));
+    let reaction = word
+        .or(world.find_liquid(makes).map(Reaction::Liquid))
+        .ok_or_else(|| table.unknown("makes", makes, known))?;
+    Ok(world.set_reaction(pair, Some(reaction))?)
+}
+
 pub fn liquid(table: &Table, world: &World) -> Result<LiquidId> {
-    let Some(name) = table.get("liquid")? else {
-        return Ok(LiquidId::WATER);
-    };
+    table.get("liquid")?.map_or(Ok(LiquidId::WATER), |name| named(table, "liquid", name, world))
+}
+
+fn named(table: &Table, key: &'static str, name: &str, world: &World) -> Result<LiquidId> {
     let known = world.liquids().map(|(_, liquid)| liquid.name.as_str());
-    world.find_liquid(name).ok_or_else(|| table.unknown("liquid", name, known))
+    world.find_liquid(name).ok_or_else(|| table.unknown(key, name, known))
 }
 
 fn ripples(table: &Table) -> Result<RippleDef> {

@@ -31,7 +31,7 @@ use table::Table;
 pub use write::write;
 
 const VERSION: u32 = 1;
-const SECTIONS: [&str; 6] = ["liquid", "pool", "region", "solid", "fall", "edit"];
+const SECTIONS: [&str; 7] = ["liquid", "reaction", "pool", "region", "solid", "fall", "edit"];
 
 type Add = fn(&Table, &mut World) -> Result<()>;
 /// The sections that are added to a world one at a time, in this order.
@@ -52,9 +52,18 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn read(source: Source) -> Result<Self> {
-        let (geometry, world) = parse(&source, |root| build(root, &source))?;
-        Ok(Self { text: source.text, geometry, world })
+    /// With `free_liquid`, it and its text have that key set.
+    pub fn read(source: Source, free_liquid: bool) -> Result<Self> {
+        let ((geometry, world), key) = parse(&source, |root| {
+            Ok((build(root, &source, free_liquid)?, root.span_of("free_liquid")))
+        })?;
+        let mut text = source.text;
+        match key {
+            Some(value) if free_liquid => text.replace_range(value, "true"),
+            None if free_liquid => text.insert_str(0, write::FREE_LIQUID),
+            _ => {}
+        }
+        Ok(Self { text, geometry, world })
     }
 }
 
@@ -83,9 +92,11 @@ fn parse<T>(source: &Source, read: impl FnOnce(&Table) -> Result<T>) -> Result<T
     Table::read(source, 0, document.get_ref(), read)
 }
 
-fn build(root: &Table, source: &Source) -> Result<(Geometry, World)> {
-    let mut world = World::new(world_def(root)?)?;
+fn build(root: &Table, source: &Source, free_liquid: bool) -> Result<(Geometry, World)> {
+    let def = world_def(root)?;
+    let mut world = World::new(def.free_liquid(def.free_liquid || free_liquid))?;
     root.tables("liquid", |table| liquids::add(table, &mut world))?;
+    root.tables("reaction", |table| liquids::add_reaction(table, &mut world))?;
     let geometry = geometry::read(root, &world)?;
     let region = geometry.to_region(&world, "")?;
     world.add_region(&region).map_err(|error| source.blame(error.into()))?;
@@ -103,7 +114,7 @@ fn world_def(root: &Table) -> Result<WorldDef> {
         return Err(root.blame_key("version", LevelError::new(cause, fix)));
     }
     let mut def = WorldDef::default();
-    set!(root, def: tick_rate, gravity, sleep, max_catch_up);
+    set!(root, def: tick_rate, gravity, sleep, max_catch_up, free_liquid);
     root.allow(&SECTIONS);
     root.allow(&THINGS.map(|(section, _)| section));
     root.finish()?;

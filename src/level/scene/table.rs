@@ -83,6 +83,11 @@ impl<'a> Table<'a> {
         self.value(key).is_some()
     }
 
+    /// Where a key's value is in the source.
+    pub fn span_of(&self, key: &'static str) -> Option<std::ops::Range<usize>> {
+        self.value(key).map(Spanned::span)
+    }
+
     pub fn get<T: FromToml<'a>>(&self, key: &'static str) -> Result<Option<T>> {
         self.value(key).map(|value| self.convert(key, value)).transpose()
     }

@@ -11,12 +11,15 @@ use crate::level::geometry::{Geometry, Patch};
 use crate::level::shape::Placed;
 use crate::terrain::{SolidDef, USUAL_FRICTION};
 
+pub(super) const FREE_LIQUID: &str = "free_liquid = true\n";
+
 /// Refuses to write a scene that would be too large to read. Each of `things` is a section and its keys.
 pub fn write(
     geometry: &Geometry,
+    free_liquid: bool,
     things: impl Iterator<Item = (&'static str, String)>,
 ) -> Result<String> {
-    let mut text = String::new();
+    let mut text = String::from(if free_liquid { FREE_LIQUID } else { "" });
     write_geometry(geometry, &mut text).expect("a string takes any text");
     text.extend(things.map(|(section, keys)| format!("\n[[{section}]]\n{keys}")));
     super::size::check(&text)?;

@@ -6,6 +6,7 @@ mod glow;
 mod low_poly;
 mod palette;
 mod realistic;
+mod sheet;
 mod tiles;
 mod underwater;
 mod waterline;
@@ -63,6 +64,7 @@ pub(super) struct Liquids {
     profiles: Profiles,
     tiles: Tiles,
     falls: Layer<Fall>,
+    sheets: Layer<sheet::Runnel>,
     glows: Layer<Glow>,
     dive: Option<Dive>,
 }
@@ -73,6 +75,7 @@ impl Liquids {
         self.panes.clear(lens.frame);
         self.profiles.clear(lens.frame);
         self.falls.clear(lens.frame);
+        self.sheets.clear(lens.frame);
         self.glows.clear(lens.frame);
         self.tiles.lay_out(shot);
         self.dive = Dive::of(shot);
@@ -88,6 +91,10 @@ impl Liquids {
         self.profiles.pad();
         if style.look != Look::Tiles {
             world.waterfalls().iter().for_each(|fall| Fall::add(shot, fall, &mut self.falls));
+            world
+                .sheets()
+                .iter()
+                .for_each(|sheet| sheet::Runnel::add(shot, sheet, &mut self.sheets));
         }
     }
 
@@ -203,6 +210,7 @@ impl Liquids {
         caustics: &Caustics,
         band: &mut Band,
     ) {
+        self.sheets.paint(band, |&sheet| sheet);
         self.falls.paint(band, |fall| fall.shader(lens, caustics.net()));
         self.glows.paint(band, |&glow| glow);
     }

@@ -106,7 +106,7 @@ fn the_vector_path_gives_the_bits_of_the_scalar_path() {
         kinds.extend(found.events.iter().map(|event| event.kind.name()));
     }
     assert!(rows - scalar > rows / 6, "only {} of {rows} took the vector path", rows - scalar);
-    assert_eq!(kinds.len(), 11, "the scripts cause only {kinds:?}");
+    assert_eq!(kinds.len(), 16, "the scripts cause only {kinds:?}");
 }
 
 /// Thin pools and ledges heaped near one surface, under waves as tall as they come.

@@ -142,7 +142,8 @@ impl Dice {
 
 pub fn level(seed: u64) -> World {
     let mut dice = Dice(Rng::with_seed(seed));
-    let def = WorldDef::default().tick_rate([60, 20, 90][seed as usize % 3]);
+    let def =
+        WorldDef::default().tick_rate([60, 20, 90][seed as usize % 3]).free_liquid(seed % 4 == 3);
     let mut world = World::new(def).unwrap();
     let cave = RegionDef::new().cells("cave", [0.0, 60.0], 24.0, &CAVE, PoolSettings::default());
     world.add_region(&cave.unwrap()).unwrap();
@@ -189,6 +190,7 @@ fn edit_entities(world: &mut World, dice: &mut Dice) -> Result<()> {
 
 fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
     let pool = dice.pick(world.pools().map(|pool| pool.id()))?;
+
     match dice.0.u8(..40) {
         0 | 1 => world.add_pool(dice.pool()).map(drop),
         2 => world.remove_pool(pool),
@@ -219,6 +221,17 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
             world.set_sleep(!dice.one_in(4));
             Ok(())
         }
+        23..26 => world.dig(dice.point(), [dice.between(1.0, 60.0), dice.between(1.0, 60.0)]),
+        26 => {
+            world.fill(dice.point(), [dice.between(1.0, 60.0), dice.between(1.0, 60.0)]).map(drop)
+        }
+        27 | 28 => world.pour(dice.point(), dice.settings().liquid, 900.0).map(drop),
+        29 => world.scoop(dice.point(), 900.0).map(drop),
+        30 => world.set_reaction(
+            [LiquidId::WATER, LiquidId::LAVA],
+            dice.pick([None, Some(Reaction::Solid), Some(Reaction::Liquid(LiquidId::ACID))])?,
+        ),
+        31 => world.set_connected_liquid(pool, dice.settings().liquid),
         20 => {
             let liquid = world.pool(pool)?.settings().liquid;
             let def = world.liquid(liquid)?.clone().density(dice.between(0.5, 3.0));

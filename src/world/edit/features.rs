@@ -1,5 +1,6 @@
 //! Adding, changing and removing sources, forces, wave makers and links.
 
+use crate::base::PoolId;
 use crate::base::error::{check_count, ensure};
 use crate::base::{ForceId, LinkId, Result, SourceId, WaveMakerId, limits};
 use crate::hydraulics::{Feature, FeatureDef, ForceDef, LinkDef, SourceDef, WaveMakerDef};
@@ -13,8 +14,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If a value is out of range, or its pool is stale or cannot be found.
         pub fn $add(&mut self, def: $def) -> Result<$id> {
-            def.check()?;
-            let pool = def.placement.find_pool(&self.state.pools, &self.state.terrain)?;
+            let (def, pool) = self.situate(def)?;
             self.state.hydraulics.$list.add(def, pool)
         }
 
@@ -24,7 +24,7 @@ macro_rules! feature_calls {
         /// If the id is stale.
         pub fn $get(&self, id: $id) -> Result<$def> {
             let &Feature { def, pool, .. } = self.state.hydraulics.$list.table.get(id)?;
-            Ok(def.placement(def.placement.pool(pool)))
+            Ok(def.placement(def.placement.pool((pool != PoolId::NONE).then_some(pool))))
         }
 
         #[doc = concat!("Every ", $noun, ", in id order.")]
@@ -38,8 +38,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If the id is stale, or the definition would not be accepted as new.
         pub fn $set(&mut self, id: $id, def: $def) -> Result<()> {
-            def.check()?;
-            let pool = def.placement.find_pool(&self.state.pools, &self.state.terrain)?;
+            let (def, pool) = self.situate(def)?;
             self.state.hydraulics.$list.set(id, def, pool)
         }
 
@@ -122,7 +121,7 @@ impl World {
         self.check_alike(from, to)?;
         check_count("links", self.state.hydraulics.links.table.len() + 1, limits::FEATURES)?;
         self.unsettle_ends(&def);
-        Ok(self.state.hydraulics.links.add(def))
+        Ok(self.state.hydraulics.links.add(def, None))
     }
 
     /// Opens, shuts, moves or resizes a link.
@@ -152,7 +151,21 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
-        self.edit_fluid(|hydraulics, editor| hydraulics.links.remove(id, editor))
+        self.edit_fluid(|hydraulics, editor| {
+            let link = *hydraulics.links.table.get(id)?;
+            // Or the next survey would find the opening again.
+            link.opening
+                .iter()
+                .flat_map(|_| link.def.pools())
+                .for_each(|pool| hydraulics.declare(pool, editor));
+            hydraulics.links.remove(id, editor)
+        })
+    }
+
+    fn situate<D: FeatureDef>(&self, def: D) -> Result<(D, PoolId)> {
+        def.check()?;
+        def.liquid_of_its_own().map_or(Ok(()), |liquid| self.liquid(liquid).map(drop))?;
+        def.situate(&self.state.pools, &self.state.terrain, self.state.def.free_liquid)
     }
 
     fn unsettle_ends(&mut self, def: &LinkDef) {

@@ -2,6 +2,7 @@
 
 mod entities;
 mod features;
+mod free;
 mod pools;
 mod schedule;
 mod solids;
@@ -20,15 +21,22 @@ impl World {
         &mut self,
         work: impl FnOnce(&mut Hydraulics, &mut FluidEditor<'_>) -> T,
     ) -> T {
-        let State { def, tick, terrain, pools, flow, hydraulics, pending, .. } = &mut self.state;
+        let State {
+            def, tick, liquids, reactions, terrain, pools, flow, hydraulics, pending, ..
+        } = &mut self.state;
         let (ripples, changes) = (&mut self.ripples, &mut self.buffers.changes);
-        let WorldDef { tick_rate, gravity, .. } = *def;
+        let (WorldDef { tick_rate, gravity, free_liquid: is_free, .. }, scratch) =
+            (*def, &mut self.buffers.flood);
         let mut editor = FluidEditor {
             pools,
             terrain,
             ripples,
             flow,
             changes,
+            liquids,
+            reactions,
+            scratch,
+            is_free,
             events: pending,
             tick: *tick + 1,
             tick_rate,
@@ -36,6 +44,8 @@ impl World {
             is_step: false,
         };
         let result = work(hydraulics, &mut editor);
+        hydraulics.relieve(&mut editor);
+        hydraulics.note_new_ground(&mut editor);
         self.apply_changes();
         result
     }

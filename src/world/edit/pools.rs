@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::base::SolidId;
 use crate::base::error::{check_count, in_range, in_world, invalid};
 use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
 use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, limits};
 use crate::fluid::liquid::LiquidDef;
+use crate::fluid::pool::Hold;
 use crate::fluid::pool::{
     Held, Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
     RippleImpulse,
@@ -42,7 +44,8 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a region's pools and solids, and returns what the pools held.
+    /// Removes a region's pools and solids, and returns what the pools held. Pools that liquid has made within
+    /// it go too, and are not counted.
     ///
     /// # Errors
     /// If the id is stale.
@@ -55,15 +58,45 @@ impl World {
             pools.table.get(id).map_or(Held::default(), |pool| Held {
                 volume: pools.fill(id.index()).volume,
                 capacity: pool.shape.capacity(),
+                is_free: pool.site.hold == Hold::Free,
                 unsettled: hydraulics.is_unsettled(id.index()),
             })
         };
         let pools = region.pools.iter().map(held).collect();
         let volumes = RegionVolumes { fingerprint: region.fingerprint, pools };
         // The game may have removed some of them already.
-        region.solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
-        self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&region.pools, editor));
+        let (solids, pools) = self.with_offspring(region);
+        solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
+        self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&pools, editor));
         Ok(volumes)
+    }
+
+    /// A region's solids with what has been dug off them, and its pools with those that were made among them.
+    fn with_offspring(
+        &self,
+        Region { mut solids, mut pools, .. }: Region,
+    ) -> (Vec<SolidId>, Vec<PoolId>) {
+        let (terrain, table) = (&self.state.terrain, &self.state.pools.table);
+        solids.extend(Vec::from_iter(solids.iter().flat_map(|&solid| terrain.offcuts.of(solid))));
+        let areas = solids.iter().filter_map(|&solid| Some(terrain.area_and_zone(solid).ok()?[0]));
+        let areas =
+            areas.chain(pools.iter().filter_map(|&pool| Some(table.get(pool).ok()?.shape.floor())));
+        if let Some(bounds) = areas.filter(|_| self.state.pools.has_surveyed).reduce(IRect::union) {
+            let is_within = |&pool: &u32| {
+                let floor = table[pool].shape.floor();
+                table[pool].site.is_born
+                    && bounds
+                        .overlaps(IRect::cell([floor.left.midpoint(floor.right), floor.bottom]))
+            };
+            pools.extend(
+                terrain
+                    .pools_in(bounds.grown(1))
+                    .into_iter()
+                    .filter(is_within)
+                    .map(|pool| table.id_at(pool)),
+            );
+        }
+        (solids, pools)
     }
 
     /// Removes a pool, with its links, sources, forces and wave makers. What was in it Exits.
@@ -92,8 +125,7 @@ impl World {
             .ok_or_else(|| invalid("that moves the pool out of the world"))?;
         let volume = self.state.pools.fill(id.index()).volume.min(shape.most_volume());
         self.edit_fluid(|hydraulics, editor| {
-            hydraulics.remove_links_of(id.index(), |[from, to]| from.body == to.body, editor);
-            hydraulics.reshape(id.index(), (volume, offset[0]), editor, |pool| pool.shape = shape);
+            hydraulics.set_shape(id.index(), shape, (volume, offset[0]), editor);
         });
         Ok(())
     }
@@ -108,7 +140,7 @@ impl World {
         self.state.pools.check_columns(old.columns(settings), shape.columns(settings))?;
         let volume = shape.volume_below(self.state.pools.fill(id.index()).level * f64::from(UNITS));
         self.edit_fluid(|hydraulics, editor| {
-            hydraulics.reshape(id.index(), (volume, 0), editor, |pool| pool.shape = shape);
+            hydraulics.set_shape(id.index(), shape, (volume, 0), editor);
         });
         Ok(())
     }
@@ -220,6 +252,7 @@ impl World {
                 holders.into_iter().for_each(|pool| editor.note_pool(pool))
             });
             self.state.entities.note_all_burning(&environment!(self).fluid);
+            self.look_at_all_rooms_again();
         }
         Ok(())
     }

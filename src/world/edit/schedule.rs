@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::free::checked_amount;
+use crate::base::LiquidId;
 use crate::base::codec::{Codec, Decoder};
 use crate::base::error::{each_within, in_range, invalid};
+use crate::base::math::IRect;
 use crate::base::{EntityId, LinkId, Result, SolidId, SourceId, limits};
 use crate::entity::def::EntityEdit;
 use crate::world::World;
@@ -21,8 +24,16 @@ pub enum Edit {
     LinkOpen(LinkId, f32),
     /// Switches a source on or off.
     SourceEnabled(SourceId, bool),
+    /// As [`World::dig`].
+    Dig([f32; 2], [f32; 2]),
+    /// As [`World::fill`].
+    Fill([f32; 2], [f32; 2]),
+    /// As [`World::pour`].
+    Pour([f32; 2], LiquidId, f64),
+    /// As [`World::scoop`].
+    Scoop([f32; 2], f64),
 }
-codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on) });
+codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size), 6 => Pour(point, liquid, volume), 7 => Scoop(point, volume) });
 
 /// By tick. A step only reads it, so it may hold some whose tick has passed.
 #[derive(Debug, Clone, Default)]
@@ -72,6 +83,13 @@ impl World {
             }
             Edit::LinkOpen(id, open) => self.link(id).and(in_range("open", open, 0.0, 1.0)),
             Edit::SourceEnabled(id, _) => self.source(id).map(drop),
+            Edit::Dig(position, size) | Edit::Fill(position, size) => {
+                IRect::checked(position, size).map(drop)
+            }
+            Edit::Pour(point, liquid, volume) => {
+                self.liquid(liquid).and(checked_amount(point, volume)).map(drop)
+            }
+            Edit::Scoop(point, volume) => checked_amount(point, volume).map(drop),
         }
     }
 
@@ -88,6 +106,10 @@ impl World {
             Edit::SolidVelocity(id, velocity) => self.set_solid_velocity(id, velocity),
             Edit::LinkOpen(id, open) => self.set_link(id, self.link(id)?.open(open)),
             Edit::SourceEnabled(id, on) => self.set_source(id, self.source(id)?.enabled(on)),
+            Edit::Dig(position, size) => self.dig(position, size),
+            Edit::Fill(position, size) => self.fill(position, size).map(drop),
+            Edit::Pour(point, liquid, volume) => self.pour(point, liquid, volume).map(drop),
+            Edit::Scoop(point, volume) => self.scoop(point, volume).map(drop),
         }
     }
 }

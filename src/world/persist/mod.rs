@@ -96,6 +96,8 @@ impl World {
         self.cosmetics.rewind(self.state.tick, self.state.def.tick_rate);
         self.events.clear();
         self.buffers.changes.waterfalls.clear();
+        self.buffers.changes.sheets.clear();
+        self.buffers.flood.forget();
     }
 
     /// A hash of all that decides the future. It reads the whole world, so it costs several steps.

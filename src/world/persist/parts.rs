@@ -10,6 +10,7 @@ use crate::base::error::check_count;
 use crate::base::{Event, Result, limits};
 use crate::entity::store::Entities;
 use crate::fluid::liquid::LiquidDef;
+use crate::fluid::liquid::Reactions;
 use crate::fluid::pool::Pools;
 use crate::hydraulics::Hydraulics;
 use crate::terrain::Terrain;
@@ -27,6 +28,7 @@ const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
         state.liquids.encode(out);
         state.pending.encode(out);
         state.schedule.encode(state.tick, out);
+        state.reactions.encode(out);
     },
     |world, out| world.state.terrain.encode(out),
     |World { state, .. }, out| {
@@ -74,6 +76,7 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
 
     let World { state, ripples, .. } = &mut world;
     state.schedule = Schedule::decode(input)?;
+    state.reactions = Reactions::decode(input, liquids.len())?;
     (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::decode(input)?);
     state.pools = Pools::decode(input, &liquids, def.clock(), &mut state.terrain, ripples)?;
     (state.liquids, state.regions) = (Arc::new(liquids), Codec::decode(input)?);

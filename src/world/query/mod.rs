@@ -12,6 +12,7 @@ pub use ray::{Ray, RayHit, RayTarget};
 
 use super::World;
 use crate::base::error::{in_range, in_world};
+use crate::base::math::VOLUME_UNITS;
 use crate::base::math::{IRect, Origin, to_units};
 use crate::base::{EntityId, Error, LinkId, LiquidId, PoolId, RegionId, Result, SolidId, limits};
 use crate::entity::physics::probe::share_in_liquid;
@@ -19,6 +20,7 @@ use crate::entity::physics::wet_area::UprightShape;
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::query::{LiquidPoint, SurfacePoint, VerticalProbe};
 use crate::fluid::surface::Fluid;
+use crate::hydraulics::Sheet;
 use crate::hydraulics::{Ledger, LinkDef, Waterfall};
 use crate::terrain::SolidDef;
 
@@ -251,6 +253,31 @@ impl World {
     /// The liquid that fell from rims, links and spouts on the last tick.
     pub fn waterfalls(&self) -> &[Waterfall] {
         &self.buffers.changes.waterfalls
+    }
+
+    /// The free liquid that ran along the ground on the last tick.
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.buffers.changes.sheets
+    }
+
+    /// The px² of free liquid that is on its way between pools.
+    pub fn falling_volume(&self) -> f64 {
+        self.state.flow.streams.volume() as f64 / VOLUME_UNITS
+    }
+
+    /// A pool, and all that are one liquid with it, in id order: those that open links with liquid on both
+    /// sides join it to.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn connected_pools(&self, id: PoolId) -> Result<impl Iterator<Item = PoolId>> {
+        let pools = &self.state.pools;
+        let mut found = pools
+            .table
+            .get(id)
+            .map(|_| self.state.hydraulics.links.connected(id.index(), pools, false))?;
+        found.sort_unstable();
+        Ok(found.into_iter().map(|pool| pools.table.id_at(pool)))
     }
 
     /// The top of the liquid that holds `point`, or else of the first liquid below it.

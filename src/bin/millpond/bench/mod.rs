@@ -2,6 +2,7 @@
 
 mod baseline;
 mod effects;
+mod flow;
 mod kinds;
 mod race;
 mod rivals;
@@ -34,6 +35,7 @@ const ENTITIES: usize = 10_000;
   millpond bench --simd portable --json
   millpond bench world.ldtk
   millpond bench --kinds
+  millpond bench --flow
   millpond bench --scaling")]
 pub struct Args {
     /// Race the whole step on this level [default: rows of basins of 100 columns]
@@ -51,6 +53,9 @@ pub struct Args {
     /// Race each kind of body against a plain crate instead: swimmers, boats, hosted bodies and more
     #[arg(long, conflicts_with_all = ["path", "pools", "scaling"])]
     kinds: bool,
+    /// Race free liquid against a cellular automaton instead, in caves this many cells wide and half as high
+    #[arg(long, value_name = "CELLS", num_args = 0..=1, default_missing_value = "1024", value_parser = clap::value_parser!(u16).range(64..=4096), conflicts_with_all = ["path", "pools", "entities", "scaling", "kinds"])]
+    flow: Option<u16>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -110,6 +115,11 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args {
         Args { scaling: true, .. } => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
+        Args { flow: Some(cells), .. } => {
+            &[&|| flow::against_the_automaton(&bench, (*cells).into()), &|| {
+                flow::digging(&bench, (*cells).into())
+            }]
+        }
         Args { kinds: true, .. } => &[&|| kinds::bodies(&bench, entities)],
         _ => &[&|| rivals::columns(&bench), &step, &|| effects::race(&bench)],
     };

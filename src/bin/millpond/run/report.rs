@@ -119,6 +119,8 @@ enum Details<'w> {
     Damage { amount: f32, cause: &'static str },
     Swim { state: &'static str },
     Crushed { solid: Option<&'w str> },
+    With { with: Option<&'w str> },
+    From { from: Option<&'w str> },
     None {},
 }
 
@@ -198,8 +200,9 @@ impl LedgerReport {
     fn new(world: &World) -> Self {
         let Ledger { added, removed, .. } = world.ledger();
         let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
-        let [added, removed, falling, held] = [added, removed, added - removed - held, held]
-            .map(|units| units as f64 / Ledger::UNITS);
+        let [added, removed, falling, held] =
+            [added, removed, (world.falling_volume() * Ledger::UNITS) as i128, held]
+                .map(|units| units as f64 / Ledger::UNITS);
         Self { added, removed, falling, held }
     }
 }
@@ -283,6 +286,11 @@ impl<'w> EventReport<'w> {
             EventKind::Crushed { solid, .. } => {
                 Details::Crushed { solid: world.solid_name(solid).ok().flatten() }
             }
+            EventKind::Merged { with, .. } => Details::With { with: pool_name(world, with) },
+            EventKind::Split { from, .. } => Details::From { from: pool_name(world, from) },
+            EventKind::Reacted { with, .. } => {
+                Details::With { with: Some(liquid_name(world, with)) }
+            }
             _ => Details::None {},
         };
         let is_in_liquid = !matches!(details, Details::Crushed { .. });
@@ -323,9 +331,11 @@ impl Report<'_> {
             &["probe", "in", "surface", "flow x", "flow y"],
             self.probes.iter().map(Probe::row),
         );
-        let (LedgerReport { added, removed, held, .. }, Self { tick, hash, .. }) =
+        let (LedgerReport { added, removed, held, falling }, Self { tick, hash, .. }) =
             (&self.ledger, self);
-        let ledger = format!("ledger: {added:.2} px² added, {removed:.2} removed, {held:.2} held");
+        let ledger = format!(
+            "ledger: {added:.2} px² added, {removed:.2} removed, {held:.2} held, {falling:.2} falling"
+        );
         format!("tick {tick}, hash {hash}\n{pools}{entities}{probes}\n{ledger}\nevents: {events}")
     }
 }

@@ -1,7 +1,7 @@
 //! What the pointer does to the world. What the world refuses, as beyond its edge, is not done.
 
 use millpond::{
-    EntityDef, EntityEdit, EntityId, EntityRef, EntityShape, PartShape, SwimmerDef, World,
+    EntityDef, EntityEdit, EntityId, EntityRef, EntityShape, LiquidId, PartShape, SwimmerDef, World,
 };
 
 use super::keys::Thing;
@@ -13,6 +13,47 @@ const FASTEST_PULL: f32 = 3000.0;
 const REACH_PIXELS: f32 = 4.0;
 const SPLASH_WIDTH: f32 = 20.0;
 const SPLASH_SPEED: f32 = 320.0;
+
+/// The side of the blocks that are dug and filled, in px, and the px² a second that are poured.
+const BLOCK: f32 = 16.0;
+const POURING_RATE: f64 = 3000.0;
+
+/// What the left button does.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Hand,
+    Dig,
+    Fill,
+    Pour,
+}
+
+impl Tool {
+    /// The next, and what to call it.
+    pub fn next(self) -> (Self, &'static str) {
+        match self {
+            Self::Hand => (Self::Dig, "digs"),
+            Self::Dig => (Self::Fill, "fills"),
+            Self::Fill => (Self::Pour, "pours"),
+            Self::Pour => (Self::Hand, "splashes and drags"),
+        }
+    }
+
+    /// Works at `point` for this many `ticks`.
+    pub fn apply(self, world: &mut World, point: [f32; 2], ticks: u32) {
+        let (corner, volume) = (
+            point.map(|px| (px / BLOCK).floor() * BLOCK),
+            POURING_RATE * f64::from(ticks) / f64::from(world.def().tick_rate),
+        );
+        let is_solid = world.is_solid_at(point);
+        _ = match self {
+            Self::Dig if is_solid => world.dig(corner, [BLOCK; 2]),
+            Self::Fill if !is_solid => world.fill(corner, [BLOCK; 2]).map(|_| ()),
+            Self::Pour => world.pour(point, LiquidId::WATER, volume).map(|_| ()),
+            _ => Ok(()),
+        };
+    }
+}
 
 /// An entity that is being dragged.
 #[derive(Debug, Clone, Copy)]

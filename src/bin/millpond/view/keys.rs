@@ -5,6 +5,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 pub const HELP: &str = "\
 click        splash, or drag a thing
+E            pointer digs, fills, pours
 right drag   pan
 wheel + -    zoom
 F            fit
@@ -27,6 +28,7 @@ pub enum Action {
     /// By this many notches of a wheel.
     Zoom(f32),
     Fit,
+    NextTool,
     Drop(Thing),
     Pause,
     Step,
@@ -61,6 +63,7 @@ impl Action {
             '+' | '=' => Self::Zoom(2.0),
             '-' => Self::Zoom(-2.0),
             'f' => Self::Fit,
+            'e' => Self::NextTool,
             'c' => Self::Drop(Thing::Crate),
             'b' => Self::Drop(Thing::Ball),
             'o' => Self::Drop(Thing::Stone),

@@ -8,7 +8,7 @@ use millpond::render::{Camera, Look, Renderer, Style, UnderwaterView};
 use millpond::{EntityEdit, EntityId, limits};
 use winit::event::{KeyEvent, MouseButton};
 
-use super::hand::{self, Grip};
+use super::hand::{self, Grip, Tool};
 use super::keys::{Action, HELP, Steering, Thing};
 use super::readout::{ALARM, Corner, PLAIN, Page, Readout};
 use super::watch::Watch;
@@ -38,6 +38,8 @@ pub struct Viewer {
     pointer: [f32; 2],
     is_panning: bool,
     grip: Option<Grip>,
+    tool: Tool,
+    is_working: bool,
     swimmer: Option<EntityId>,
     steering: Steering,
     panels: Panels,
@@ -79,6 +81,8 @@ impl Viewer {
             pointer: args.size.map(|side| 0.5 * side as f32),
             is_panning: false,
             grip: None,
+            tool: Tool::Hand,
+            is_working: false,
             swimmer: None,
             steering: Steering::default(),
             panels: Panels::default(),
@@ -166,9 +170,17 @@ impl Viewer {
         if self.is_panning {
             self.anchor(held);
         }
+        self.work(0);
         if let Some(grip) = self.grip.filter(|_| self.clock.is_paused) {
             let pointed = self.pointed();
             grip.place(&mut self.show.world, pointed);
+        }
+    }
+
+    fn work(&mut self, ticks: u32) {
+        if self.is_working {
+            let point = self.pointed();
+            self.tool.apply(&mut self.show.world, point, ticks);
         }
     }
 
@@ -181,6 +193,10 @@ impl Viewer {
     pub fn button(&mut self, button: MouseButton, is_down: bool) {
         let (point, zoom) = (self.pointed(), self.camera().zoom);
         match button {
+            MouseButton::Left if self.tool != Tool::Hand => {
+                (self.is_working, self.grip) = (is_down, None);
+                self.work(0);
+            }
             MouseButton::Left if is_down => {
                 self.grip = Grip::take_or_splash(&mut self.show.world, point, zoom)
             }
@@ -192,6 +208,7 @@ impl Viewer {
 
     /// The window lost the focus, and will not hear of keys and buttons coming up.
     pub fn let_go(&mut self) {
+        self.is_working = false;
         (self.grip, self.is_panning, self.steering) = (None, false, Steering::default());
     }
 
@@ -216,6 +233,11 @@ impl Viewer {
             Action::Zoom(notches) => self.zoom_at_pointer(notches),
             Action::Fit => self.moved_camera = Some(self.show.fit(self.size)),
             Action::Drop(thing) => self.drop(thing),
+            Action::NextTool => {
+                let (tool, name) = self.tool.next();
+                (self.tool, self.is_working) = (tool, false);
+                self.notify(format!("the pointer {name}"));
+            }
             Action::Pause => self.clock.is_paused ^= true,
             Action::Step => {
                 (self.clock.is_paused, self.clock.fraction) = (true, 1.0);
@@ -259,6 +281,7 @@ impl Viewer {
     fn step(&mut self) {
         let pointed = self.pointed();
         self.grip.iter().for_each(|grip| grip.pull(&mut self.show.world, pointed));
+        self.work(1);
         // The showcase's script steers after this, until a key takes its diver from it.
         if let Some(swimmer) = self.swimmer {
             self.show.world.edit(swimmer, EntityEdit::Steer(self.steering.input())).ok();

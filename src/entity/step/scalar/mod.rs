@@ -10,6 +10,7 @@ use crate::base::math::Rect;
 use crate::entity::context::{Environment, Gathered};
 use crate::entity::physics::report::{Outcome, Reports};
 use crate::entity::physics::rest::is_undisturbed;
+use crate::entity::physics::soak;
 use crate::entity::physics::submersion::Submersion;
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::triggers::Triggers;
@@ -29,7 +30,9 @@ pub(super) fn step(
         Some(shape) => hull::step(entity, shape, environment, workspace, (reports, &mut tally)),
         None => upright::step(entity, environment, workspace, reports),
     };
+    let is_near_a_stream = soak::push(entity, shape, environment);
     if is_at_rest
+        && !is_near_a_stream
         && entity.body.motion.clear_ticks == 0.0
         && entity.swimmer.is_none_or(|swimmer| swimmer.is_idle())
     {

@@ -3,6 +3,7 @@
 //! Each pool has a vector of 16-byte columns, and entities are an array of structs. Two things are
 //! added so that the work is comparable: a pool has a floor, and splashes are in the columns' units.
 
+pub mod automaton;
 mod autovectorised;
 mod grid;
 mod solids;

@@ -1,0 +1,75 @@
+//! Pools as bytes.
+
+use std::sync::Arc;
+
+use super::{Fill, Pool, PoolSettings, Pools, Shape, Site};
+use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::check_count;
+use crate::base::names::Names;
+use crate::base::table::Table;
+use crate::base::{PoolId, Result, limits};
+use crate::fluid::liquid::LiquidDef;
+use crate::fluid::ripple::Ripples;
+use crate::fluid::swell::{Clock, Sea};
+use crate::terrain::Terrain;
+
+impl Pools {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        self.table.encode_with(out, |index, pool, out| {
+            pool.shape.encode(out);
+            (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
+            pool.sea.is_some().encode(out);
+            pool.sea.iter().for_each(|sea| sea.encode(out));
+            (self.fill(index).speed, self.fill(index).displaced).encode(out);
+            pool.site.encode(out);
+        });
+        self.names.encode(out);
+    }
+
+    pub fn decode(
+        input: &mut Decoder,
+        liquids: &[LiquidDef],
+        clock: Clock,
+        terrain: &mut Terrain,
+        ripples: &mut Ripples,
+    ) -> Result<Self> {
+        let (mut volumes, mut columns) = (Vec::new(), 0);
+        let table = Table::decode_with(input, |id: PoolId, input| {
+            let shape = Shape::decode(input)?;
+            let (settings, (body, volume)) = <(PoolSettings, (PoolId, i64))>::decode(input)?;
+            let sea = bool::decode(input)?
+                .then(|| Sea::decode(input, clock).map(Box::new))
+                .transpose()?;
+            let ((speed, displaced), site): ((f32, i64), Site) = input.since(2)?;
+            require(
+                site.is_sound(shape.bounds)
+                    && (0..=shape.capacity()).contains(&displaced)
+                    && !(site.is_room() && shape.endless),
+                "a pool in an impossible place",
+            )?;
+            require(speed.is_finite(), "a level of impossible speed")?;
+            settings.check(liquids.len())?;
+            require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
+            columns += shape.columns(&settings) as u64;
+            check_count("columns", columns, limits::COLUMNS)?;
+            volumes.push((id.index(), [volume, displaced], speed));
+            Ok(Pool::new(settings, sea, body, shape, site))
+        })?;
+        let names = Names::decode(input)?.within(&table)?;
+        let mut pools = Self { table: Arc::new(table), names, ..Self::default() };
+        pools.fills.resize(pools.table.slots(), Fill::default());
+        for (index, [volume, displaced], speed) in volumes {
+            pools.install(index, volume, terrain, ripples);
+            pools.has_surveyed |= pools.table[index].site.is_surveyed;
+            if displaced > 0 {
+                pools.fills[index as usize].displaced = displaced;
+                pools.set_volume(index, volume, terrain, ripples);
+            }
+            if speed.to_bits() != 0 {
+                pools.add_level_speed(index, speed);
+            }
+            pools.refresh_reading(index, liquids);
+        }
+        Ok(pools)
+    }
+}
