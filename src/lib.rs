@@ -70,7 +70,8 @@ pub use base::{
 };
 pub use cosmetic::{ParticleKind, Particles};
 pub use entity::def::{
-    EntityDef, EntityEdit, EntityShape, Part, PartForce, PartShape, PointDef, SwimInput, SwimmerDef,
+    CompartmentDef, EntityDef, EntityEdit, EntityShape, Part, PartForce, PartShape, PointDef,
+    SwimInput, SwimmerDef,
 };
 pub use fluid::footprint::{Footprint, FootprintShape};
 pub use fluid::liquid::{LiquidDef, Reaction};

@@ -24,3 +24,5 @@ pub const FEATURES: usize = 1 << 21;
 pub const HULL_PARTS: usize = 64;
 /// Corners in one polygon.
 pub const POLYGON_CORNERS: usize = 12;
+/// Compartments in one hull.
+pub const COMPARTMENTS: usize = 64;

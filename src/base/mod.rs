@@ -10,6 +10,7 @@ mod event;
 mod frame;
 pub(crate) mod grid;
 pub(crate) mod id;
+pub(crate) mod index_map;
 pub mod limits;
 pub(crate) mod math;
 pub(crate) mod names;

@@ -6,6 +6,7 @@ use crate::base::limits;
 use crate::base::math::{IRect, Origin, to_units};
 use crate::base::simd::Lanes;
 use crate::fluid::surface::Fluid;
+use crate::fluid::vessel::Interior;
 use crate::terrain::Occupant;
 
 /// What fills a point.
@@ -19,6 +20,11 @@ pub(super) enum Medium {
 impl Medium {
     /// Cheaper than a query, as it does not settle which of two overlapping pools has the point.
     pub(super) fn at(fluid: &Fluid, point: Vec2) -> Self {
+        let (origin, at) =
+            Origin::split(point.map(|at| at.within(-limits::EXTENT, limits::EXTENT)));
+        if let Some(Interior { hollow, level, .. }) = fluid.interior_at(origin, at.into()) {
+            return if at.y > level { Self::Liquid { pool: hollow.pool } } else { Self::Air };
+        }
         let mut found = Self::Air;
         fluid.terrain.query(spot(point), |room, occupant| match occupant {
             Occupant::Block(_) => found = Self::Solid,

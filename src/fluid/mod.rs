@@ -5,6 +5,7 @@
 //! | `liquid`, `ripple`, `swell` | Kinds of liquid; spring columns; analytic waves |
 //! | `footprint`, `stream`, `flow` | Where something acts; liquid in the air; currents |
 //! | `pool` | Shapes, volumes and levels |
+//! | `vessel` | Hulls that carry others, or have compartments |
 //! | `surface`, `nearby`, `query` | Reading all of those at a place |
 
 pub(crate) mod flow;
@@ -17,3 +18,4 @@ pub(crate) mod ripple;
 pub(crate) mod stream;
 pub(crate) mod surface;
 pub(crate) mod swell;
+pub(crate) mod vessel;

@@ -6,10 +6,13 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 
 use super::pool::Hold;
+use super::pool::PoolSettings;
 use super::surface::{Fluid, motion_at};
 use super::swell::Orbit;
+use super::vessel::{Hollow, Interior};
 use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::Xy;
 use crate::base::math::{IRect, Origin, Rect, UNITS};
 use crate::base::simd::Lanes;
 use crate::base::sweep::{AIR, Change, sweep};
@@ -18,6 +21,8 @@ use crate::terrain::{Occupant, Slice};
 /// Up to this many pieces are cut by each other in pairs. More are swept, which cuts them differently
 /// and allocates, so no context has more.
 pub(crate) const FEW_PIECES: usize = 64;
+/// A body in a doorway feels a compartment's liquid this many px beyond it.
+const PAST_THE_WALLS: f32 = 48.0;
 
 /// A rectangle of one pool's liquid, from its surface or a ceiling down to a floor.
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +57,24 @@ impl Piece {
         })
     }
 
+    /// The liquid in a compartment, across the box around that, unless there is none.
+    pub fn aboard(
+        fluid: &Fluid,
+        &Interior { hollow: Hollow { pool, .. }, bounds, level, .. }: &Interior,
+    ) -> Option<Self> {
+        let PoolSettings { liquid, triggers, .. } = fluid.pools.table[pool].settings;
+        let (rect, free) = (Rect { top: level, ..bounds }, bounds.top < level);
+        (!fluid.pools.is_dry(pool) && level < bounds.bottom).then_some(Self {
+            rect,
+            pool,
+            liquid,
+            free,
+            triggers,
+            level,
+            ceiling: bounds.top,
+        })
+    }
+
     /// Its top where the pool's surface is at `y`.
     pub fn top_at(&self, y: f32) -> f32 {
         if self.free { y.at_least(self.ceiling).at_most(self.rect.bottom) } else { self.rect.top }
@@ -62,14 +85,18 @@ impl Piece {
         Rect { top: if self.free { self.ceiling } else { self.rect.top }, ..self.rect }
     }
 
-    /// Whether it may reach into a slope, and so needs [`between_banks`](Self::between_banks).
+    /// Whether it may reach into a slope or a hull, and so needs [`between_banks`](Self::between_banks).
     pub fn has_banks(&self, fluid: &Fluid) -> bool {
         fluid.pools.table[self.pool].shape.rooms.is_some()
+            || fluid.pools.fill(self.pool).hull.is_some()
     }
 
-    /// The ceiling and floor of its slab at `x`, less what is in a slope.
+    /// The ceiling and floor of its slab at `x`, less what is in a slope or a hull.
     pub fn between_banks(&self, fluid: &Fluid, origin: Origin, x: f32) -> [f32; 2] {
         let slab @ Rect { mut top, mut bottom, .. } = self.slab();
+        if let Some(interior) = fluid.interior(self.pool, origin) {
+            return interior.span_at(x);
+        }
         if self.has_banks(fluid) {
             let x = x.between(slab.left, slab.right);
             let column = origin.cover(Rect { left: x, right: x, ..slab });
@@ -94,7 +121,10 @@ impl Piece {
     pub fn velocity(&self, fluid: &Fluid, origin: Origin, point: Vec2, orbit: Vec2) -> Vec2 {
         let pool = &fluid.pools.table[self.pool];
         let (world, own) = (origin.to_world(point).into(), pool.settings.flow.into());
-        let flow = fluid.flow.velocity(world, pool.body, own);
+        let mut flow = fluid.flow.velocity(world, pool.body, own);
+        if let Some(interior) = fluid.interior(self.pool, origin) {
+            flow = flow + interior.velocity;
+        }
         let rise = fluid.pools.fill(self.pool).level_speed().only(self.free);
         let per_depth = pool.sea.as_ref().map_or(0.0, |sea| sea.per_depth());
         let orbit = Orbit { velocity: orbit.into(), per_depth, ..Orbit::default() };
@@ -163,6 +193,23 @@ impl Nearby {
         fluid.terrain.query_movers(close, |_, solid| {
             fluid.terrain.slices_near(solid, close, &mut |slice| self.solids.push(slice));
         });
+        if let Some(interior) = fluid.inside.and_then(|pool| fluid.interior(pool, origin)) {
+            self.enter(fluid, &interior, layers);
+        }
+    }
+
+    /// Leaves the liquid that is felt in a compartment. Its walls keep a body in, so its liquid need have
+    /// no sides. Once it is full, the sea may lie on it.
+    #[cold]
+    fn enter(&mut self, fluid: &Fluid, interior: &Interior, layers: u32) {
+        if interior.bounds.top < interior.level {
+            self.pieces.clear();
+        }
+        let is_felt = |piece: &Piece| fluid.pools.table[piece.pool].settings.layers & layers != 0;
+        self.pieces.extend(Piece::aboard(fluid, interior).filter(is_felt).map(|piece| Piece {
+            rect: Rect { top: piece.rect.top, ..piece.rect.grown(Xy::both(PAST_THE_WALLS)) },
+            ..piece
+        }));
     }
 
     /// Whether liquid in one rectangle could overlap that in the other, or lie on it.

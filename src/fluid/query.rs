@@ -65,20 +65,48 @@ impl<'a> VerticalProbe<'a> {
         with_nearby(|nearby| {
             let line = Rect { left: x, top, right: x, bottom };
             nearby.gather(&self.fluid, self.origin, line, u32::MAX);
-            let on_line =
-                nearby.pieces.iter().filter(|piece| piece.rect.left <= x && x < piece.rect.right);
-            let exact = on_line.map(|&piece| {
-                let surface = self.fluid.surface(piece.pool, self.origin);
-                let top = piece.top_at(surface.y(x, &self.heave(&piece)));
-                let [ceiling, bottom] = piece.between_banks(&self.fluid, self.origin, x);
-                let (free, top) = (piece.free && ceiling <= top, top.at_least(ceiling));
-                Piece { rect: Rect { top, bottom, ..piece.rect }, free, ..piece }
-            });
-            let found = exact.filter(|Piece { rect, .. }| {
+            nearby.pieces.retain(|piece| piece.rect.left <= x && x < piece.rect.right);
+            nearby.pieces.iter_mut().for_each(|piece| *piece = self.exact(*piece));
+            if !self.fluid.vessels.is_empty() {
+                self.keep_out_of_hulls(&mut nearby.pieces, line);
+            }
+            let found = nearby.pieces.iter().copied().filter(|Piece { rect, .. }| {
                 rect.top <= bottom && top < rect.bottom && rect.top < rect.bottom
             });
-            found.min_by(|a, b| a.rect.top.total_cmp(&b.rect.top))
+            found.min_by(|a, b| a.rect.top.total_cmp(&b.rect.top).then(a.pool.cmp(&b.pool)))
         })
+    }
+
+    /// A piece, from its very top to its very bottom on the line.
+    fn exact(&self, piece: Piece) -> Piece {
+        let (surface, x) = (self.fluid.surface(piece.pool, self.origin), self.point.x);
+        let top = piece.top_at(surface.y(x, &self.heave(&piece)));
+        let [ceiling, bottom] = piece.between_banks(&self.fluid, self.origin, x);
+        let (free, top) = (piece.free && ceiling <= top, top.at_least(ceiling));
+        Piece { rect: Rect { top, bottom, ..piece.rect }, free, ..piece }
+    }
+
+    /// Cuts each compartment on the line out of `pieces`, and adds its own liquid.
+    fn keep_out_of_hulls(&self, pieces: &mut Vec<Piece>, line: Rect) {
+        let (fluid, x) = (&self.fluid, self.point.x);
+        // One that is beyond the ends of the line may yet be where a piece's top is.
+        let whole = pieces
+            .iter()
+            .fold(line, |line, piece| Rect { top: line.top.at_most(piece.rect.top), ..line });
+        fluid.vessels.visit_interiors((self.origin, whole), fluid.pools, |interior| {
+            let [ceiling, floor] = interior.span_at(x);
+            for at in 0..pieces.len() {
+                let piece @ Piece { rect, .. } = pieces[at];
+                if fluid.pools.fill(piece.pool).hull.is_none()
+                    && ceiling < rect.bottom
+                    && rect.top < floor
+                {
+                    pieces[at].rect.bottom = ceiling;
+                    pieces.push(Piece { rect: Rect { top: floor, ..rect }, free: false, ..piece });
+                }
+            }
+            pieces.extend(Piece::aboard(fluid, &interior).map(|piece| self.exact(piece)));
+        });
     }
 
     fn heave(&self, piece: &Piece) -> Heave {

@@ -148,7 +148,8 @@ impl Stream {
             (ages.map(|age| age.min(ticks) as f32 / ticks as f32), self.leg.clearance.map(to_px));
         // A sheet is thinner on a slope.
         let thinning = (to.x - from.x).abs() / (to - from).abs().element_sum();
-        let mut thickness = (thinning * rate / sheet_speed(rate, clock)).at_least(0.5).at_most(before);
+        let mut thickness =
+            (thinning * rate / sheet_speed(rate, clock)).at_least(0.5).at_most(before);
         if self.start.way == 0 {
             (gone, thickness) =
                 (gone.map(|share| share * share), fall_width(rate).at_most(before + after));

@@ -5,8 +5,10 @@ use super::liquid::LiquidDef;
 use super::pool::Pools;
 use super::ripple::{Moment, Ripples, Run};
 use super::swell::{Heave, Orbit, Sea, Waves};
+use super::vessel::{Interior, Vessels};
 use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
+use crate::base::math::Rect;
 use crate::base::math::{IRect, Origin, UNITS, Xy};
 use crate::base::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::terrain::Terrain;
@@ -19,6 +21,9 @@ pub(crate) struct Fluid<'a> {
     pub ripples: &'a Ripples,
     pub terrain: &'a Terrain,
     pub flow: &'a Flow,
+    pub vessels: &'a Vessels,
+    /// The compartment that all of this is seen from, if any. It hides the liquid outside.
+    pub inside: Option<u32>,
     pub tick: u64,
 }
 
@@ -57,8 +62,45 @@ impl<'a> Fluid<'a> {
     #[inline]
     pub fn surface(&self, pool: u32, origin: Origin) -> Surface<'a> {
         let fill = self.pools.fill(pool);
-        let level = origin.level(fill.level);
-        Surface { ripples: self.ripples, run: &fill.run, origin_x: origin.x, level }
+        let (origin_x, level) = match self.interior(pool, origin) {
+            Some(interior) => {
+                (interior.columns_origin(self.pools.table[pool].shape.bounds), interior.level)
+            }
+            None => (origin.x, origin.level(fill.level)),
+        };
+        Surface { ripples: self.ripples, run: &fill.run, origin_x, level }
+    }
+
+    /// Where a pool is now, if it is a compartment.
+    #[inline]
+    pub fn interior(&self, pool: u32, origin: Origin) -> Option<Interior> {
+        let vessel = self.vessels.with_pool(pool, self.pools)?;
+        Some(vessel.interior(vessel.hollow(pool)?, origin, self.pools))
+    }
+
+    /// The compartment that has a point. Of two, it is the first pool.
+    pub fn interior_at(&self, origin: Origin, point: Xy) -> Option<Interior> {
+        let mut found = None::<Interior>;
+        self.vessels.visit_interiors((origin, Rect::at(point)), self.pools, |interior| {
+            if interior.holds(point)
+                && found.is_none_or(|other| interior.hollow.pool < other.hollow.pool)
+            {
+                found = Some(interior);
+            }
+        });
+        found
+    }
+
+    /// All of this as a body in `rect` feels it, from within any vessel that `counts`.
+    pub fn felt_in(self, origin: Origin, rect: Rect, counts: impl Fn(u32) -> bool) -> Self {
+        let mut inside = None;
+        self.vessels.visit_in(origin.cover(rect), |index, vessel| {
+            let hollow = vessel
+                .hollow_around(vessel.stance.seen_from(origin), rect)
+                .filter(|_| counts(index));
+            inside = inside.max(hollow.map(|hollow| (vessel.rank(index), hollow.pool)));
+        });
+        Self { inside: inside.map(|(_, pool)| pool), ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Changing the pools and the flow, and what that leaves for later stages to see to.
 
+use super::graph::Pace;
 use super::scratch::FloodScratch;
 use crate::base::math::Origin;
 use crate::base::math::{IRect, VOLUME_UNITS, random, to_units};
@@ -11,6 +12,8 @@ use crate::fluid::pool::{Fill, Pools, RippleImpulse};
 use crate::fluid::ripple::{Ripples, SUBSTEP_RATE};
 use crate::fluid::stream::fall_width;
 use crate::fluid::swell::Clock;
+use crate::fluid::swell::Waves;
+use crate::fluid::vessel::Vessels;
 use crate::terrain::Slice;
 use crate::terrain::Terrain;
 
@@ -77,6 +80,8 @@ pub(crate) struct Changes {
     pub sheets: Vec<Sheet>,
     /// A solid or a pool has come or gone here, other than by the liquid's own doing.
     pub new_ground: Vec<IRect>,
+    /// The indices of the entities whose links have come, gone or changed.
+    pub new_doorways: Vec<u32>,
 }
 
 /// The pools and the flow, lent out to be changed. It notes each change as it is made.
@@ -85,6 +90,7 @@ pub(crate) struct FluidEditor<'a> {
     pub terrain: &'a mut Terrain,
     pub ripples: &'a mut Ripples,
     pub flow: &'a mut Flow,
+    pub vessels: &'a Vessels,
     pub changes: &'a mut Changes,
     pub liquids: &'a [LiquidDef],
     pub reactions: &'a Reactions,
@@ -112,20 +118,43 @@ impl FluidEditor<'_> {
         Clock { tick_rate: self.tick_rate, gravity: self.gravity }
     }
 
+    /// That of a solution which holds for this many `ticks`.
+    pub(super) fn pace(&self, ticks: u32) -> Pace {
+        Pace {
+            gravity: self.gravity.into(),
+            steps_a_second: f64::from(self.tick_rate) / f64::from(ticks),
+        }
+    }
+
+    /// A pool's waves as the tick begins, unless it is flat.
+    pub(super) fn waves(&self, pool: u32) -> Option<Waves> {
+        let sea = self.pools.table[pool].sea.as_deref()?;
+        (!sea.is_over(self.tick - 1)).then(|| sea.at(self.tick - 1, 0.0))
+    }
+
+    /// Wakes the vessel that has a pool, and all aboard. Returns false if the pool is no compartment.
+    fn note_compartment(&mut self, pool: u32) -> bool {
+        self.changes
+            .disturbed
+            .extend(self.vessels.with_pool(pool, self.pools).map(|vessel| vessel.reach));
+        self.pools.fill(pool).hull.is_some()
+    }
+
     /// Notes all that a pool touches. Call it before a change to the pool, and after.
     pub fn note_pool(&mut self, index: u32) {
         self.note_room(index);
         self.changes.new_ground.extend(
-            self.pools
-                .has_surveyed
+            (self.pools.has_surveyed && self.pools.fill(index).hull.is_none())
                 .then(|| self.pools.reach(index).union(self.pools.table[index].shape.floor())),
         );
     }
 
     /// The same, for a change after which the rooms around it are surveyed at once.
     pub(super) fn note_room(&mut self, index: u32) {
-        self.changes.disturbed.push(self.pools.reach(index));
-        self.changes.new_areas.push(self.pools.indexed(index));
+        if !self.note_compartment(index) {
+            self.changes.disturbed.push(self.pools.reach(index));
+            self.changes.new_areas.push(self.pools.indexed(index));
+        }
         self.changes.new_pools.push(index);
     }
 
@@ -174,7 +203,9 @@ impl FluidEditor<'_> {
         self.changes.new_marks.extend((fill.high_water != high_water).then_some(pool));
         if moved != 0.0 {
             let top = before.top.min(self.pools.crest_line(pool));
-            self.changes.disturbed.push(IRect { top, ..before });
+            if !self.note_compartment(pool) {
+                self.changes.disturbed.push(IRect { top, ..before });
+            }
             if self.is_step {
                 self.pools.add_level_speed(pool, moved as f32 * self.tick_rate as f32);
             }
@@ -184,7 +215,15 @@ impl FluidEditor<'_> {
     pub(super) fn announce(&mut self, pool: u32, kind: EventKind) {
         let (record, fill) = (&self.pools.table[pool], self.pools.fill(pool));
         let span = self.pools.surface_span(pool);
-        let position = [span.top_left()[0] + 0.5 * span.size()[0], fill.level as f32];
+        let mut position = [span.top_left()[0] + 0.5 * span.size()[0], fill.level as f32];
+        if let Some((vessel, hollow)) = self
+            .vessels
+            .with_pool(pool, self.pools)
+            .and_then(|vessel| Some((vessel, vessel.hollow(pool)?)))
+        {
+            let interior = vessel.interior(hollow, vessel.stance.origin, self.pools);
+            position = vessel.stance.origin.to_world([interior.bounds.middle().x, interior.level]);
+        }
         let (pool, liquid) = (self.pools.table.id_at(pool), record.settings.liquid);
         self.events.push(Event { tick: self.tick, kind, entity: None, pool, liquid, position });
     }
@@ -199,7 +238,7 @@ impl FluidEditor<'_> {
     /// Shows `units` of the liquid of `from` falling from `spout` towards `into`, as far as the first rock.
     pub(super) fn pour_from(&mut self, from: u32, [x, top]: [f32; 2], into: u32, units: i64) {
         let (level, mut bottom) = (self.pools.fill(into).level as f32, f32::MAX);
-        if level <= top + 1.0 {
+        if level <= top + 1.0 || self.pools.fill(into).hull.is_some() {
             return;
         }
         let way =

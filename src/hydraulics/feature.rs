@@ -99,6 +99,8 @@ pub(crate) trait FeatureDef: Copy + Codec {
     type Id: Id;
     /// Orders flow fields of equal priority.
     const RANK: u8;
+    /// Whether its pool may be a compartment.
+    const ACTS_ABOARD: bool = false;
     fn placement(&self) -> &Placement;
     fn check_own(&self) -> Result<()>;
 
@@ -270,7 +272,10 @@ impl<D: FeatureDef> Features<D> {
                     pool == PoolId::NONE && usize::from(liquid.index) < liquids,
                     "an impossible spout",
                 )?,
-                None => _ = pools.table.get(pool)?,
+                None => require(
+                    pools.table.get(pool)?.site.hull.is_none() || D::ACTS_ABOARD,
+                    "a force in a compartment",
+                )?,
             }
             require(
                 acted < 1 << 60 && moved >= 0 && (0.0..=1.0).contains(&gain),

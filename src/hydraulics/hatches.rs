@@ -1,6 +1,6 @@
 //! The pools under a pool, among those that were cut from one liquid.
 
-use super::link::Links;
+use super::links::Links;
 use crate::base::buffer::IndexSet;
 use crate::fluid::pool::Pools;
 

@@ -1,20 +1,15 @@
 //! Links: doors, pipes, hatches and breaches between pools.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 
-use super::by_pool::ByPool;
 use super::editor::FluidEditor;
-use super::scratch::PoolSearch;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::error::each_within;
 use crate::base::error::{ensure, in_range};
+use crate::base::math::Xy;
 use crate::base::math::{IRect, UNITS, to_px, to_units};
-use crate::base::names::Names;
 use crate::base::simd::Lanes;
-use crate::base::table::Table;
-use crate::base::{LinkId, PoolId, Result, limits};
-use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
+use crate::base::{PoolId, Result, limits};
+use crate::fluid::flow::{FlowField, FlowHandle, Pattern};
 use crate::fluid::footprint::Footprint;
 use crate::fluid::pool::Pools;
 use crate::fluid::pool::{Hold, Outlet, Way};
@@ -26,12 +21,15 @@ const TOUCHING: f32 = 0.5;
 /// Free liquid that falls farther than this out of an opening, in shape units, takes time to.
 const LEAST_DROP: i32 = 2 * UNITS as i32;
 /// The kinds of a link's two flow fields, among those of sources and forces.
-const RANKS: [u8; 2] = [0, 4];
+pub(super) const RANKS: [u8; 2] = [0, 4];
 /// A jet reaches this many times its width, and `REACH` px more.
 const JET_WIDTHS: f32 = 6.0;
 const REACH: f32 = 32.0;
 
 /// An opening between two pools of one liquid. Flow follows the difference in head.
+///
+/// With a [compartment](crate::CompartmentDef) at either end it moves with that hull, and its `x` and `y` are
+/// from the hull's position.
 ///
 /// ```
 /// # use millpond::*;
@@ -83,10 +81,45 @@ impl LinkDef {
         pools.table.get(self.from)?;
         pools.table.get(self.to)?;
         ensure(self.from != self.to, "a link must join two different pools")?;
+        if let Some(hull) = self.hull(pools) {
+            let is_one_hull = self
+                .pools()
+                .iter()
+                .all(|&pool| pools.fill(pool).hull.is_none_or(|other| other == hull));
+            ensure(is_one_hull, "a link cannot join compartments of two hulls")?;
+            each_within(
+                "a link's place in its hull",
+                [self.x.unwrap_or(0.0), self.y],
+                limits::ENTITY_SIZE,
+            )?;
+            in_range("link size", self.size, 1.0 / UNITS, limits::ENTITY_SIZE)?;
+        }
         in_range("link y", self.y, -limits::EXTENT, limits::EXTENT)?;
         in_range("link x", self.x.unwrap_or(0.0), -limits::EXTENT, limits::EXTENT)?;
         in_range("link size", self.size, 1.0 / UNITS, 2.0 * limits::EXTENT)?;
         in_range("open", self.open, 0.0, 1.0)
+    }
+
+    /// The index of the entity whose compartment is at either end.
+    pub(crate) fn hull(&self, pools: &Pools) -> Option<u32> {
+        self.pools().into_iter().find_map(|pool| pools.fill(pool).hull)
+    }
+
+    /// From its centre to one of its ends.
+    pub(crate) fn half(&self) -> Xy {
+        Xy::new(f32::from(self.hatch), f32::from(!self.hatch)) * (0.5 * self.size)
+    }
+
+    /// Where one that is aboard a vessel is, from that entity's position.
+    pub(crate) fn centre_aboard(&self, pools: &Pools) -> Xy {
+        let x = || match self
+            .pools()
+            .map(|pool| pools.fill(pool).hull.map(|_| pools.table[pool].shape.bounds))
+        {
+            [Some(room), None] | [None, Some(room)] => to_px(room.left.midpoint(room.right)),
+            _ => self.mouth(0, pools)[0].midpoint(self.mouth(1, pools)[0]),
+        };
+        Xy::new(self.x.unwrap_or_else(x), self.y)
     }
 
     pub(crate) fn pools(&self) -> [u32; 2] {
@@ -133,6 +166,8 @@ pub(crate) struct Link {
     pub def: LinkDef,
     /// Where its pools touch, if it came of that and not from the game.
     pub opening: Option<IRect>,
+    /// See [`LinkDef::hull`].
+    pub hull: Option<u32>,
     /// On the last tick, in px² a second.
     pub flow: f32,
     /// Its pull on the liquid that it draws, and the jet that it makes.
@@ -210,101 +245,5 @@ impl Link {
         for (handle, field) in self.flow_fields.iter_mut().zip(currents) {
             editor.set_flow_field(handle, field);
         }
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Links {
-    pub table: Table<LinkId, Link>,
-    pub names: Arc<Names>,
-    by_pool: ByPool,
-}
-reusing_clone!(Links { table, names, by_pool });
-
-impl Links {
-    /// The indices of a pool's links.
-    pub fn of(&self, pool: u32) -> impl Iterator<Item = u32> {
-        self.by_pool.of(pool)
-    }
-
-    /// A pool, and all that are one liquid with it: joined by open links that have liquid on both sides.
-    /// With `only_openings`, the game's own links do not count.
-    pub fn connected(&self, pool: u32, pools: &Pools, only_openings: bool) -> Vec<u32> {
-        let mut search = PoolSearch::default();
-        search.begin(pool);
-        while let Some(pool) = search.highest() {
-            let links = self
-                .of(pool)
-                .map(|link| &self.table[link])
-                .filter(|link| link.opening.is_some() || !only_openings);
-            links
-                .filter(|link| link.def.open > 0.0 && link.def.is_drowned(pools))
-                .for_each(|link| search.offer(link.def.other_end(pool), 0));
-        }
-        search.found
-    }
-
-    /// Moves the game's links of a pool to its `heir`, but for those between the two.
-    pub(super) fn hand_over(&mut self, pool: u32, heir: PoolId) {
-        for index in Vec::from_iter(self.of(pool)) {
-            let Link { def, opening, .. } = &mut self.table[index];
-            if opening.is_none() && def.other_end(pool) != heir.index() {
-                *if def.from.index() == pool { &mut def.from } else { &mut def.to } = heir;
-                self.by_pool.remove(pool, index);
-                self.by_pool.insert(heir.index(), index);
-            }
-        }
-    }
-
-    pub fn add(&mut self, def: LinkDef, opening: Option<IRect>) -> LinkId {
-        let id =
-            self.table.insert(Link { def, opening, flow: 0.0, flow_fields: Default::default() });
-        def.pools().into_iter().for_each(|pool| self.by_pool.insert(pool, id.index()));
-        id
-    }
-
-    pub fn remove(&mut self, id: LinkId, editor: &mut FluidEditor) -> Result<()> {
-        let mut link = self.table.remove(id)?;
-        link.set_currents([None; 2], editor);
-        link.def.pools().into_iter().for_each(|pool| self.by_pool.remove(pool, id.index()));
-        self.names.forget(id.index());
-        Ok(())
-    }
-
-    pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
-        self.table.encode_with(out, |_, link, out| {
-            (link.def, link.flow).encode(out);
-            link.flow_fields.iter().for_each(|&handle| flow.encode(handle, out));
-            link.opening.encode(out);
-        });
-        self.names.encode(out);
-    }
-
-    pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
-        let mut by_pool = ByPool::default();
-        let table = Table::decode_with(input, |id: LinkId, input| {
-            let (def, rate) = <(LinkDef, f32)>::decode(input)?;
-            def.check(pools)?;
-            let [from, to] = def.pools().map(|pool| pools.table[pool].settings.liquid);
-            require(rate.is_finite() && from == to, "an impossible link")?;
-            def.pools().into_iter().for_each(|pool| by_pool.insert(pool, id.index()));
-            let pull = flow.adopt((RANKS[0], id.index()), Codec::decode(input)?)?;
-            let jet = flow.adopt((RANKS[1], id.index()), input.since(2)?)?;
-            let opening = match input.format {
-                1 => (pools.table[def.from.index()].body == pools.table[def.to.index()].body)
-                    .then(IRect::default),
-                _ => Option::<IRect>::decode(input)?,
-            };
-            require(
-                opening.is_none_or(|gap| {
-                    gap.union(IRect::WORLD) == IRect::WORLD
-                        && gap.left <= gap.right
-                        && gap.top <= gap.bottom
-                }),
-                "an impossible link",
-            )?;
-            Ok(Link { def, opening, flow: rate, flow_fields: [pull, jet] })
-        })?;
-        Ok(Self { names: input.since::<Names>(2)?.within(&table)?, table, by_pool })
     }
 }

@@ -3,15 +3,18 @@
 //! Volumes are whole ledger units, and every change goes either from one pool to another or
 //! through the [`Ledger`], so nothing is ever lost to rounding. `step` is the table of contents.
 
+mod aboard;
 mod by_pool;
 mod editor;
 mod feature;
 mod flood;
 mod force;
+mod graph;
 mod hatches;
 mod ledger;
 mod lineage;
 mod link;
+mod links;
 mod network;
 mod painted_fall;
 mod pools;
@@ -20,6 +23,7 @@ mod scratch;
 mod solids;
 mod solver;
 mod source;
+mod surge;
 
 mod step;
 mod wave_maker;
@@ -41,7 +45,7 @@ use crate::base::EventKind;
 use crate::base::buffer::{IndexSet, Sparse};
 use crate::base::math::UNITS;
 use crate::base::tracked::Tracked;
-use link::Links;
+use links::Links;
 use painted_fall::PaintedFalls;
 
 /// A pool that ran dry or filled must move this many px before it can do so again.
@@ -78,11 +82,13 @@ pub(crate) struct Hydraulics {
     unsurveyed: IndexSet,
     /// Rooms that have a heavier liquid in or against them.
     layered: IndexSet,
+    /// Vessels whose flooding is worked out on every tick, until the next beat. See `aboard`.
+    hurried: IndexSet,
     /// By pool index: which of its events have fired and not been rearmed.
     marks: Tracked<Vec<u8>>,
 }
 reusing_clone! {Hydraulics {
-    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, unsurveyed, layered, marks,
+    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, unsurveyed, layered, hurried, marks,
 }}
 
 impl Hydraulics {
@@ -92,6 +98,20 @@ impl Hydraulics {
 
     pub fn unsettle(&mut self, pool: u32) {
         self.unsettled.insert(pool);
+    }
+
+    /// After a change to the links of the entity with this index.
+    pub fn hurry(&mut self, hull: u32) {
+        self.hurried.insert(hull);
+    }
+
+    /// Adds to a compartment as much of `volume` as it has room for, and returns that.
+    pub fn pour_aboard(&mut self, pool: u32, volume: i64, editor: &mut FluidEditor) -> i64 {
+        let added = volume.min(editor.pools.room(pool)).max(0);
+        self.ledger.record(added);
+        self.store_volume(pool, editor.pools.fill(pool).volume + added, editor);
+        self.unsettle(pool);
+        added
     }
 
     /// Moves a level to `y` over `ticks`, or at once. It replaces any move under way.
@@ -138,6 +158,10 @@ impl Hydraulics {
             return;
         }
         editor.set_volume(pool, volume);
+        self.announce_extremes(pool, editor);
+    }
+
+    fn announce_extremes(&mut self, pool: u32, editor: &mut FluidEditor) {
         let (shape, level) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).level);
         let [top, floor] =
             [shape.bounds.top, shape.bounds.bottom].map(|y| f64::from(y) / f64::from(UNITS));

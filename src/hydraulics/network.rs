@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::FluidEditor;
+use super::graph::{Aperture, Edge, Node};
 use super::hatches::HatchSearch;
 use super::link::LinkDef;
-use super::link::Links;
-use super::solver::{self, Edge, Node};
+use super::links::Links;
+use super::{aboard, solver, surge};
 use crate::base::buffer::IndexSet;
 use crate::base::math::UNITS;
+use crate::base::math::{Origin, Xy};
 use crate::fluid::pool::Pool;
 
 const ABSENT: u32 = u32::MAX;
@@ -22,6 +24,8 @@ pub(super) struct Group {
     pub edges: Range<usize>,
     /// What sources may still add, in ledger units.
     room: i64,
+    /// Whether swell reaches one of its links, so that it never settles.
+    pub surges: bool,
 }
 
 /// Scratch, rebuilt on each tick.
@@ -34,6 +38,7 @@ pub(crate) struct Network {
     node_of: Vec<u32>,
     pub(super) solver: solver::Scratch,
     pub(super) hatches: HatchSearch,
+    pub(super) aboard: aboard::Scratch,
 }
 
 impl Network {
@@ -63,7 +68,7 @@ impl Network {
     ) {
         let (first, first_edge) = (self.nodes.len(), self.edges.len());
         self.add_node(root, editor);
-        let mut at = first;
+        let (mut at, mut surges) = (first, false);
         while let Some(&Node { pool, .. }) = self.nodes.get(at) {
             for index in links.of(pool) {
                 let (mut def, clear) = (&links.table[index].def, &mut None);
@@ -79,8 +84,21 @@ impl Network {
                         self.add_node(other, editor);
                     }
                     let ends = def.pools().map(|pool| self.node_of[pool as usize] as usize - first);
-                    let (link, nodes) = ((def, links.table[index].flow), &self.nodes[first..]);
-                    self.edges.push(Edge::new(index, link, ends, in_tree, nodes, editor));
+                    let (mut aperture, link) =
+                        (Aperture::of(def, links.table[index].flow), &links.table[index]);
+                    for (end, lift) in
+                        aperture.lifts.iter_mut().enumerate().filter(|_| link.opening.is_none())
+                    {
+                        let found = lift_at(def, end, editor);
+                        (*lift, surges) = (found.unwrap_or(0.0), surges || found.is_some());
+                    }
+                    self.edges.push(Edge::new(
+                        index,
+                        &aperture,
+                        (ends, in_tree),
+                        &self.nodes[first..],
+                        editor.pace(1),
+                    ));
                 }
             }
             self.add_outlets(first, at - first, editor);
@@ -100,6 +118,7 @@ impl Network {
             nodes: first..at,
             edges: first_edge..self.edges.len(),
             room: room.max(0),
+            surges,
         });
     }
 
@@ -109,13 +128,13 @@ impl Network {
         for place in 0..editor.pools.table[pool].site.outlets.len() {
             if let Some(outlet) = editor.open_part(pool, place) {
                 let def = LinkDef::across([editor.pools.table.id_at(pool); 2], outlet.gap);
+                let aperture = Aperture::outlet(&def, &editor.pools.table[pool].shape);
                 self.edges.push(Edge::new(
                     place as u32,
-                    (&def, 0.0),
-                    [node; 2],
-                    false,
+                    &aperture,
+                    ([node; 2], false),
                     nodes,
-                    editor,
+                    editor.pace(1),
                 ));
             }
         }
@@ -152,4 +171,17 @@ impl Network {
         node.volume += units;
         self.groups[node.group].room = self.groups[node.group].room.saturating_sub(units);
     }
+}
+
+/// What swell adds to the head at one `end` of a link, if it reaches that.
+fn lift_at(def: &LinkDef, end: usize, editor: &FluidEditor) -> Option<f64> {
+    let pool = def.pools()[end];
+    let waves = editor.waves(pool)?;
+    let (origin, mouth) = Origin::split(def.mouth(end, editor.pools));
+    surge::lift(
+        (pool, &waves),
+        origin,
+        [-1.0, 1.0].map(|way| Xy::from(mouth) + def.half() * way),
+        editor.pools,
+    )
 }

@@ -42,7 +42,7 @@ impl Hydraulics {
             self.links.add(LinkDef::across(ends.map(|end| pools[end as usize]), gap), Some(gap));
         }
         for &pool in pools.iter().filter(|_| is_free) {
-            if editor.pools.table.get(pool).is_ok() {
+            if editor.pools.table.get(pool).is_ok_and(|pool| pool.site.hull.is_none()) {
                 solids.extend(self.free_if_grounded(pool.index(), editor));
             }
         }
@@ -129,7 +129,7 @@ impl Hydraulics {
         editor: &mut FluidEditor,
     ) {
         for link in
-            Vec::from_iter(self.links.of(pool).filter(|&link| chosen(&self.links.table[link])))
+            Vec::from_iter(self.links.all_of(pool).filter(|&link| chosen(&self.links.table[link])))
         {
             let id = self.links.table.id_at(link);
             self.links.remove(id, editor).ok();

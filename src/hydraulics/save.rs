@@ -1,6 +1,6 @@
 //! Hydraulics as bytes.
 
-use super::link::Links;
+use super::links::Links;
 use super::painted_fall::PaintedFalls;
 use super::{Features, Hydraulics, Ledger, Ramp};
 use crate::base::codec::{Codec, Decoder, require};
@@ -19,6 +19,7 @@ impl Hydraulics {
         self.painted_falls.encode(out);
         flow.streams.encode(out);
         self.ledger.encode(out);
+        Vec::from_iter(self.hurried.iter()).encode(out);
         (self.ramping.iter().count() as u32).encode(out);
         self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
         for (id, _) in pools.table.iter() {
@@ -44,6 +45,10 @@ impl Hydraulics {
         };
         flow.streams = Streams::decode(input, liquids)?;
         hydraulics.ledger = Ledger::decode(input)?;
+        for hull in input.since::<Vec<u32>>(2)? {
+            require((hull as usize) < limits::ENTITIES, "an impossible vessel")?;
+            hydraulics.hurried.insert(hull);
+        }
         let is_sound = |ramp: &Ramp| {
             pools.table.has(ramp.pool) && ramp.y.abs() <= limits::EXTENT && ramp.ticks_left > 0
         };

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::feature::{Feature, FeatureDef, Features, Placement};
 use super::hatches::HatchSearch;
-use super::link::Links;
+use super::links::Links;
 use super::network::Network;
 use super::{FluidEditor, Ledger};
 use crate::base::error::ensure;
@@ -103,6 +103,7 @@ impl SourceDef {
 impl FeatureDef for SourceDef {
     type Id = SourceId;
     const RANK: u8 = 1;
+    const ACTS_ABOARD: bool = true;
 
     fn placement(&self) -> &Placement {
         &self.placement
@@ -355,8 +356,9 @@ impl Features<SourceDef> {
                 || source.due(editor.tick_rate) == 0;
             source.acted += u64::from(on && acted);
             source.moved = source.moved.saturating_add(moved.abs());
-            let jet = Some(Vec2::from(source.def.velocity))
-                .filter(|&velocity| moved > 0 && velocity != Vec2::ZERO);
+            let jet = Some(Vec2::from(source.def.velocity)).filter(|&velocity| {
+                moved > 0 && velocity != Vec2::ZERO && editor.pools.fill(pool).hull.is_none()
+            });
             let flow_field = jet.and_then(|target| {
                 source.flow_field(index, editor.pools, Pattern::Towards { target, share: 1.0 })
             });

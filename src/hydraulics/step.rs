@@ -2,15 +2,13 @@
 //! links to other nodes, into the pools, and over their rims.
 
 use super::editor::FluidEditor;
+use super::graph::{Edge, Node, OVERSHOOT};
 use super::network::Network;
 use super::{Hydraulics, solver};
 use crate::fluid::stream::Start;
 
 use crate::base::math::VOLUME_UNITS;
 use crate::fluid::pool::RippleWriter;
-
-/// A full room's head may be this far over the highest in its group.
-const OVERSHOOT_PX: f64 = 16.0;
 
 impl Hydraulics {
     pub fn step(&mut self, network: &mut Network, editor: &mut FluidEditor) {
@@ -30,6 +28,9 @@ impl Hydraulics {
             self.run_spouts(editor);
             self.sources.choose_taps(&self.links, &mut network.hatches, editor);
             self.sources.taps(editor).for_each(|pool| self.unsettled.insert(pool));
+        }
+        if !editor.vessels.is_empty() {
+            self.flood_vessels(network, editor);
         }
         if has_sources || !self.unsettled.is_untouched() {
             network.gather([&self.unsettled, &self.layered], &self.links, editor);
@@ -74,7 +75,8 @@ impl Hydraulics {
                 .map(|node| (node.volume - editor.pools.fill(node.pool).volume).abs())
                 .fold(0, i64::saturating_add);
             let highest = nodes.iter().fold(f64::MIN, |highest, node| node.head.max(highest));
-            let settled = solver::solve(nodes, edges, editor.pools, &mut network.solver)
+            let fit = |_, node: &mut Node, _| node.fit(&editor.pools.table[node.pool].shape);
+            let settled = solver::solve(nodes, edges, &mut network.solver, fit)
                 && (poured == 0 || edges.is_empty());
             for edge in edges.iter().filter(|edge| edge.transfer > 0 && edge.falls) {
                 self.send_through_the_air(edge, nodes, editor);
@@ -83,7 +85,7 @@ impl Hydraulics {
                 // No head can pass the highest, but the solver may stop while it takes a full room to have space.
                 if node.is_room && !node.spills && node.volume > node.capacity {
                     let most = node
-                        .most_under(highest + OVERSHOOT_PX, &editor.pools.table[node.pool].shape)
+                        .most_under(highest + OVERSHOOT, &editor.pools.table[node.pool].shape)
                         .saturating_add(poured);
                     editor
                         .scratch
@@ -92,7 +94,7 @@ impl Hydraulics {
                     node.volume = node.volume.min(most);
                 }
                 self.store_volume(node.pool, node.volume, editor);
-                if !settled {
+                if !settled || group.surges {
                     self.unsettled.insert(node.pool);
                 }
             }
@@ -104,7 +106,7 @@ impl Hydraulics {
     }
 
     /// Records what passed through a link, as its flow, its currents and any waterfall.
-    fn show_flow(&mut self, edge: &solver::Edge, settled: bool, editor: &mut FluidEditor) {
+    fn show_flow(&mut self, edge: &Edge, settled: bool, editor: &mut FluidEditor) {
         let passed = if settled { 0 } else { edge.transfer };
         let flow = (if edge.reversed { -passed } else { passed } as f64 / VOLUME_UNITS) as f32
             * editor.tick_rate as f32;
@@ -122,12 +124,7 @@ impl Hydraulics {
     }
 
     /// Lists what has passed an outlet, or fallen out of an opening of a free pool, as leaving.
-    fn send_through_the_air(
-        &self,
-        edge: &solver::Edge,
-        nodes: &mut [solver::Node],
-        editor: &mut FluidEditor,
-    ) {
+    fn send_through_the_air(&self, edge: &Edge, nodes: &mut [Node], editor: &mut FluidEditor) {
         let pool = nodes[edge.up].pool;
         let (outlet, volume) = if edge.is_outlet() {
             (

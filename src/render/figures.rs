@@ -29,7 +29,12 @@ pub(super) fn add_entities(shot: Shot, bodies: &[(Body, Tags)], sprites: &mut Sp
     for (body, tags) in bodies.iter().filter(|_| style.entities) {
         let found = world.entity_at(tags.index);
         match (found.shape, &found.entity.swimmer) {
-            (Some(shape), _) => add_hull(shot, body, (shape, found.entity.turning()), sprites),
+            (Some(shape), _) => add_hull(
+                shot,
+                body,
+                (shape, found.entity.turning(), found.entity.load.is_some()),
+                sprites,
+            ),
             (_, Some(swimmer)) => add_swimmer(shot, body, swimmer, sprites),
             _ => {
                 let (centre, half) = (place(shot, body), Vec2::from(body.half) * lens.zoom);
@@ -40,7 +45,7 @@ pub(super) fn add_entities(shot: Shot, bodies: &[(Body, Tags)], sprites: &mut Sp
 }
 
 /// How long before the present tick the picture is, in seconds.
-fn lag(Shot { world, lens, .. }: Shot) -> f32 {
+pub(super) fn lag(Shot { world, lens, .. }: Shot) -> f32 {
     lens.lag / world.def().tick_rate as f32
 }
 
@@ -68,7 +73,7 @@ fn cargo(centre: Vec2, half: Vec2, round: bool, density: f32) -> Sprite {
 fn add_hull(
     shot: Shot,
     body: &Body,
-    (shape, turning): (&HullShape, Turning),
+    (shape, turning, is_vessel): (&HullShape, Turning, bool),
     sprites: &mut Sprites,
 ) {
     let zoom = shot.lens.zoom;
@@ -78,7 +83,7 @@ fn add_hull(
         let (middle, half) =
             (centre + axis.rotate(bounds.centre()) * zoom, 0.5 * zoom * bounds.size());
         let is_box = matches!(part.shape, PartShape::Rect { .. }) && part.angle == 0.0;
-        let is_lone_box = is_box && shape.parts.len() == 1;
+        let is_lone_box = is_box && shape.parts.len() == 1 && !is_vessel;
         if member.corners.is_empty() || is_lone_box {
             sprites.add(cargo(middle, half, !is_lone_box, density).turned(axis));
             continue;

@@ -23,6 +23,7 @@
 
 mod artwork;
 mod backdrop;
+mod cabins;
 mod camera;
 mod canvas;
 mod color;
@@ -78,6 +79,7 @@ pub struct Renderer {
     backdrop: Backdrop,
     entities: Sprites,
     liquids: Liquids,
+    cabins: cabins::Cabins,
     ground: Ground,
     /// Particles and overlays.
     front: Sprites,
@@ -140,7 +142,12 @@ impl Renderer {
         self.outline.gather(shot.world, shot.lens.window, shot.lens.pixel);
         self.backdrop.lay_out(shot);
         // Where entities overlap, the order of their rows must not show.
-        self.outline.bodies.par_sort_unstable_by_key(|(_, tags)| tags.index);
+        // Vessels go behind what they carry.
+        let vessels = &shot.world.state.vessels.all;
+        self.outline
+            .bodies
+            .par_sort_unstable_by_key(|(_, tags)| (vessels.get(tags.index).is_none(), tags.index));
+        self.cabins.lay_out(shot, &mut self.outline);
         self.entities.clear(shot.lens.frame);
         figures::add_entities(shot, &self.outline.bodies, &mut self.entities);
         self.liquids.lay_out(shot, &mut self.outline);
@@ -162,6 +169,7 @@ impl Renderer {
             backdrop,
             entities,
             liquids,
+            cabins,
             ground,
             front,
             artwork,
@@ -184,9 +192,10 @@ impl Renderer {
         picture.in_bands(*engine, |band| liquids.paint(shot, snapshot, caustics, band));
         if liquids.holds_camera() {
             snapshot.take(picture);
+            picture.in_bands(*engine, |band| liquids.paint_from_within(shot, snapshot, band));
         }
+        cabins.paint((shot, *engine), snapshot, caustics, picture);
         picture.in_bands(*engine, |band| {
-            liquids.paint_from_within(shot, snapshot, band);
             band.paint_around(&stamps.cover, |band| ground.paint(shot, band));
             stamps.paint(artwork, true, band);
             liquids.paint_falls_and_glow(shot, caustics, band);

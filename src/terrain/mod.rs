@@ -78,7 +78,7 @@ impl Terrain {
     }
 
     pub fn solid_id(&self, index: u32) -> Option<SolidId> {
-        (index != NO_SOLID).then(|| self.solids.id_at(index))
+        (index < NO_SOLID).then(|| self.solids.id_at(index))
     }
 
     /// `None` unless the solid with this index is a mover.

@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
+use super::aboard::{each_stretch, falls_into};
 use super::outline::{MARGIN, Outline, Sample, Strip, TraceSettings, Window};
 use crate::base::Result;
 use crate::base::error::{check_count, in_range};
 use crate::base::math::Rect;
 use crate::base::simd::Lanes;
+use crate::fluid::vessel::Interior;
 use crate::world::World;
 
 /// The most points along the width of a mesh.
@@ -76,21 +78,50 @@ impl MeshDef {
 
 /// See [`World::mesh_into`].
 pub(super) fn write(world: &World, def: &MeshDef, out: &mut Vec<Vertex>) -> Result<usize> {
-    thread_local!(static SCRATCH: RefCell<(Outline, Vec<Vertex>)> = RefCell::default());
+    thread_local!(static SCRATCH: RefCell<(Outline, Vec<Vertex>, Holes)> = RefCell::default());
     let mesher = Mesher { world, def, window: def.check()? };
     out.clear();
-    SCRATCH.with_borrow_mut(|(outline, line)| {
+    SCRATCH.with_borrow_mut(|(outline, line, (holes, scratch))| {
         line.clear();
         outline.gather(world, mesher.window, def.spacing);
         for index in 0..outline.strips.len() {
-            mesher.add(outline, index, out, line);
+            let strip = outline.strips[index];
+            let Rect { left, right, .. } = strip.piece.rect.intersection(mesher.window.rect);
+            holes.clear();
+            holes.extend(
+                outline
+                    .interiors
+                    .iter()
+                    .filter(|interior| interior.bounds.overlaps(strip.piece.slab())),
+            );
+            if left < right {
+                each_stretch([left, right], holes, scratch, |ends, holes| {
+                    mesher.add(outline, &strip, (ends, holes), out, line)
+                });
+            }
         }
-        mesher.add_streams(out);
+        for index in 0..outline.strips_aboard.len() {
+            let strip = outline.strips_aboard[index];
+            let Rect { left, right, .. } = strip.piece.rect.intersection(mesher.window.rect);
+            if let Some(own) = world
+                .fluid()
+                .interior(strip.piece.pool, mesher.window.origin)
+                .filter(|_| left < right)
+            {
+                each_stretch([left, right], &[own], scratch, |ends, _| {
+                    mesher.add(outline, &strip, (ends, &[]), out, line)
+                });
+            }
+        }
+        mesher.add_streams(&outline.interiors, out);
         let line_start = out.len();
         out.extend_from_slice(line);
         Ok(line_start)
     })
 }
+
+/// The compartments in one strip, and scratch for cutting it around them.
+type Holes = (Vec<Interior>, (Vec<f32>, Vec<Interior>));
 
 struct Mesher<'a> {
     world: &'a World,
@@ -99,43 +130,56 @@ struct Mesher<'a> {
 }
 
 impl Mesher<'_> {
+    /// The part of a `strip` from `left` to `right`, less the `holes` that cross all of that.
     fn add(
         &self,
         outline: &mut Outline,
-        index: usize,
+        strip: &Strip,
+        ([left, right], holes): ([f32; 2], &[Interior]),
         body: &mut Vec<Vertex>,
         line: &mut Vec<Vertex>,
     ) {
-        let (strip, view) = (outline.strips[index], self.window.rect);
+        let view = self.window.rect;
         let MeshDef { spacing, line_width, shore_foam, fraction, .. } = *self.def;
-        let seen = strip.piece.rect.intersection(view);
-        if seen.left >= seen.right || strip.piece.rect.bottom <= view.top {
+        if strip.piece.rect.bottom <= view.top {
             return;
         }
         let pen = TraceSettings { spacing, shore_foam, lag: 1.0 - fraction };
-        let samples = outline.trace(self.world, &strip, pen, self.points(seen.left, seen.right));
+        let samples = outline.trace(self.world, strip, pen, self.points(left, right));
         if samples.iter().all(|sample| sample.point.y - line_width >= view.bottom) {
             return;
         }
-        extend_strip(body, samples, |sample| {
-            let [top, bottom] =
-                [sample.point.y.within(sample.room[0], sample.room[1]), sample.room[1]];
-            [top, bottom].map(|y| self.vertex(&strip, sample, y.within(view.top, view.bottom)))
-        });
+        for band in 0..=holes.len() {
+            extend_strip(body, samples, |sample| {
+                let span = |hole: Option<&Interior>| hole.map(|hole| hole.span_at(sample.point.x));
+                let [top, bottom] =
+                    [sample.point.y.within(sample.room[0], sample.room[1]), sample.room[1]];
+                let upper =
+                    span(holes[..band].last()).map_or(top, |[_, floor]| floor.within(top, bottom));
+                let lower = span(holes.get(band))
+                    .map_or(bottom, |[ceiling, _]| ceiling.within(upper, bottom));
+                [upper, lower].map(|y| self.vertex(strip, sample, y.within(view.top, view.bottom)))
+            });
+        }
         if strip.piece.free && line_width > 0.0 {
             let color = line_color(self.world.fluid().liquid(strip.piece.liquid).surface_color);
             extend_strip(line, samples, |sample| {
-                let is_open = (sample.room[0]..=sample.room[1]).contains(&sample.point.y);
+                let is_open = (sample.room[0]..=sample.room[1]).contains(&sample.point.y)
+                    && !holes.iter().any(|hole| {
+                        let [ceiling, floor] = hole.span_at(sample.point.x);
+                        (ceiling..=floor).contains(&sample.point.y)
+                    });
                 let edges =
                     [-0.5, 0.5].map(|side| sample.point.y + side * line_width.only(is_open));
-                edges.map(|y| Vertex { color, ..self.vertex(&strip, sample, y) })
+                edges.map(|y| Vertex { color, ..self.vertex(strip, sample, y) })
             });
         }
     }
 
     /// One quad for each waterfall and sheet in view.
-    fn add_streams(&self, out: &mut Vec<Vertex>) {
-        let falls = self.world.waterfalls().iter().map(|fall| {
+    fn add_streams(&self, interiors: &[Interior], out: &mut Vec<Vertex>) {
+        let aboard = interiors.iter().flat_map(|interior| falls_into(self.world, interior));
+        let falls = self.world.waterfalls().iter().copied().chain(aboard).map(|fall| {
             let ends = [fall.top, fall.bottom]
                 .map(|y| [-0.5, 0.5].map(|side| [fall.x + side * fall.width, y]));
             (

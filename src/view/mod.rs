@@ -1,5 +1,6 @@
 //! What a game draws: meshes, tiles and particles. All of it reads a world, and changes no result.
 
+pub(crate) mod aboard;
 mod art;
 pub(crate) mod mesh;
 pub(crate) mod outline;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
+use super::aboard::interiors_in;
 use crate::base::error::in_range;
 use crate::base::math::{IRect, Origin, Rect, to_px, to_units};
 use crate::base::simd::Lanes;
@@ -14,6 +15,7 @@ use crate::fluid::nearby::{Nearby, Piece};
 use crate::fluid::ripple::{Moment, Run, SUBSTEP_RATE};
 use crate::fluid::surface::Surface;
 use crate::fluid::swell::Heave;
+use crate::fluid::vessel::Interior;
 use crate::hydraulics::LinkDef;
 use crate::terrain::Occupant;
 use crate::world::World;
@@ -95,6 +97,9 @@ pub(crate) struct TraceSettings {
 pub(crate) struct Outline {
     pub nearby: Nearby,
     pub strips: Vec<Strip>,
+    /// The compartments, from the left, and the liquid in them. The other strips take no notice of them.
+    pub interiors: Vec<Interior>,
+    pub strips_aboard: Vec<Strip>,
     /// The entities in and just around the view, in no set order.
     pub bodies: Vec<(Body, Tags)>,
     /// Ordered by pool, and measured from the origin.
@@ -125,6 +130,18 @@ impl Outline {
             self.strips.push(Strip { piece, depths, shores: [left, right] });
         }
         self.find_shores();
+        interiors_in(world, (window.origin, reach), &mut self.interiors);
+        self.strips_aboard.clear();
+        self.strips_aboard.extend(self.interiors.iter().filter_map(|interior| {
+            let (piece, Rect { left, right, bottom, .. }) =
+                (Piece::aboard(&world.fluid(), interior)?, interior.bounds);
+            // Liquid in a hull has no beach to foam on.
+            Some(Strip {
+                piece,
+                depths: [piece.level, bottom],
+                shores: [left - MARGIN, right + MARGIN],
+            })
+        }));
         self.bodies.clear();
         let around = window.area().grown(to_units(BODY_MARGIN));
         world.state.entities.visit_in(around, |body, tags| self.bodies.push((body, tags)));

@@ -4,16 +4,19 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::aboard::interiors_in;
 use super::outline::Window;
 use crate::base::error::{check_count, in_range};
 use crate::base::math::{Origin, Rect};
 use crate::base::simd::Lanes;
 use crate::base::{LiquidId, Result};
 use crate::fluid::nearby::{Piece, with_nearby};
+use crate::fluid::vessel::Interior;
 use crate::hydraulics::Sheet;
 use crate::hydraulics::Waterfall;
 use crate::terrain::Slice;
 use crate::world::World;
+use std::cell::RefCell;
 
 const MOST_TILES: usize = 1 << 24;
 const FRAME_MILLISECONDS: u128 = 150;
@@ -123,6 +126,13 @@ pub(super) fn write(world: &World, grid: &TileGrid, out: &mut Vec<Tile>) -> Resu
         nearby.gather(&world.fluid(), origin, rect, u32::MAX);
         nearby.pieces.iter().for_each(|piece| writer.add_piece(world, piece));
     });
+    if !world.state.vessels.is_empty() {
+        thread_local!(static INTERIORS: RefCell<Vec<Interior>> = RefCell::default());
+        INTERIORS.with_borrow_mut(|interiors| {
+            interiors_in(world, (origin, rect), interiors);
+            interiors.iter().for_each(|interior| writer.add_interior(world, interior));
+        });
+    }
     out.chunks_mut(columns).for_each(mark_edges);
     let mut column = (0..columns).cycle();
     out.retain(|_| column.next().is_some_and(|column| column != 0 && column != columns - 1));
@@ -200,6 +210,38 @@ impl TileWriter<'_> {
                 let flow = heading(piece.velocity(&world.fluid(), self.origin, point, Vec2::ZERO));
                 self.tiles[row * self.columns + column] =
                     Tile { kind, liquid: piece.liquid, flow, frame: self.frame, fill };
+            }
+        }
+    }
+
+    /// Replaces each tile whose centre is in a compartment.
+    fn add_interior(&mut self, world: &World, interior: &Interior) {
+        let (Rect { left, top, right, bottom }, piece) =
+            (interior.bounds, Piece::aboard(&world.fluid(), interior));
+        let (near, far, level) = (
+            self.in_tiles(left, top),
+            self.in_tiles(right, bottom),
+            self.in_tiles(left, interior.level).y,
+        );
+        for row in centres_between(near.y, far.y, self.rows) {
+            let fill = (row as f32 + 1.0 - level).within(0.0, 1.0);
+            let tile = piece.filter(|_| fill > 0.0).map_or(
+                Tile::default(),
+                |Piece { liquid, free, .. }| {
+                    let (kind, fill) = if free && row as f32 == level.floor() {
+                        (TileKind::Surface, fill)
+                    } else {
+                        (TileKind::Body, 1.0)
+                    };
+                    Tile { kind, liquid, flow: TileFlow::Still, frame: self.frame, fill }
+                },
+            );
+            for column in centres_between(near.x, far.x, self.columns) {
+                if interior.holds(
+                    (self.corner + (Vec2::new(column as f32, row as f32) + 0.5) * self.side).into(),
+                ) {
+                    self.tiles[row * self.columns + column] = tile;
+                }
             }
         }
     }

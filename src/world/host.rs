@@ -55,7 +55,7 @@ pub struct HostedForce {
     pub entity: EntityId,
     /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub user_data: u64,
-    /// Buoyancy and drag, to apply at its centre of mass for one tick. Gravity is the host's.
+    /// Buoyancy, drag and whatever it carries, to apply at its centre of mass for one tick. Gravity is the host's.
     pub force: [f32; 2],
     /// About its centre of mass.
     pub torque: f32,
@@ -91,6 +91,9 @@ impl World {
             let (motion, turning) = ([position.into(), velocity.into()], Turning::new(angle, spin));
             let teleport = teleport.then_some(self.state.def.tick_rate);
             self.state.entities.set_pose(entity.index(), motion, turning, teleport);
+            if self.state.vessels.all.get(entity.index()).is_some() {
+                self.move_vessel(entity.index(), teleport.is_some());
+            }
         }
         Ok(())
     }

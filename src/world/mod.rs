@@ -27,6 +27,7 @@ use crate::base::math::{IRect, to_units};
 use crate::base::parallel::Workers;
 use crate::base::simd::{Engine, Simd};
 use crate::base::table::Table;
+use crate::base::tracked::Tracked;
 use crate::base::{Event, RegionId, Result, limits};
 use crate::cosmetic::Cosmetics;
 use crate::entity::context::Environment;
@@ -38,6 +39,7 @@ use crate::fluid::liquid::Reactions;
 use crate::fluid::pool::{Pools, Region};
 use crate::fluid::ripple::Ripples;
 use crate::fluid::surface::Fluid;
+use crate::fluid::vessel::Vessels;
 use crate::hydraulics::FloodScratch;
 use crate::hydraulics::{Changes, Hydraulics, Network, SolidMoves};
 use crate::terrain::Terrain;
@@ -57,6 +59,7 @@ pub(crate) struct State {
     pub pools: Pools,
     regions: Arc<Table<RegionId, Region>>,
     pub flow: Flow,
+    pub vessels: Tracked<Vessels>,
     pub hydraulics: Hydraulics,
     pub entities: Entities,
     /// Caused by edits, for the next step to deliver.
@@ -64,7 +67,7 @@ pub(crate) struct State {
     schedule: Schedule,
 }
 reusing_clone! {State {
-    def, tick, liquids, reactions, terrain, pools, regions, flow, hydraulics, entities, pending, schedule,
+    def, tick, liquids, reactions, terrain, pools, regions, flow, vessels, hydraulics, entities, pending, schedule,
 }}
 
 /// Buffers that are reused from step to step.
@@ -87,6 +90,7 @@ struct Buffers {
 /// | Build | [`new`](Self::new), [`add_pool`](Self::add_pool), [`add_solid`](Self::add_solid), [`add_region`](Self::add_region), [`add_liquid`](Self::add_liquid) |
 /// | Run | [`step`](Self::step) or [`advance`](Self::advance), then [`events`](Self::events) |
 /// | Float things | [`spawn`](Self::spawn), [`edit`](Self::edit), [`entity`](Self::entity) |
+/// | Carry them | [`EntityDef::platform`](crate::EntityDef#structfield.platform), [`CompartmentDef`](crate::CompartmentDef), [`attach`](Self::attach) |
 /// | Float your own bodies | [`set_poses`](Self::set_poses), [`float_points`](Self::float_points) |
 /// | Move liquid | [`add_source`](Self::add_source), [`add_force`](Self::add_force), [`add_wave_maker`](Self::add_wave_maker), [`add_link`](Self::add_link), [`set_level`](Self::set_level), [`splash`](Self::splash) |
 /// | Dig and flood | [`dig`](Self::dig), [`fill`](Self::fill), [`pour`](Self::pour), [`scoop`](Self::scoop), [`set_reaction`](Self::set_reaction) |
@@ -118,8 +122,11 @@ macro_rules! environment {
                 ripples: &$world.ripples,
                 terrain: &$world.state.terrain,
                 flow: &$world.state.flow,
+                vessels: &$world.state.vessels,
+                inside: None,
                 tick: $world.state.tick,
             },
+            solids: $crate::entity::context::Solids::Terrain,
             engine: $world.workers.engine,
             tick_rate: $world.state.def.tick_rate,
             step: $crate::entity::context::TimeStep {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::State;
 use super::{World, environment};
 use crate::base::Result;
 use crate::base::error::in_range;
@@ -163,7 +164,34 @@ impl World {
 
     #[inline(never)]
     fn move_entities(&mut self) {
+        let has_carriers = !self.state.vessels.is_empty() || self.state.entities.has_bearings();
+        if has_carriers {
+            let (step, State { entities, vessels, pools, liquids, .. }) =
+                (self.environment().step, &mut self.state);
+            entities.load_carriers(
+                vessels,
+                (pools, liquids),
+                (self.workers.engine, step),
+                &mut self.buffers.entities,
+            );
+        }
         self.state.entities.advance(&environment!(self), &self.workers, &mut self.buffers.entities);
+        if has_carriers || self.buffers.entities.has_riders() {
+            self.move_riders();
+        }
+    }
+
+    #[inline(never)]
+    fn move_riders(&mut self) {
+        self.state.entities.line_up_riders(&mut self.state.vessels, &mut self.buffers.entities);
+        while let Some(index) = self.buffers.entities.next_rider() {
+            self.state.entities.ride(index, &environment!(self), &mut self.buffers.entities);
+            if let Some(vessel) = self.state.vessels.all.get_mut(index) {
+                self.state.entities.follow(index, vessel);
+            }
+        }
+        let (dt, State { entities, vessels, .. }) = (self.environment().step.dt, &mut self.state);
+        vessels.end_tick(dt, |zone| entities.outdated.add_area(zone));
     }
 
     #[inline(never)]

@@ -1,5 +1,6 @@
 //! Exact geometry, and arithmetic that gives the same bits on every platform.
 
+pub(crate) mod convex;
 mod fixed;
 mod functions;
 mod plane;

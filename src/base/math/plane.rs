@@ -346,6 +346,12 @@ impl Origin {
         IRect { left, top, right, bottom }.shifted([self.x, self.y]).grown(4)
     }
 
+    /// Another origin, measured from this one.
+    #[inline]
+    pub fn offset_of(self, other: Self) -> Xy {
+        Xy::new(to_px(other.x - self.x), to_px(other.y - self.y))
+    }
+
     /// A pool's level, measured from here.
     #[inline]
     pub fn level(self, level: f64) -> f32 {

@@ -51,13 +51,23 @@ impl Surroundings<f32> for Gathered<'_> {
     #[inline]
     fn slab(&self, slot: usize) -> Slab {
         let piece = &self.nearby.pieces[slot];
-        let (pool, motion) = self.fluid.pools.reading(piece.pool);
+        let (pool, mut motion) = self.fluid.pools.reading(piece.pool);
+        if self.fluid.inside == Some(piece.pool) {
+            motion.level_speed = self.fluid.pools.fill(piece.pool).level_speed();
+            motion.flow = self
+                .fluid
+                .interior(piece.pool, self.origin())
+                .map_or(motion.flow, |interior| interior.velocity);
+        }
         Slab { slot, bounds: piece.slab(), level: piece.level, pool, motion }
     }
 
     #[inline]
     fn ripple(&self, slab: &Slab, x: f32) -> f32 {
         let (ripples, origin_x) = (self.fluid.ripples, self.origin().x);
+        if self.fluid.inside.is_some() {
+            return self.fluid.surface(self.piece(slab).pool, self.origin()).ripple(Moment::Now, x);
+        }
         if slab.motion.roams == 0.0 {
             return slab.pool.columns.read(ripples.heights(), origin_x, x);
         }

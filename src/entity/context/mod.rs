@@ -5,6 +5,7 @@
 //! that: results are the same without them, so they are never saved or hashed.
 
 mod cut;
+mod decks;
 mod environment;
 mod gathered;
 mod ground;
@@ -13,7 +14,8 @@ mod overlap;
 mod search;
 mod slab;
 
-pub(crate) use environment::{Environment, TimeStep};
+pub(crate) use decks::{Deck, Decks, may_carry};
+pub(crate) use environment::{Environment, Solids, TimeStep};
 pub(crate) use gathered::Gathered;
 pub(crate) use obstacle::{Bumper, Drift, Face, Obstacle, Obstacles, Plane};
 pub(crate) use overlap::{OverlappingPools, PoolOverlap};

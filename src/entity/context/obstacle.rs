@@ -1,5 +1,6 @@
 //! A slice of a solid, as a body's centre meets it: grown by the body's shape.
 
+use super::environment::Environment;
 use crate::base::math::{IRect, Origin, Rect, Trapezoid, UNITS, Xy, to_px};
 use crate::base::simd::zeroed;
 use crate::base::simd::{IntLanes, Lanes, Record};
@@ -163,7 +164,7 @@ impl Bumper {
     pub fn meet(
         self,
         (slices, area): (&mut Vec<Slice>, IRect),
-        (terrain, tick_rate): (&Terrain, u32),
+        environment: &Environment,
         drops: bool,
         out: &mut Vec<(Obstacle, Drift)>,
     ) {
@@ -171,7 +172,12 @@ impl Bumper {
         slices.retain(|slice| !(drops && slice.one_way));
         slices.sort_unstable_by_key(Slice::order);
         out.clear();
-        out.extend(slices.iter().map(|slice| self.obstacle(slice, terrain, tick_rate)));
+        out.extend(slices.iter().map(|slice| match environment.deck_of(slice) {
+            Some(deck) => {
+                (self.fixed(slice), Drift { shift: Xy::default(), velocity: deck.velocity })
+            }
+            None => self.obstacle(slice, environment.fluid.terrain, environment.tick_rate),
+        }));
     }
 
     /// Of an edge that goes clockwise. A level one is the box's, so its plane cuts nothing off.

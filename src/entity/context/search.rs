@@ -7,10 +7,12 @@
 use std::cell::RefCell;
 
 use super::cut::{INSET, LOOK_AHEAD_SECONDS, SOON, cut};
+use super::decks::concerns;
 use super::environment::Environment;
 use super::ground::{GroundSearch, HULL_CLEARANCE};
 use super::obstacle::Obstacle;
 use super::overlap::{OverlapResolver, OverlappingPools, PoolOverlap};
+use crate::base::grid::Grid;
 use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{IRect, Rect, Xy};
 use crate::base::simd::Lanes;
@@ -120,6 +122,7 @@ impl ContextSearch {
         self.look(entity, environment);
         self.keep_clear_of_solids(entity, environment)?;
         self.keep_clear_of_streams(body, environment)?;
+        self.keep_clear_of_vessels(entity, environment)?;
         self.resolve_overlaps(entity, environment)?;
         self.choose_slabs(body)?;
         self.context.walls = [false; 4];
@@ -160,7 +163,7 @@ impl ContextSearch {
 
     fn keep_clear_of_solids(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
         let (Self { context, ground, .. }, body) = (self, &entity.body);
-        (!entity.tags.is_crushed).then(|| context.obstacles.clear())?;
+        (!entity.tags.restraints.any()).then(|| context.obstacles.clear())?;
         let face = entity.hull.is_none().then(|| ground.find_face(context.bounds, body)).flatten();
         context.is_on_a_face = face.is_some();
         if let Some((face, bounds)) = face {
@@ -184,16 +187,35 @@ impl ContextSearch {
 
     /// A body in the zone of a stream is stepped alone.
     fn keep_clear_of_streams(&mut self, body: &Body, environment: &Environment) -> Option<()> {
-        let (mut bounds, reach) = (Some(self.context.bounds), body.half + Xy::both(1.0));
-        if !environment.fluid.flow.streams.is_empty() {
-            environment.fluid.flow.streams.zones.query(
-                body.origin.cover(self.context.bounds.grown(reach)),
-                |zone, _| {
+        self.keep_clear(&environment.fluid.flow.streams.zones, (body, 1.0), |_| true)
+    }
+
+    /// So is one in the zone of a vessel that concerns it.
+    fn keep_clear_of_vessels(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
+        let (vessels, margin) = (environment.fluid.vessels, environment.margin() + 1.0);
+        self.keep_clear(&vessels.zones, (&entity.body, margin), |index| {
+            index != entity.tags.index
+                && vessels.all.get(index).is_some_and(|vessel| concerns(vessel, entity))
+        })
+    }
+
+    /// Cuts the box back until the body stays `margin` px from each of the `zones` that `counts`.
+    #[inline]
+    fn keep_clear(
+        &mut self,
+        zones: &Grid,
+        (body, margin): (&Body, f32),
+        counts: impl Fn(u32) -> bool,
+    ) -> Option<()> {
+        let (mut bounds, reach) = (Some(self.context.bounds), body.half + Xy::both(margin));
+        if !zones.is_empty() {
+            zones.query(body.origin.cover(self.context.bounds.grown(reach)), |zone, item| {
+                if counts(item) {
                     bounds = bounds.and_then(|bounds| {
                         cut(bounds, body.origin.rect(zone).grown(reach), &body.motion)
                     });
-                },
-            );
+                }
+            });
         }
         bounds.map(|bounds| self.context.bounds = bounds)
     }

@@ -42,10 +42,13 @@ pub enum EntityEdit {
     Swimmer(SwimmerDef),
     /// While this is on, one-way solids do not hold it.
     DropThrough(bool),
+    /// Sets [`EntityDef::density`](super::EntityDef::density). A part that has its own keeps that.
+    Density(f32),
 }
 codec!(enum EntityEdit {
     0 => Teleport(position), 1 => Velocity(velocity), 2 => Impulse(impulse),
     3 => ImpulseAt { impulse, point }, 4 => Turn { angle, spin }, 5 => Drag(drag),
     6 => AngularDrag(drag), 7 => Buoyancy(buoyancy), 8 => Layers(layers), 9 => UserData(data),
     10 => Steer(input), 11 => Swimmer(def), 12 => DropThrough(drops),
+    13 => Density(density),
 });

@@ -1,11 +1,13 @@
 //! How an entity is described.
 
+mod compartment;
 mod edit;
 mod part;
 mod point;
 pub(crate) mod ranges;
 mod swimmer;
 
+pub use compartment::CompartmentDef;
 pub use edit::EntityEdit;
 pub use part::{Part, PartForce, PartShape};
 pub use point::PointDef;
@@ -98,6 +100,12 @@ pub struct EntityDef {
     pub hosted: bool,
     /// Makes it a character that wades, swims and breathes.
     pub swimmer: Option<SwimmerDef>,
+    /// Whether it is solid to other entities, and bears their weight.
+    pub platform: bool,
+    /// Hollows in it. Their walls hold what is inside, whether or not it is a platform.
+    pub compartments: Vec<CompartmentDef>,
+    /// Whether it stays where it is put, as a base on the sea bed does. It has no events.
+    pub fixed: bool,
     /// Yours to use.
     pub user_data: u64,
 }
@@ -122,6 +130,9 @@ impl EntityDef {
             splash_speed: SPLASH_SPEED,
             hosted: false,
             swimmer: None,
+            platform: false,
+            compartments: Vec::new(),
+            fixed: false,
             user_data: 0,
         }
     }
@@ -151,14 +162,29 @@ impl EntityDef {
         position: impl Into<[f32; 2]>, velocity: impl Into<[f32; 2]>, density: f32, drag: f32,
         buoyancy: f32, layers: u32, takes_damage: bool, rotates: bool, angle: f32, spin: f32,
         angular_drag: f32, wake_speed: f32, splash_speed: f32, hosted: bool,
-        swimmer: impl Into<Option<SwimmerDef>>, user_data: u64,
+        swimmer: impl Into<Option<SwimmerDef>>,
+        platform: bool,
+        fixed: bool,
+        user_data: u64,
     );
+
+    /// Sets [`compartments`](#structfield.compartments).
+    #[must_use]
+    pub fn compartments(self, compartments: impl IntoIterator<Item = CompartmentDef>) -> Self {
+        Self { compartments: compartments.into_iter().collect(), ..self }
+    }
+
+    /// Whether others can be on it or in it.
+    pub(crate) fn is_vessel(&self) -> bool {
+        self.platform || !self.compartments.is_empty()
+    }
 
     /// Whether it needs more than an upright box or circle can do.
     pub(crate) fn is_hull(&self) -> bool {
         self.rotates
             || self.hosted
             || self.angle != 0.0
+            || self.is_vessel()
             || matches!(self.shape, EntityShape::Hull { .. })
     }
 
@@ -175,6 +201,11 @@ impl EntityDef {
         check_turning(self.angle, self.spin)?;
         check_handling(self.angular_drag, self.wake_speed, self.splash_speed)?;
         self.swimmer.as_ref().map_or(Ok(()), SwimmerDef::check)?;
+        ensure(
+            self.swimmer.is_none() || !(self.is_vessel() || self.fixed),
+            "a swimmer cannot be a platform, have compartments or be fixed",
+        )?;
+        ensure(!(self.fixed && self.hosted), "an entity is fixed or hosted, not both")?;
         ensure(
             self.swimmer.is_none() || self.hosted || !self.is_hull(),
             "a swimmer must be an upright box or circle, unless it is hosted",

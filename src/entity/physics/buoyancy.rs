@@ -18,6 +18,7 @@ use super::submersion::Submersion;
 use crate::base::math::{Chord, Moments, Xy};
 use crate::base::simd::{Lanes, Record, zeroed};
 use crate::entity::context::TimeStep;
+use crate::entity::state::Load;
 use crate::entity::state::{Hull, Lift, MassProperties, Motion};
 
 /// The liquid lifts a hosted body by at most this many times its weight.
@@ -91,32 +92,41 @@ fn own_mass<L: Lanes>(properties: &MassProperties<L>) -> Moments<L> {
 /// instead of being thrown out of it. The lift is made linear about there, by the waterline.
 ///
 /// With v its rates, M its mass matrix, A that of the liquid dragged along, C the drag, and K the
-/// waterline's stiffness:
+/// waterline's stiffness. A `load` adds to its mass and its weight:
 ///
 /// ```text
 /// (M + A + dt C + dt² K) v' = M v + A (u + kept (v − u)) + dt (weight − lift + C u) + dt² K v
 /// ```
 #[inline(always)]
 pub(crate) fn hull_rates<L: Lanes>(
-    (hull, properties): (&Hull<L>, &MassProperties<L>),
+    (hull, properties, load): (&Hull<L>, &MassProperties<L>, Option<Load<L>>),
     (rates, was_wet): (Twist<L>, L),
     liquid: &Displacement<L>,
     step: TimeStep,
 ) -> (Twist<L>, Response<L>) {
-    let (own, zero) = (own_mass(properties), was_wet.splat(0.0));
+    let (mut own, zero) = (own_mass(properties), was_wet.splat(0.0));
+    if let Some(load) = load {
+        own = own + load.mass;
+    }
     let (half, dt) = (zero.splat(ADDED_MASS), zero.splat(step.dt));
     let (added, carried) = (liquid.mass * half, liquid.momentum * half);
     let damping = Damping::new(liquid, hull.angular_drag, step);
     let mass = own + added + liquid.drag * dt;
-    let response = Response::new(mass, damping.with_turning, own.polar, hull.rotates.is_positive());
+    let response =
+        Response::new(mass, damping.with_turning, properties.inertia, hull.rotates.is_positive());
 
     // Liquid that is newly dragged along takes its share of the momentum.
     let wet = liquid.share_of(properties.area);
     let kept = L::select(was_wet.less(wet), was_wet / wet, zero + 1.0);
-    let weight =
-        Twist { linear: Xy::new(zero, own.area - liquid.mass.area), angular: -liquid.mass.first.x };
-    let force =
+    let weight = Twist {
+        linear: Xy::new(zero, properties.mass - liquid.mass.area),
+        angular: -liquid.mass.first.x,
+    };
+    let mut force =
         weight * zero.splat(step.gravity) + liquid.push * (half + 1.0) + liquid.drag_momentum;
+    if let Some(load) = load {
+        force = force + Twist { linear: load.force, angular: load.torque };
+    }
     let impulse = rates.momentum_of(own)
         + carried
         + (rates.momentum_of(added) - carried) * kept
@@ -129,7 +139,8 @@ pub(crate) fn hull_rates<L: Lanes>(
 ///
 /// The host integrates explicitly and may add loads that we cannot see. So the lift is a true force,
 /// equal to the body's weight at the right draught, but with a spring no stiffer than that
-/// integrator can follow. No liquid is dragged along. With m its mass, and m_d the mass displaced:
+/// integrator can follow. No liquid is dragged along. With m its mass, and m_d the mass displaced
+/// (a `load` counts in the lift, and is itself added to F):
 ///
 /// ```text
 /// α = min(1, m / (ρ width g dt²))            lift = g (m + ½ α (1 + α) (m_d − m))
@@ -137,7 +148,7 @@ pub(crate) fn hull_rates<L: Lanes>(
 /// ```
 #[inline(always)]
 pub(crate) fn hosted_lift<L: Lanes>(
-    (properties, angular_drag): (&MassProperties<L>, L),
+    (properties, angular_drag, load): (&MassProperties<L>, L, Option<Load<L>>),
     (rates, width): (Twist<L>, L),
     liquid: &Displacement<L>,
     step: TimeStep,
@@ -150,8 +161,9 @@ pub(crate) fn hosted_lift<L: Lanes>(
     let followable = (own.area / stiffness.at_least(tiny)).at_most(zero + 1.0);
     // The stiffest springs get half of what can be followed: an overshoot would leave the liquid.
     let softening = followable * (followable * 0.5 + 0.5);
-    let most = (density * properties.area).at_most(own.area * MOST_LIFT);
-    let lifted = (own.area + softening * (displaced - own.area)).between(zero, most);
+    let laden = if let Some(load) = load { own.area + load.mass.area } else { own.area };
+    let most = (density * properties.area).at_most(laden * MOST_LIFT);
+    let lifted = (laden + softening * (displaced - laden)).between(zero, most);
     // What softening adds to the lift acts at the centre of mass, or a wet corner would flip it.
     let turning = lifted.at_most(softening * displaced) * liquid.mass.centroid().x;
     let lift = Twist { linear: Xy::new(zero, lifted), angular: turning }
@@ -167,7 +179,10 @@ pub(crate) fn hosted_lift<L: Lanes>(
         Response::new(own + liquid.drag * dt, damping.with_turning, own.polar, zero.mask(true));
     let total = lift + response.to(impulse).momentum_of(own) * zero.splat(1.0 / step.dt);
     // Adding zero makes −0 into +0, whichever terms were skipped.
-    let total = Twist::choose(displaced.is_positive(), total + zeroed(zero), zeroed(zero));
+    let mut total = Twist::choose(displaced.is_positive(), total + zeroed(zero), zeroed(zero));
+    if let Some(load) = load {
+        total = total + Twist { linear: load.force, angular: load.torque };
+    }
     let immersion = liquid.share_of(properties.area);
     Lift { force: total.linear, torque: total.angular, flow, immersion }
 }

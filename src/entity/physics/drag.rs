@@ -4,7 +4,7 @@ use crate::base::math::Xy;
 use crate::base::simd::Lanes;
 
 /// The mass of liquid that moves with a body, as a share of what it displaces.
-pub(super) const ADDED_MASS: f32 = 0.5;
+pub(crate) const ADDED_MASS: f32 = 0.5;
 /// Drag doubles at this many body lengths a second.
 const DOUBLES_AT: f32 = 4.0;
 

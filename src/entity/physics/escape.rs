@@ -2,9 +2,10 @@
 
 use crate::base::limits::EXTENT;
 use crate::base::math::{IRect, Origin, Rect, Xy};
+use crate::entity::context::Environment;
 use crate::entity::context::{Bumper, Obstacle};
 use crate::entity::state::HullShape;
-use crate::terrain::{Slice, Terrain};
+use crate::terrain::Slice;
 
 /// The first search goes this many px, and each later one four times as far.
 const FIRST_REACH: f32 = 96.0;
@@ -17,7 +18,7 @@ const CLEARANCE: f32 = 1.0 / 128.0;
 
 /// Whether the middle of every part of a hull is in a solid, which is too deep for contacts to undo.
 pub(crate) fn is_hull_buried(
-    terrain: &Terrain,
+    environment: &Environment,
     origin: Origin,
     shape: &HullShape,
     position: Xy,
@@ -27,7 +28,7 @@ pub(crate) fn is_hull_buried(
     shape.geometry.iter().all(|part| {
         let middle = position + axis.rotate(part.middle());
         let mut is_buried = false;
-        terrain.slices_in(origin.cover(Rect::at(middle)), |slice| {
+        environment.slices_in(origin.cover(Rect::at(middle)), |slice| {
             let ([top, bottom], sides) =
                 (origin.span_of(slice.shape, middle.x), origin.rect(slice.shape.bounds()));
             is_buried |= slice.holds_liquid() && Rect { top, bottom, ..sides }.holds(middle);
@@ -39,7 +40,7 @@ pub(crate) fn is_hull_buried(
 /// The nearest place to `start` at which a body is in no solid, with movers as they were when the tick
 /// began. `outlines` is scratch.
 pub(crate) fn way_out(
-    terrain: &Terrain,
+    environment: &Environment,
     body: Bumper,
     start: Xy,
     outlines: &mut Vec<Obstacle>,
@@ -49,7 +50,7 @@ pub(crate) fn way_out(
     loop {
         let searched = Rect::around(start, Xy::both(reach)).intersection(origin.rect(IRect::WORLD));
         outlines.clear();
-        terrain.slices_in(origin.cover(searched.grown(half)), |slice| {
+        environment.slices_in(origin.cover(searched.grown(half)), |slice| {
             outlines.extend(
                 (!slice.one_way).then(|| body.fixed(&Slice { shape: slice.before(), ..slice })),
             );

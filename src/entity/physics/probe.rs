@@ -64,7 +64,8 @@ pub(crate) fn point_acceleration(
 ) -> Option<Xy> {
     let ((origin, centre), size) = (Origin::split(position), def.thickness);
     let outline = UprightShape::new(centre.into(), Xy::both(0.5 * size), false);
-    let around = Gathered::new(&environment.fluid, nearby, origin, outline.rect(), def.layers);
+    let fluid = environment.fluid.felt_in(origin, outline.rect(), |_| true);
+    let around = Gathered::new(&fluid, nearby, origin, outline.rect(), def.layers);
     let Submersion { share, mut medium, .. } =
         Some(submersion(&outline, Coupling { drag: def.drag, buoyancy: 1.0 }, around))
             .filter(Submersion::acts)?;
@@ -77,7 +78,7 @@ pub(crate) fn point_acceleration(
     let mass = def.density * area;
     let properties = MassProperties { mass, inertia: mass * area, area, size: Xy::both(size) };
     let rates = Twist { linear: velocity.into(), angular: 0.0 };
-    let lift = hosted_lift((&properties, 0.0), (rates, size), &liquid, environment.step);
+    let lift = hosted_lift((&properties, 0.0, None), (rates, size), &liquid, environment.step);
     Some(lift.force * mass.inverse())
 }
 

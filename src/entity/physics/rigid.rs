@@ -11,6 +11,7 @@ record! {
     pub(crate) struct Twist { linear: Xy<L>, angular: L }
 }
 linear!(Twist { linear, angular });
+codec!(Twist { linear, angular });
 
 impl<L: Lanes> Twist<L> {
     /// A force or momentum that is applied at `arm`.

@@ -9,6 +9,7 @@ use crate::base::math::{Origin, Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::base::{DamageCause, EventKind, LiquidId, PoolId};
 use crate::entity::context::{Environment, Gathered, Layer};
+use crate::entity::state::Restraint;
 use crate::entity::state::{Body, Swimmer, Tags};
 use crate::fluid::nearby::{Nearby, Piece};
 use crate::fluid::pool::RippleImpulse;
@@ -113,7 +114,8 @@ impl<'a> Triggers<'a> {
     pub fn disturb(&mut self, kind: EventKind, pool: u32, point: Xy, size: [f32; 2]) {
         let pools = self.environment.fluid.pools;
         self.report(kind, pools.table.id_at(pool), pools.table[pool].settings.liquid, point);
-        let impulse = RippleImpulse::splash(pools, pool, self.origin.x_units(point.x), size);
+        let x = self.environment.fluid.surface(pool, self.origin).units(point.x);
+        let impulse = RippleImpulse::splash(pools, pool, x, size);
         self.reports.add(self.tags.index, Outcome::Impulse(impulse));
     }
 
@@ -203,15 +205,15 @@ impl<'a> Triggers<'a> {
 
     /// Notes which mover, if any, is passing through the entity, whose centre is `at` a point.
     pub fn note_crusher(&mut self, solid: Option<u32>, at: Xy) {
-        let solid = solid.and_then(|solid| self.environment.fluid.terrain.solid_id(solid));
-        if let (Some(solid), false) = (solid, self.tags.is_crushed) {
+        let id = solid.and_then(|solid| self.environment.fluid.terrain.solid_id(solid));
+        if let (Some(solid), false) = (id, self.is_crushed()) {
             self.report(EventKind::Crushed { solid }, self.tags.pool, LiquidId::WATER, at);
         }
-        self.tags.is_crushed = solid.is_some();
+        self.tags.restraints.set(Restraint::Crushed, solid.is_some());
     }
 
     pub fn is_crushed(&self) -> bool {
-        self.tags.is_crushed
+        self.tags.is_crushed()
     }
 
     fn report(&mut self, kind: EventKind, pool: PoolId, liquid: LiquidId, at: Xy) {

@@ -127,12 +127,49 @@ pub(crate) struct Tags {
     pub takes_damage: bool,
     /// Whether it has been told to drop through one-way solids.
     pub drops: bool,
-    /// Whether a mover is passing through it.
-    pub is_crushed: bool,
+    pub restraints: Restraints,
 }
-codec!(Tags { index, layers, inside, pool, round, takes_damage, drops, is_crushed });
+codec!(Tags { index, layers, inside, pool, round, takes_damage, drops, restraints });
+
+/// What keeps an entity from moving freely, and so out of lanes. It is a set of bits.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Restraints {
+    bits: u8,
+}
+codec!(Restraints { bits });
+
+#[derive(Clone, Copy)]
+pub(crate) enum Restraint {
+    /// A mover is passing through it.
+    Crushed = 1,
+    /// It bears on another entity, or has one attached to it.
+    Coupled = 2,
+    Fixed = 4,
+}
+
+impl Restraints {
+    pub fn any(self) -> bool {
+        self.bits != 0
+    }
+
+    pub fn has(self, restraint: Restraint) -> bool {
+        self.bits & restraint as u8 != 0
+    }
+
+    pub fn set(&mut self, restraint: Restraint, is_on: bool) {
+        self.bits = self.bits & !(restraint as u8) | (restraint as u8 * u8::from(is_on));
+    }
+}
 
 impl Tags {
+    pub fn is_crushed(&self) -> bool {
+        self.restraints.has(Restraint::Crushed)
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.restraints.has(Restraint::Fixed)
+    }
+
     pub fn new(def: &EntityDef, index: u32) -> Self {
         Self {
             index,
@@ -142,7 +179,7 @@ impl Tags {
             round: matches!(def.shape, EntityShape::Circle { .. }),
             takes_damage: def.takes_damage,
             drops: false,
-            is_crushed: false,
+            restraints: Restraints { bits: Restraint::Fixed as u8 * u8::from(def.fixed) },
         }
     }
 }

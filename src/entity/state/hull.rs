@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use crate::base::codec::require;
 use crate::base::error::each_within;
+use crate::base::math::Moments;
 use crate::base::math::Xy;
 use crate::base::simd::Lanes;
 use crate::base::{Result, limits};
@@ -76,3 +77,15 @@ impl Hosting {
         require(values.iter().all(|value| value.is_finite()), "a hull in an impossible state")
     }
 }
+
+record! {
+    /// What is on a hull and in it, about its centre of mass.
+    pub(crate) struct Load {
+        /// All that moves as the hull does.
+        mass: Moments<L>,
+        /// Its weight, and all else that it does to the hull.
+        force: Xy<L>,
+        torque: L,
+    }
+}
+linear!(Load { mass, force, torque });

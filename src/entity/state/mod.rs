@@ -6,13 +6,14 @@ mod hull;
 mod shape;
 mod swimmer;
 
-pub(crate) use body::{Body, Coupling, Motion, ROAM, Tags, half_second};
-pub(crate) use hull::{Hosting, Hull, Lift, Turning};
+pub(crate) use body::{Body, Coupling, Motion, ROAM, Restraint, Tags, half_second};
+pub(crate) use hull::{Hosting, Hull, Lift, Load, Turning};
 pub(crate) use shape::{Corners, HullShape, MassProperties, PartHead, Parts};
 pub(crate) use swimmer::{Gait, Swimmer, number_of};
 
 use super::def::EntityDef;
 use crate::base::math::Xy;
+use crate::fluid::vessel::Stance;
 
 /// All of one entity but a hull's shape, which is shared.
 #[derive(Debug, Clone, Copy)]
@@ -24,14 +25,20 @@ pub(crate) struct Entity {
     /// Only a hull can be hosted.
     pub hosting: Option<Hosting>,
     pub swimmer: Option<Swimmer>,
+    /// A vessel has one. It is worked out afresh before each tick.
+    pub load: Option<Load>,
 }
 
 impl Entity {
     pub fn new(def: &EntityDef, shape: Option<&HullShape>, index: u32, tick_rate: u32) -> Self {
-        let (mut body, hull) = (Body::new(def), shape.map(|_| Hull::new(def)));
+        let (mut body, mut hull) = (Body::new(def), shape.map(|_| Hull::new(def)));
         if let Some((shape, hull)) = shape.zip(hull) {
             body.half = Xy::both(shape.radius);
             body.motion.position = body.motion.position + shape.centre_at(hull.turning.angle);
+        }
+        if def.fixed {
+            body.motion.velocity = Xy::default();
+            hull.iter_mut().for_each(|hull| hull.turning.spin = 0.0);
         }
         Self {
             body,
@@ -40,11 +47,20 @@ impl Entity {
             hull,
             hosting: def.hosted.then(Hosting::default),
             swimmer: def.swimmer.map(|def| Swimmer::new(def, tick_rate)),
+            load: def.is_vessel().then(Load::default),
         }
     }
 
     pub fn turning(&self) -> Turning {
         self.hull.map_or(Turning::default(), |hull| hull.turning)
+    }
+
+    pub fn stance(&self) -> Stance {
+        Stance {
+            origin: self.body.origin,
+            centre: self.body.motion.position,
+            axis: Xy::heading(self.turning().angle),
+        }
     }
 
     /// Whether one-way solids let it through.

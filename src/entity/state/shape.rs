@@ -15,6 +15,8 @@ use crate::entity::def::{EntityDef, EntityShape, Part, PartShape};
 /// A polygon reads the surface about this many px apart, in up to `MOST_STRIPS` strips.
 const STRIP_PX: f32 = 24.0;
 const MOST_STRIPS: f32 = 16.0;
+/// Those who stand on a disc meet a polygon of this many corners.
+const DISC_CORNERS: u8 = 24;
 
 record! {
     /// A part but for its corners, measured from the hull's centre of mass.
@@ -124,6 +126,19 @@ impl PartGeometry {
             std::slice::from_ref(&self.head.centre)
         } else {
             &self.corners
+        }
+    }
+
+    /// Its corners, or those of a polygon in its disc.
+    pub fn polygon(&self) -> Vec<Xy> {
+        let PartHead { centre, radius, .. } = self.head;
+        let on_rim = |corner: u8| {
+            centre + Xy::heading(f32::from(corner) * (2.0 * PI / f32::from(DISC_CORNERS))) * radius
+        };
+        if self.corners.is_empty() {
+            (0..DISC_CORNERS).map(on_rim).collect()
+        } else {
+            self.corners.clone()
         }
     }
 

@@ -39,6 +39,8 @@ pub(super) struct Outbox {
     pub reports: Reports,
     pub moves: Moves,
     pub tally: Tally,
+    /// The indices of those that wait for their carriers.
+    pub riders: Vec<u32>,
 }
 
 pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
@@ -58,6 +60,10 @@ pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
         }
         for row in left.iter() {
             let mut entity = bucket.entity(row);
+            if super::riders::must_wait(&entity, environment) {
+                outbox.riders.push(entity.tags.index);
+                continue;
+            }
             let (origin, shape) = (entity.body.origin, shapes.get(entity.tags.index));
             outbox.tally +=
                 scalar::step(&mut entity, shape, environment, workspace, &mut outbox.reports);

@@ -2,11 +2,13 @@
 //!
 //! Each bucket is a task. It takes its rows through `lanes`, a vector at a time: surface, wetting,
 //! forces, motion. The few that leave their context or cause an event are left as they were, and
-//! take the same laws in `scalar`, with what the grid says is around them.
+//! take the same laws in `scalar`, with what the grid says is around them. Those that are near a vessel, or attached,
+//! wait until their carriers have moved. See `riders`.
 
 mod bucket;
 mod lanes;
 mod placing;
+mod riders;
 mod scalar;
 mod tally;
 mod wave_tables;
@@ -34,6 +36,7 @@ pub(crate) struct StepBuffers {
     /// Whether any entity was awake, and so may have left a report.
     has_stepped: bool,
     pub tally: Tally,
+    riders: riders::Buffers,
 }
 
 /// The rows of this many entities fit in the nearest cache.
@@ -62,7 +65,7 @@ impl Entities {
         workers: &Workers,
         buffers: &mut StepBuffers,
     ) {
-        let StepBuffers { outboxes, waves_by_pool, tally, has_stepped, .. } = buffers;
+        let StepBuffers { outboxes, waves_by_pool, tally, has_stepped, riders, .. } = buffers;
         (*tally, *has_stepped) = (Tally::default(), self.awake() > 0);
         if !*has_stepped {
             return self.outdated.clear();
@@ -80,6 +83,7 @@ impl Entities {
         }
         for outbox in outboxes {
             self.take_in(&mut outbox.moves);
+            riders.waiting.append(&mut outbox.riders);
             *tally += std::mem::take(&mut outbox.tally);
         }
     }
@@ -94,7 +98,11 @@ impl Entities {
     ) {
         let (fluid, first, capacity) = (&environment.fluid, events.len(), events.capacity());
         let outboxes = if buffers.has_stepped { &mut buffers.outboxes[..] } else { &mut [] };
-        for Outbox { reports: Reports(reports), .. } in outboxes {
+        for Reports(reports) in outboxes
+            .iter_mut()
+            .map(|outbox| &mut outbox.reports)
+            .chain([&mut buffers.riders.reports])
+        {
             if environment.is_large {
                 reports.iter().for_each(|report| self.fetch_id(report.entity));
             }
@@ -124,6 +132,7 @@ impl Entities {
                 reports.shrink_to_fit();
             }
         }
+        buffers.riders.jolted.drain(..).for_each(|carrier| self.wake(carrier));
         // Until here an event's tick has held its rank, so that sorting takes no more memory.
         events[first..].sort_unstable_by_key(|event| event.tick);
         events[first..].iter_mut().for_each(|event| event.tick = fluid.tick);

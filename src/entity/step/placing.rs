@@ -64,7 +64,7 @@ impl Stepped<'_> {
         let soon = body.motion.position + body.motion.velocity * (2.0 * environment.step.dt);
         row.has(flag::HAS_CONTEXT)
             && !row.has(flag::OVERHANGS)
-            && !self.entity.tags.is_crushed
+            && !self.entity.tags.restraints.any()
             && body.origin == self.origin
             && bounds.holds(body.motion.position)
             && row.keeps_within(soon)

@@ -7,8 +7,11 @@ use crate::base::math::{Rect, Xy};
 use crate::base::simd::{Lanes, prefetch};
 use crate::base::{EntityId, Result, limits};
 use crate::entity::def::EntityEdit;
+use crate::entity::def::ranges::check_density;
 use crate::entity::def::ranges::{MOST_SPIN, check_angular_drag, check_material, check_turning};
+use crate::entity::state::Restraint;
 use crate::entity::state::{Entity, HullShape, Turning};
+use std::sync::Arc;
 
 impl Entities {
     pub fn check_edit(&self, id: EntityId, edit: EntityEdit) -> Result<()> {
@@ -24,6 +27,16 @@ impl Entities {
         };
         let turns = || ensure(state().hull.is_some(), "an upright entity cannot turn");
         let swims = || ensure(state().swimmer.is_some(), "the entity is not a swimmer");
+        let is_push = matches!(
+            edit,
+            EntityEdit::Velocity(_) | EntityEdit::Impulse(_) | EntityEdit::ImpulseAt { .. }
+        );
+        ensure(!(is_push && self.tags(index).is_fixed()), "a fixed entity cannot be pushed")?;
+        let is_move = matches!(edit, EntityEdit::Teleport(_) | EntityEdit::Turn { .. });
+        ensure(
+            !(is_move && self.attached_to(index).is_some()),
+            "it is attached to another entity: detach it first",
+        )?;
         match edit {
             EntityEdit::Teleport(position) => in_world("position", position),
             EntityEdit::Velocity(velocity) => each_within("velocity", velocity, limits::SPEED),
@@ -40,6 +53,12 @@ impl Entities {
                 check_material(state().body.density, state().coupling.drag, buoyancy)
             }
             EntityEdit::Layers(_) | EntityEdit::UserData(_) | EntityEdit::DropThrough(_) => Ok(()),
+            EntityEdit::Density(density) => {
+                check_density(density)?;
+                self.shapes
+                    .get(index)
+                    .map_or(Ok(()), |shape| HullShape::new(shape.parts.clone(), density).map(drop))
+            }
             EntityEdit::Steer(input) => swims().and(input.check()),
             EntityEdit::Swimmer(def) => swims().and(def.check()),
         }
@@ -52,6 +71,11 @@ impl Entities {
             self.user_data.set(index, data);
         }
         self.wake(index);
+        if let (EntityEdit::Density(density), Some(shape)) = (edit, self.shapes.get(index)) {
+            return HullShape::new(shape.parts.clone(), density)
+                .into_iter()
+                .for_each(|shape| self.reshape(index, shape));
+        }
         let (bucket, row) = self.places[index].get();
         let bucket = &mut self.buckets[bucket];
         let mut entity = bucket.entity(row);
@@ -74,6 +98,18 @@ impl Entities {
         }
     }
 
+    /// Gives a hull the same parts with another weight. Its centre of mass may move, and its parts do not.
+    fn reshape(&mut self, index: u32, shape: HullShape) {
+        let (mut entity, kind) = self.evict(index);
+        let shift =
+            entity.centre_offset(Some(&shape)) - entity.centre_offset(self.shapes.get(index));
+        let body = &mut entity.body;
+        (body.density, body.half) = (shape.density, Xy::both(shape.radius));
+        (body.motion.position, body.motion.still_ticks) = (body.motion.position + shift, 0.0);
+        self.shapes.set(index, Some(Arc::new(shape)));
+        self.admit(&entity, Class::awake(kind, None, 0), None);
+    }
+
     /// Asks for what an edit reads to be brought into cache.
     #[inline]
     pub fn fetch(&self, index: u32) {
@@ -88,7 +124,7 @@ fn apply(edit: EntityEdit, entity: &mut Entity, shape: Option<&HullShape>, tick_
         EntityEdit::Teleport(position) => {
             entity.body.place_at(position.into(), entity.centre_offset(shape));
             entity.body.note_teleport(&entity.tags, tick_rate);
-            entity.tags.is_crushed = false;
+            entity.tags.restraints.set(Restraint::Crushed, false);
             entity.hosting.iter_mut().for_each(|hosting| hosting.swept = Xy::default());
         }
         EntityEdit::Velocity(velocity) => entity.body.motion.velocity = velocity.into(),
@@ -96,10 +132,10 @@ fn apply(edit: EntityEdit, entity: &mut Entity, shape: Option<&HullShape>, tick_
         EntityEdit::ImpulseAt { impulse, point } => push(entity, shape, impulse, point),
         EntityEdit::Turn { angle, spin } => {
             let position = entity.body.motion.position - entity.centre_offset(shape);
-            entity
-                .hull
-                .iter_mut()
-                .for_each(|hull| hull.turning = Turning::new(angle, spin.only(hull.rotates > 0.0)));
+            entity.hull.iter_mut().for_each(|hull| {
+                hull.turning =
+                    Turning::new(angle, spin.only(hull.rotates > 0.0 && !entity.tags.is_fixed()))
+            });
             entity.body.motion.position = position + entity.centre_offset(shape);
         }
         EntityEdit::AngularDrag(drag) => {
@@ -115,6 +151,7 @@ fn apply(edit: EntityEdit, entity: &mut Entity, shape: Option<&HullShape>, tick_
         EntityEdit::Swimmer(def) => {
             entity.swimmer.iter_mut().for_each(|swimmer| swimmer.set_def(def, tick_rate))
         }
+        EntityEdit::Density(density) => entity.body.density = density,
         EntityEdit::UserData(_) => {}
     }
 }

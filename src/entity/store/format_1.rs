@@ -88,10 +88,18 @@ pub(super) fn entity(input: &mut Decoder, environment: &Environment) -> Result<S
     let half = shape.as_ref().map_or(old.half, |shape| Xy::both(shape.radius));
     let (body, coupling) = (Body { motion, half, origin, density }, Coupling { drag, buoyancy });
     let OldBody { index, layers, inside, pool, round, takes_damage, .. } = old;
-    let tags =
-        Tags { index, layers, inside, pool, round, takes_damage, drops: false, is_crushed: false };
+    let tags = Tags {
+        index,
+        layers,
+        inside,
+        pool,
+        round,
+        takes_damage,
+        drops: false,
+        restraints: Default::default(),
+    };
     // An entity that slept within 2 px of a liquid which it had not left is now due its Exit.
     let is_asleep = is_asleep && old.clear == 0;
-    let entity = Entity { body, coupling, tags, hull, hosting, swimmer };
+    let entity = Entity { body, coupling, tags, hull, hosting, swimmer, load: None };
     Ok(Saved { entity, shape, is_asleep, damage, user_data })
 }

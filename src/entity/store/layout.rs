@@ -8,6 +8,7 @@ use crate::base::simd::{IntLanes, Lanes, Record, Strided};
 use crate::entity::context::{
     Context, FlowKind, MOST_SLABS, Obstacle, OverlappingPools, PoolOverlap, SlabSlot,
 };
+use crate::entity::state::Load;
 use crate::entity::state::{
     Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, MassProperties, PartHead, Parts,
     Swimmer, Tags,
@@ -81,6 +82,7 @@ pub(crate) struct Kind {
     corners: u8,
     pub is_hosted: bool,
     pub is_swimmer: bool,
+    pub is_vessel: bool,
     /// If not, it is the usual one.
     has_coupling: bool,
 }
@@ -94,6 +96,7 @@ impl Kind {
             corners: corners.next_multiple_of(4) as u8,
             is_hosted: entity.hosting.is_some(),
             is_swimmer: entity.swimmer.is_some(),
+            is_vessel: entity.load.is_some(),
             has_coupling: entity.coupling != Coupling::USUAL,
         }
     }
@@ -185,6 +188,7 @@ pub(crate) struct Layout {
     pub hull: usize,
     pub mass: usize,
     pub hosting: usize,
+    pub load: usize,
     parts: usize,
     pub fields: usize,
 }
@@ -212,6 +216,7 @@ impl Layout {
             hull: place(is_hull, fields_of::<Hull>()),
             mass: place(is_hull, fields_of::<MassProperties>()),
             hosting: place(kind.is_hosted.into(), fields_of::<Hosting>()),
+            load: place(kind.is_vessel.into(), fields_of::<Load>()),
             parts: place(kind.parts, part_fields(kind)),
             fields: place(0, 0),
         }
@@ -249,6 +254,11 @@ impl Layout {
     }
 
     #[inline(always)]
+    pub fn load<L: Lanes>(&self, rows: &Fields<'_, L>) -> Option<Load<L>> {
+        if self.class.kind.is_vessel { Some(rows.get(self.load)) } else { None }
+    }
+
+    #[inline(always)]
     pub fn flow_field(&self, slab: usize, slot: usize) -> usize {
         self.flow_fields + slab * usize::from(self.class.flow_fields) + slot
     }
@@ -273,6 +283,7 @@ impl Layout {
             hull: (kind.parts > 0).then(|| row.get(self.hull)),
             hosting: kind.is_hosted.then(|| row.get(self.hosting)),
             swimmer: kind.is_swimmer.then(|| row.get(self.swimmer)),
+            load: self.load(&row),
         }
     }
 

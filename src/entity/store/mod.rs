@@ -1,5 +1,6 @@
 //! Where entities are kept: as rows in buckets, which ids reach through a table.
 
+pub(crate) mod bearings;
 pub(crate) mod bucket;
 mod edit;
 mod format_1;
@@ -10,6 +11,7 @@ pub(crate) mod outdated;
 pub(crate) mod place;
 mod save;
 mod saved;
+mod vessels;
 
 use std::sync::Arc;
 
@@ -19,6 +21,7 @@ use super::state::{Body, Entity, HullShape, Swimmer, Tags};
 use crate::base::buffer::{IndexSet, Sparse};
 use crate::base::error::check_count;
 use crate::base::grid::Grid;
+use crate::base::index_map::IndexMap;
 use crate::base::math::IRect;
 use crate::base::names::Names;
 use crate::base::table::Table;
@@ -69,7 +72,7 @@ pub(crate) struct Entities {
     /// For each class in order, a bucket that last had room.
     open_buckets: Vec<(Class, usize)>,
     /// All that sleeps, by entity index.
-    sleepers: Grid,
+    pub(in crate::entity) sleepers: Grid,
     asleep: usize,
     pub outdated: Outdated,
     pub shapes: Shapes,
@@ -80,10 +83,12 @@ pub(crate) struct Entities {
     burning: IndexSet,
     pub damage: Sparse<f64>,
     pub user_data: Sparse<u64>,
+    /// By the index of the one that bears on another.
+    pub(in crate::entity) bearings: Tracked<IndexMap<bearings::Bearing>>,
 }
 reusing_clone! {Entities {
     places, buckets, open_buckets, sleepers, asleep, outdated, shapes, names, hosted, burning,
-    damage, user_data,
+    damage, user_data, bearings,
 }}
 
 impl Entities {
@@ -140,11 +145,24 @@ impl Entities {
         self.row_of(index).0.class().is_asleep()
     }
 
-    pub fn spawn(&mut self, def: EntityDef, environment: &Environment) -> Result<EntityId> {
+    /// Checks all of `def` but its compartments, and returns its shape if it is a hull.
+    pub fn check_new(&self, def: &EntityDef) -> Result<Option<Arc<HullShape>>> {
         def.check()?;
         check_count("entities", self.len() + 1, limits::ENTITIES)?;
         self.names.check_unused("entity", def.name.as_deref())?;
-        let shape = def.is_hull().then(|| self.shapes.build(&def)).transpose()?;
+        def.is_hull().then(|| self.shapes.build(def)).transpose()
+    }
+
+    pub fn next_index(&self) -> u32 {
+        self.places.next_id().index()
+    }
+
+    pub fn spawn(
+        &mut self,
+        def: EntityDef,
+        shape: Option<Arc<HullShape>>,
+        environment: &Environment,
+    ) -> EntityId {
         let index = self.places.insert(Place::UNSET).index();
         let entity = Entity::new(&def, shape.as_deref(), index, environment.tick_rate);
         self.keep_apart(&entity, shape, def.user_data);
@@ -152,7 +170,7 @@ impl Entities {
             Arc::make_mut(&mut self.names).insert(index, name);
         }
         self.admit_awake(&entity, environment);
-        Ok(self.id_at(index))
+        self.id_at(index)
     }
 
     fn keep_apart(&mut self, entity: &Entity, shape: Option<Arc<HullShape>>, user_data: u64) {
@@ -165,6 +183,7 @@ impl Entities {
 
     pub fn despawn(&mut self, id: EntityId) -> Result<Entity> {
         let index = self.index(id)?;
+        self.let_go(index);
         let (entity, _) = self.evict(index);
         self.places.remove(id)?;
         self.shapes.set(index, None);

@@ -82,7 +82,7 @@ impl Moves {
 
 impl Entities {
     #[inline]
-    pub(super) fn row_of(&self, index: u32) -> (&Bucket, usize) {
+    pub(in crate::entity) fn row_of(&self, index: u32) -> (&Bucket, usize) {
         let (bucket, row) = self.places[index].get();
         (&self.buckets[bucket], row)
     }
@@ -200,7 +200,7 @@ impl Entities {
     }
 
     #[inline]
-    pub(super) fn wake(&mut self, index: u32) {
+    pub fn wake(&mut self, index: u32) {
         if self.is_asleep(index) {
             let (mut entity, kind) = self.evict(index);
             entity.body.motion.still_ticks = 0.0;

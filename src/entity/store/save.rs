@@ -15,15 +15,17 @@ use crate::entity::state::Entity;
 impl Entities {
     pub fn encode(&self, out: &mut Vec<u8>) {
         self.places.encode_with(out, |index, _, out| {
-            let Entity { body, coupling, tags, hull, hosting, swimmer } = self.entity(index);
+            let Entity { body, coupling, tags, hull, hosting, swimmer, load } = self.entity(index);
             (((body, coupling), tags), (hull, hosting)).encode(out);
             self.shapes.get(index).iter().for_each(|shape| shape.encode(out));
+            load.is_some().encode(out);
             swimmer.is_some().encode(out);
             swimmer.iter().for_each(|swimmer| swimmer.encode(out));
             (self.is_asleep(index), (self.damage.value(index), self.user_data.value(index)))
                 .encode(out);
         });
         self.names.encode(out);
+        self.encode_bearings(out);
     }
 
     pub fn decode(input: &mut Decoder, environment: &Environment) -> Result<Self> {
@@ -51,6 +53,7 @@ impl Entities {
                 entities.admit_awake(&entity, environment)
             }
         }
+        entities.decode_bearings(input)?;
         Ok(entities)
     }
 }

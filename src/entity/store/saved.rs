@@ -21,16 +21,17 @@ impl Saved {
     pub fn decode(input: &mut Decoder, environment: &Environment) -> Result<Self> {
         let (((body, coupling), tags), (hull, hosting)) = Codec::decode(input)?;
         let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
+        let load = bool::decode(input)?.then(Default::default);
         let (tick_rate, liquids) = (environment.tick_rate, environment.fluid.liquids.len());
         let swimmer =
             bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
         let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
-        let entity = Entity { body, coupling, tags, hull, hosting, swimmer };
+        let entity = Entity { body, coupling, tags, hull, hosting, swimmer, load };
         Ok(Self { entity, shape, is_asleep, damage, user_data })
     }
 
     pub fn check(&self, index: u32, liquids: usize) -> Result<()> {
-        let Entity { body, coupling, tags, hull, hosting, swimmer } = &self.entity;
+        let Entity { body, coupling, tags, hull, hosting, swimmer, load } = &self.entity;
         body.check()?;
         check_material(body.density, coupling.drag, coupling.buoyancy)?;
         hull.map_or_else(|| check_size((body.half * 2.0).into()), |hull| hull.check())?;
@@ -41,6 +42,7 @@ impl Saved {
         };
         require(
             is_sound
+                && (load.is_none() || hull.is_some() && swimmer.is_none())
                 && tags.index == index
                 && u64::from(tags.inside) >> liquids == 0
                 && self.shape.as_ref().is_none_or(|shape| body.half == Xy::both(shape.radius))

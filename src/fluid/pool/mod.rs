@@ -140,6 +140,8 @@ pub(crate) struct Fill {
     pub displaced: i64,
     /// How far the level moved in the last step, in px with y down, times the tick rate.
     speed: f32,
+    /// See `Site::hull`. Its level is then as if the hull were upright at the origin.
+    pub hull: Option<u32>,
 }
 
 impl Fill {
@@ -275,12 +277,23 @@ impl Pools {
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
         let high_water = level - HIGH_WATER_SLACK;
-        self.fills[index as usize] =
-            Fill { level, high_water, run, span, volume, displaced: 0, speed: 0.0 };
+        self.fills[index as usize] = Fill {
+            level,
+            high_water,
+            run,
+            span,
+            volume,
+            displaced: 0,
+            speed: 0.0,
+            hull: pool.site.hull,
+        };
         self.index(index, FIRST_SLACK, terrain);
     }
 
     fn index(&mut self, index: u32, slack: i32, terrain: &mut Terrain) {
+        if self.fill(index).hull.is_some() {
+            return;
+        }
         let pool = &mut Arc::make_mut(&mut self.table)[index];
         terrain.vacate(&mut pool.entries);
         let headroom = to_units(pool.crest() + 1.0);
@@ -374,7 +387,7 @@ impl Pools {
                 fill.run
             });
         }
-        let outgrown = pool.above_crests(fill.level) < pool.indexed_top;
+        let outgrown = fill.hull.is_none() && pool.above_crests(fill.level) < pool.indexed_top;
         if outgrown {
             self.index(index, INDEX_SLACK, terrain);
         }
@@ -392,7 +405,10 @@ impl Pools {
     /// Takes the speed from every level, and adds the pools that had one to `changed`.
     pub fn stop_levels(&mut self, changed: &mut Vec<u32>) {
         self.moving.iter().for_each(|&index| self.fills[index as usize].speed = 0.0);
-        changed.append(&mut self.moving);
+        // Lanes never read a compartment.
+        changed.extend(
+            self.moving.drain(..).filter(|&index| self.fills[index as usize].hull.is_none()),
+        );
     }
 
     /// Moves the columns together, if removed pools have left enough gaps. Returns whether it did.

@@ -88,8 +88,8 @@ impl RegionPlan {
         check_names("solid", &terrain.names, self.solids.iter().map(|solid| &solid.name))
     }
 
-    pub fn of_pool(draft: PoolPlan) -> Self {
-        Self { drafts: vec![draft], ..Self::default() }
+    pub fn of_pools(drafts: Vec<PoolPlan>) -> Self {
+        Self { drafts, ..Self::default() }
     }
 
     pub fn of_solid(solid: SolidPlan) -> Self {

@@ -44,7 +44,12 @@ impl Pools {
             require(
                 site.is_sound(shape.bounds)
                     && (0..=shape.capacity()).contains(&displaced)
-                    && !(site.is_room() && shape.endless),
+                    && !(site.is_room() && shape.endless)
+                    && site.hull.is_none_or(|_| {
+                        site == Site { hull: site.hull, ..Site::default() }
+                            && shape == Shape::new(vec![shape.bounds], Vec::new(), shape.rest)
+                            && displaced == 0
+                    }),
                 "a pool in an impossible place",
             )?;
             require(speed.is_finite(), "a level of impossible speed")?;

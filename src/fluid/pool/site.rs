@@ -64,8 +64,10 @@ pub(crate) struct Site {
     /// A gap on the outline of this is no outlet: the map ends there.
     pub fence: IRect,
     pub outlets: Vec<Outlet>,
+    /// The index of the entity that it is a compartment of. Its shape is then from that entity's position.
+    pub hull: Option<u32>,
 }
-codec!(Site { hold, is_born, is_surveyed, may_merge, fence, outlets });
+codec!(Site { hold, is_born, is_surveyed, may_merge, fence, outlets, hull });
 
 impl Default for Site {
     fn default() -> Self {
@@ -76,7 +78,15 @@ impl Default for Site {
 impl Site {
     pub fn new(hold: Hold) -> Self {
         let (fence, outlets) = (IRect::WORLD, Vec::new());
-        Self { hold, is_born: false, is_surveyed: false, may_merge: false, fence, outlets }
+        Self {
+            hold,
+            is_born: false,
+            is_surveyed: false,
+            may_merge: false,
+            fence,
+            outlets,
+            hull: None,
+        }
     }
 
     /// That of a pool which liquid makes out of this one.

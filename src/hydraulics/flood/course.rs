@@ -82,7 +82,9 @@ impl Landscape<'_> {
             Landing::Ground => match [-1, 1].map(|way| self.run([x, bottom], way)) {
                 [left, right] if left.is_brink || right.is_brink => {
                     let way = i32::from(right.is_brink) - i32::from(left.is_brink);
-                    self.pool_beside([x + way * STEP_DROP, bottom]).filter(|_| way != 0).unwrap_or(End::Ground([left.is_brink, right.is_brink]))
+                    self.pool_beside([x + way * STEP_DROP, bottom])
+                        .filter(|_| way != 0)
+                        .unwrap_or(End::Ground([left.is_brink, right.is_brink]))
                 }
                 [left, right] => {
                     // What cannot start a pool joins one beside it, if that is no higher than where it came from.
@@ -101,7 +103,11 @@ impl Landscape<'_> {
     /// A full pool whose top is at a point. What runs down a slope to its shore goes in, and not over it.
     fn pool_beside(&self, point: [i32; 2]) -> Option<End> {
         match self.landing_within(point, 1)? {
-            (y, Landing::Pool(pool)) if y == point[1] && self.hold == Hold::Free && self.kinship(pool) == Kinship::Same => {
+            (y, Landing::Pool(pool))
+                if y == point[1]
+                    && self.hold == Hold::Free
+                    && self.kinship(pool) == Kinship::Same =>
+            {
                 Some(End::Pool(self.pools.table.id_at(pool)))
             }
             _ => None,

@@ -15,6 +15,8 @@ use crate::hydraulics::{Hydraulics, LIMITED, SPILLED};
 
 /// A head that is over a gap by less than this many shape units has not reached it.
 const BARELY: f64 = 0.1;
+/// Liquid that has come back up this often may be going round and round, and waits for the next tick.
+const MOST_RETURNS: u32 = 64;
 
 /// What a connected liquid had no room for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -134,9 +136,12 @@ impl Hydraulics {
 
     /// Takes what is over the capacity of each pool that is `brimming`, from the top down, and places it.
     pub fn relieve(&mut self, editor: &mut FluidEditor) {
-        while let Some(Reverse((_, pool))) = editor.scratch.brimming.pop() {
+        let (mut lowest, mut returns) = (None, 0);
+        while let Some(Reverse(turn @ (_, pool))) = editor.scratch.brimming.pop() {
             let excess = if editor.pools.table.has(pool) { -editor.pools.room(pool) } else { 0 };
-            if excess > 0 {
+            returns += u32::from(excess > 0 && Some(turn) <= lowest);
+            if excess > 0 && (Some(turn) > lowest || returns <= MOST_RETURNS) {
+                lowest = lowest.max(Some(turn));
                 let full = editor.pools.fill(pool).volume - excess;
                 self.store_volume(pool, full, editor);
                 self.place_or_press(pool, excess, editor);

@@ -66,7 +66,7 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
     let links = world.links().filter_map(|(id, _)| world.link_name(id).ok()?);
     let sources = world.sources().filter_map(|(id, _)| world.source_name(id).ok()?);
     let edit = if let Some(id) = table.named("entity", |name| world.find_entity(name), entities)? {
-        return of_entity(table, id);
+        return of_entity(table, id, world);
     } else if let Some(id) = table.named("solid", |name| world.find_solid(name), solids)? {
         Edit::SolidVelocity(id, table.need("velocity")?)
     } else if let Some(id) = table.named("link", |name| world.find_link(name), links)? {
@@ -84,20 +84,30 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
     } else {
         table.allow(&[
             "volume", "liquid", "position", "velocity", "impulse", "drop", "steer", "jump", "open",
-            "enabled",
+            "enabled", "density", "attach", "detach",
         ]);
         return Ok(Vec::new());
     };
     Ok(vec![Change::Edit(edit)])
 }
 
-fn of_entity(table: &Table, id: EntityId) -> Result<Vec<Change>> {
+fn of_entity(table: &Table, id: EntityId, world: &World) -> Result<Vec<Change>> {
     let edits = [
         table.get("position")?.map(EntityEdit::Teleport),
         table.get("velocity")?.map(EntityEdit::Velocity),
         table.get("impulse")?.map(EntityEdit::Impulse),
         table.get("drop")?.map(EntityEdit::DropThrough),
+        table.get("density")?.map(EntityEdit::Density),
     ];
+    table.one_of(&[&["attach"], &["detach"]])?;
+    let carrier = table.named(
+        "attach",
+        |name| world.find_entity(name),
+        world.entities().filter_map(|entity| entity.name()),
+    )?;
+    let joint = carrier
+        .map(|carrier| Edit::Attach(id, carrier))
+        .or((table.get("detach")? == Some(true)).then_some(Edit::Detach(id)));
     let (direction, jump) = (table.get("steer")?, table.get("jump")?);
     let steer =
         (direction.is_some() || jump.is_some()).then_some(Change::Steer(id, direction, jump));
@@ -105,6 +115,7 @@ fn of_entity(table: &Table, id: EntityId) -> Result<Vec<Change>> {
         .into_iter()
         .flatten()
         .map(|edit| Change::Edit(Edit::Entity(id, edit)))
+        .chain(joint.map(Change::Edit))
         .chain(steer)
         .collect())
 }

@@ -3,6 +3,7 @@
 use super::table::Table;
 use super::value::Layers;
 use crate::base::error::in_range;
+use crate::entity::def::CompartmentDef;
 use crate::entity::def::ranges::MOST_SPIN;
 use crate::entity::def::{EntityDef, Part, SwimmerDef};
 use crate::level::error::Result;
@@ -12,7 +13,13 @@ pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
     let mut def = outline(table)?;
     def.name = table.name("name")?.map(Into::into);
     set!(table, def: velocity, density, drag, buoyancy, takes_damage, hosted, user_data);
-    set!(table, def: rotates, angular_drag, wake_speed, splash_speed);
+    set!(table, def: rotates, angular_drag, wake_speed, splash_speed, platform, fixed);
+    def.compartments = table.tables("compartments", |table| compartment(table, world))?;
+    let carrier = table.named(
+        "attached_to",
+        |name| world.find_entity(name),
+        world.entities().filter_map(|entity| entity.name()),
+    )?;
     table.set_angle("angle", &mut def.angle)?;
     if let Some(degrees) = table.get("spin")? {
         let most = MOST_SPIN.to_degrees();
@@ -24,8 +31,17 @@ pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
         def.layers = bits;
     }
     table.finish()?;
-    world.spawn(def)?;
-    Ok(())
+    let id = world.spawn(def)?;
+    Ok(carrier.map_or(Ok(()), |carrier| world.attach(id, carrier))?)
+}
+
+fn compartment(table: &Table, world: &World) -> Result<CompartmentDef> {
+    let offset = [table.get("x")?.unwrap_or(0.0), table.get("y")?.unwrap_or(0.0)];
+    let mut def = CompartmentDef::new(offset, table.pair("width", "height")?)
+        .liquid(super::liquids::liquid(table, world)?);
+    def.name = table.name("name")?.map(Into::into);
+    set!(table, def: volume);
+    Ok(def)
 }
 
 fn outline(table: &Table) -> Result<EntityDef> {

@@ -90,7 +90,11 @@ pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
 }
 
 fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId>> {
-    table.named(key, |name| world.find_pool(name), world.pools().filter_map(|pool| pool.name()))
+    table.named(
+        key,
+        |name| world.find_pool(name),
+        world.pools().chain(world.compartments()).filter_map(|pool| pool.name()),
+    )
 }
 
 /// The nearest pool on one `side` of a link: before it (-1) or after it (1), across or for a hatch down.

@@ -36,11 +36,11 @@ const SECTIONS: [&str; 7] = ["liquid", "reaction", "pool", "region", "solid", "f
 type Add = fn(&Table, &mut World) -> Result<()>;
 /// The sections that are added to a world one at a time, in this order.
 pub const THINGS: [(&str, Add); 5] = [
+    ("entity", entities::spawn),
     ("link", hydraulics::add_link),
     ("source", hydraulics::add_source),
     ("force", hydraulics::add_force),
     ("wave_maker", hydraulics::add_wave_maker),
-    ("entity", entities::spawn),
 ];
 
 #[derive(Clone, Debug)]

@@ -20,6 +20,7 @@ use super::texture::{Caustics, Snapshot};
 use super::{Look, Shot, Style};
 use crate::base::math::Rect;
 use crate::base::simd::Lanes;
+use crate::view::aboard::falls_into;
 use crate::view::outline::{Outline, Strip, TraceSettings};
 use classic::Classic;
 use fall::Fall;
@@ -71,16 +72,37 @@ pub(super) struct Liquids {
 
 impl Liquids {
     pub fn lay_out(&mut self, shot: Shot, outline: &mut Outline) {
+        let Shot { world, style, .. } = shot;
+        self.add_strips(shot, outline, |outline| &outline.strips);
+        self.tiles.lay_out(shot);
+        self.dive = Dive::of(shot);
+        if style.look != Look::Tiles {
+            world.waterfalls().iter().for_each(|fall| Fall::add(shot, fall, &mut self.falls));
+            world
+                .sheets()
+                .iter()
+                .for_each(|sheet| sheet::Runnel::add(shot, sheet, &mut self.sheets));
+        }
+    }
+
+    /// The liquid in compartments instead.
+    pub fn lay_out_aboard(&mut self, shot: Shot, outline: &mut Outline) {
+        self.add_strips(shot, outline, |outline| &outline.strips_aboard);
+        for fall in outline.interiors.iter().flat_map(|interior| falls_into(shot.world, interior)) {
+            Fall::add(shot, &fall, &mut self.falls);
+        }
+    }
+
+    /// Starts afresh, with the strips that are `chosen`.
+    fn add_strips(&mut self, shot: Shot, outline: &mut Outline, chosen: fn(&Outline) -> &[Strip]) {
         let Shot { world, style, lens } = shot;
         self.panes.clear(lens.frame);
         self.profiles.clear(lens.frame);
         self.falls.clear(lens.frame);
         self.sheets.clear(lens.frame);
         self.glows.clear(lens.frame);
-        self.tiles.lay_out(shot);
-        self.dive = Dive::of(shot);
-        for index in 0..outline.strips.len() {
-            let strip = outline.strips[index];
+        for index in 0..chosen(outline).len() {
+            let strip = chosen(outline)[index];
             if style.look != Look::Tiles {
                 self.add_pane(shot, outline, &strip);
             }
@@ -89,13 +111,6 @@ impl Liquids {
             }
         }
         self.profiles.pad();
-        if style.look != Look::Tiles {
-            world.waterfalls().iter().for_each(|fall| Fall::add(shot, fall, &mut self.falls));
-            world
-                .sheets()
-                .iter()
-                .for_each(|sheet| sheet::Runnel::add(shot, sheet, &mut self.sheets));
-        }
     }
 
     fn add_pane(&mut self, shot: Shot, outline: &mut Outline, strip: &Strip) {
@@ -111,6 +126,11 @@ impl Liquids {
                 self.profiles.rows[start..].iter().fold(f32::MAX, |top, &row| top.at_most(row));
             area.top = area.top.max((highest - CREST_PX * lens.zoom - 2.0) as i32);
         }
+        let floor = if pool.site.hull.is_some() {
+            piece.rect.bottom
+        } else {
+            lens.window.origin.rect(pool.shape.bounds).bottom
+        };
         let pane = Pane {
             liquid: piece.liquid,
             palette: Palette::of(shot, piece.liquid),
@@ -121,7 +141,7 @@ impl Liquids {
                 .then(|| self.profiles.add_banks(shot, piece, area.left..area.right)),
             depths: strip.depths.map(|y| lens.row_of(y)),
             shores: strip.shores.map(|x| lens.project(Vec2::splat(x)).x),
-            pool_depth: lens.window.origin.rect(pool.shape.bounds).bottom - piece.level,
+            pool_depth: floor - piece.level,
             flow: pool.settings.flow,
         };
         self.panes.add(area, pane);

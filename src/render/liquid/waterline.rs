@@ -77,12 +77,18 @@ impl Profiles {
         columns: std::ops::Range<i32>,
     ) -> usize {
         let (start, slab) = (self.banks[0].len(), piece.slab());
+        let is_aboard = world.state.pools.fill(piece.pool).hull.is_some();
+        let overlap = f32::from(!is_aboard);
         for x in columns.map(|column| lens.x_of(column)) {
             let [top, bottom] = piece.between_banks(&world.fluid(), lens.window.origin, x);
             // Its own sides are left to its box. The rest is drawn a pixel into the ground, to leave no gap.
-            self.banks[0].push(if top > slab.top { lens.row_of(top) - 1.0 } else { NO_SURFACE });
-            self.banks[1].push(if bottom < slab.bottom {
-                lens.row_of(bottom) + 1.0
+            self.banks[0].push(if top > slab.top || is_aboard {
+                lens.row_of(top) - overlap
+            } else {
+                NO_SURFACE
+            });
+            self.banks[1].push(if bottom < slab.bottom || is_aboard {
+                lens.row_of(bottom) + overlap
             } else {
                 -NO_SURFACE
             });

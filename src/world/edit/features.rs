@@ -111,17 +111,22 @@ impl World {
         add_wave_maker, wave_maker, set_wave_maker, restart_wave_maker, remove_wave_maker
     }
 
-    /// Joins two pools.
+    /// Joins two pools or compartments.
     ///
     /// # Errors
-    /// If a pool is stale, the two hold different liquids, or a value is out of range.
+    /// If a pool is stale, the two hold different liquids or are in different hulls, or a value is out of range.
     pub fn add_link(&mut self, def: LinkDef) -> Result<LinkId> {
         def.check(&self.state.pools)?;
         let [from, to] = def.pools().map(|pool| self.state.pools.table[pool].settings.liquid);
-        self.check_alike(from, to)?;
         check_count("links", self.state.hydraulics.links.table.len() + 1, limits::FEATURES)?;
+        if from != to && !self.rinse_either(&def) {
+            self.check_alike(from, to)?;
+        }
         self.unsettle_ends(&def);
-        Ok(self.state.hydraulics.links.add(def, None))
+        let hull = def.hull(&self.state.pools);
+        let id = self.state.hydraulics.links.add_aboard(def, None, hull);
+        hull.into_iter().for_each(|hull| self.replate(hull));
+        Ok(id)
     }
 
     /// Opens, shuts, moves or resizes a link.
@@ -137,6 +142,7 @@ impl World {
         self.unsettle_ends(&def);
         self.edit_fluid(|hydraulics, editor| {
             let link = hydraulics.links.table.get_mut(id)?;
+            editor.changes.new_doorways.extend(link.hull.filter(|_| link.def != def));
             link.def = def;
             if def.open == 0.0 {
                 link.flow = 0.0;
@@ -165,6 +171,10 @@ impl World {
     fn situate<D: FeatureDef>(&self, def: D) -> Result<(D, PoolId)> {
         def.check()?;
         def.liquid_of_its_own().map_or(Ok(()), |liquid| self.liquid(liquid).map(drop))?;
+        let is_aboard = def.placement().pool.is_some_and(|pool| {
+            self.state.pools.table.get(pool).is_ok_and(|pool| pool.site.hull.is_some())
+        });
+        ensure(D::ACTS_ABOARD || !is_aboard, "only a source can act in a compartment")?;
         def.situate(&self.state.pools, &self.state.terrain, self.state.def.free_liquid)
     }
 

@@ -1,6 +1,7 @@
 //! Digging, filling, pouring and scooping, and what liquids do where they meet.
 
 use crate::base::error::{ensure, in_range, in_world};
+use crate::base::math::Origin;
 use crate::base::math::{EDGE, IRect, VOLUME_UNITS, to_units};
 use crate::base::{LiquidId, PoolId, Result};
 use crate::fluid::liquid::Reaction;
@@ -58,7 +59,7 @@ impl World {
     }
 
     /// Pours `volume` px² of free liquid at a point. Returns how much there was room for, which is nothing
-    /// in rock or in a full pocket.
+    /// in rock, in a full pocket, or in a compartment that has another liquid.
     ///
     /// # Errors
     /// If a value is out of range, or the liquid is from another world.
@@ -68,7 +69,19 @@ impl World {
         liquid: LiquidId,
         volume: f64,
     ) -> Result<f64> {
-        let (cell, volume) = self.liquid(liquid).and(checked_amount(point.into(), volume))?;
+        let point = point.into();
+        let ((cell, volume), (origin, at)) =
+            (self.liquid(liquid).and(checked_amount(point, volume))?, Origin::split(point));
+        if let Some(pool) =
+            self.fluid().interior_at(origin, at.into()).map(|interior| interior.hollow.pool)
+        {
+            let takes_it =
+                self.state.pools.table[pool].settings.liquid == liquid || self.rinse(pool, liquid);
+            let added = self.edit_fluid(|hydraulics, editor| {
+                hydraulics.pour_aboard(pool, volume * i64::from(takes_it), editor)
+            });
+            return Ok(added as f64 / VOLUME_UNITS);
+        }
         Ok(self.edit_fluid(|hydraulics, editor| hydraulics.pour(cell, liquid, volume, editor))
             as f64
             / VOLUME_UNITS)
@@ -147,7 +160,7 @@ impl World {
             |def: &LinkDef| def.pools().iter().all(|end| pools.binary_search(end).is_ok());
         let is_alone = pools
             .iter()
-            .flat_map(|&pool| links.of(pool))
+            .flat_map(|&pool| links.all_of(pool))
             .map(|link| &links.table[link])
             .all(|link| link.opening.is_some() || is_inside(&link.def));
         ensure(

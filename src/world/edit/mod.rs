@@ -6,6 +6,7 @@ mod free;
 mod pools;
 mod schedule;
 mod solids;
+mod vessels;
 
 pub use schedule::Edit;
 pub(super) use schedule::Schedule;
@@ -22,7 +23,17 @@ impl World {
         work: impl FnOnce(&mut Hydraulics, &mut FluidEditor<'_>) -> T,
     ) -> T {
         let State {
-            def, tick, liquids, reactions, terrain, pools, flow, hydraulics, pending, ..
+            def,
+            tick,
+            liquids,
+            reactions,
+            terrain,
+            pools,
+            flow,
+            vessels,
+            hydraulics,
+            pending,
+            ..
         } = &mut self.state;
         let (ripples, changes) = (&mut self.ripples, &mut self.buffers.changes);
         let (WorldDef { tick_rate, gravity, free_liquid: is_free, .. }, scratch) =
@@ -32,6 +43,7 @@ impl World {
             terrain,
             ripples,
             flow,
+            vessels,
             changes,
             liquids,
             reactions,
@@ -61,14 +73,19 @@ impl World {
         changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
         changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
         self.wake_over_ripples();
+        while let Some(hull) = self.buffers.changes.new_doorways.pop() {
+            self.replate(hull);
+        }
     }
 
     /// Wakes what sleeps within reach of columns that have just woken.
     pub(super) fn wake_over_ripples(&mut self) {
         for woken in self.ripples.woken.drain(..) {
-            self.state
-                .entities
-                .wake_in(self.state.pools.reach_of(woken), &mut self.buffers.sleepers);
+            let State { entities, pools, vessels, .. } = &mut self.state;
+            let reach = vessels
+                .with_pool(woken.owner, pools)
+                .map_or_else(|| pools.reach_of(woken), |vessel| vessel.reach);
+            entities.wake_in(reach, &mut self.buffers.sleepers);
         }
     }
 }

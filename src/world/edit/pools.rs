@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::SolidId;
+use crate::base::error::ensure;
 use crate::base::error::{check_count, in_range, in_world, invalid};
 use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
 use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, limits};
@@ -23,7 +24,7 @@ impl World {
     /// If a value is out of range, the ripples are unstable, or the name is taken.
     pub fn add_pool(&mut self, def: PoolDef) -> Result<PoolId> {
         let draft = PoolPlan::from_def(&def, self.state.liquids.len())?;
-        Ok(self.build(RegionPlan::of_pool(draft))?.pools[0])
+        Ok(self.build(RegionPlan::of_pools(vec![draft]))?.pools[0])
     }
 
     /// Adds solids and liquid of any shape, all or nothing.
@@ -104,7 +105,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_pool(&mut self, id: PoolId) -> Result<()> {
-        self.state.pools.table.get(id)?;
+        self.check_ashore(id)?;
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&[id], editor));
         Ok(())
     }
@@ -116,6 +117,7 @@ impl World {
     /// # Errors
     /// If the id is stale, or the pool would leave the world.
     pub fn move_pool(&mut self, id: PoolId, position: impl Into<[f32; 2]>) -> Result<()> {
+        self.check_ashore(id)?;
         let (pool, [x, y]) = (self.state.pools.table.get(id)?, position.into());
         in_world("position", [x, y])?;
         let offset = [to_units(x) - pool.shape.bounds.left, to_units(y) - pool.shape.rest];
@@ -135,6 +137,7 @@ impl World {
     /// # Errors
     /// If the id is stale, the pool is not a rectangle, or the size is out of range.
     pub fn resize_pool(&mut self, id: PoolId, size: impl Into<[f32; 2]>) -> Result<()> {
+        self.check_ashore(id)?;
         let Pool { shape: old, settings, .. } = self.state.pools.table.get(id)?;
         let shape = old.resized(size.into())?;
         self.state.pools.check_columns(old.columns(settings), shape.columns(settings))?;
@@ -153,10 +156,14 @@ impl World {
     pub fn set_pool_settings(&mut self, id: PoolId, settings: PoolSettings) -> Result<()> {
         let (pool, index) = (self.state.pools.table.get(id)?, id.index());
         settings.check(self.state.liquids.len())?;
+        ensure(
+            pool.site.hull.is_none() || settings.swell.is_none() && settings.flow == [0.0; 2],
+            "a compartment has no swell or flow",
+        )?;
         self.state
             .pools
             .check_columns(pool.shape.columns(&pool.settings), pool.shape.columns(&settings))?;
-        if self.state.hydraulics.links.of(index).next().is_some() {
+        if self.state.hydraulics.links.all_of(index).next().is_some() {
             self.check_alike(pool.settings.liquid, settings.liquid)?;
         }
         let (old, clock, tick) = (pool.settings, self.state.def.clock(), self.state.tick);
@@ -164,6 +171,9 @@ impl World {
         let columns =
             |settings: PoolSettings| (settings.ripples.columns, settings.ripples.cosmetic);
         self.edit_fluid(|hydraulics, editor| {
+            if old.swell != settings.swell && hydraulics.links.of(index).next().is_some() {
+                hydraulics.unsettle(index);
+            }
             if columns(old) != columns(settings) {
                 hydraulics.reshape(index, (editor.pools.fill(index).volume, 0), editor, change);
             } else if old != settings {
@@ -182,6 +192,7 @@ impl World {
     /// If the id is stale, or `y` is below the pool's floor or above its ceiling or rim. The error
     /// gives both heights.
     pub fn set_level(&mut self, id: PoolId, y: f32, seconds: f32) -> Result<()> {
+        self.check_ashore(id)?;
         let IRect { top, bottom, .. } = self.state.pools.table.get(id)?.shape.bounds;
         // Shapes are rounded, so the height that one was given may lie just outside it.
         if !(y.is_finite() && (top..=bottom).contains(&to_units(y))) {
@@ -211,7 +222,8 @@ impl World {
             (Origin::split([point[0], y]), EventKind::Splash { speed: speed.abs(), width });
         let position = origin.to_world(at);
         self.state.pending.push(Event { tick, kind, entity: None, pool, liquid, position });
-        let (pools, x) = (&self.state.pools, origin.x_units(at.x));
+        let (pools, x) =
+            (&self.state.pools, self.fluid().surface(pool.index(), origin).units(at.x));
         let impulse = RippleImpulse::splash(pools, pool.index(), x, [width, speed]);
         self.buffers.changes.impulses.push(impulse);
         self.land_splashes(self.cosmetics.shows(tick));
@@ -246,7 +258,8 @@ impl World {
         let is_felt = (old.density, old.drag, old.damage) != (def.density, def.drag, def.damage);
         Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
         if is_felt {
-            let holders = self.pools().filter(|pool| pool.settings().liquid == id);
+            let holders =
+                self.pools().chain(self.compartments()).filter(|pool| pool.settings().liquid == id);
             let holders = Vec::from_iter(holders.map(|pool| pool.id().index()));
             self.edit_fluid(|_, editor| {
                 holders.into_iter().for_each(|pool| editor.note_pool(pool))

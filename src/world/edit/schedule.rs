@@ -32,8 +32,12 @@ pub enum Edit {
     Pour([f32; 2], LiquidId, f64),
     /// As [`World::scoop`].
     Scoop([f32; 2], f64),
+    /// As [`World::attach`].
+    Attach(EntityId, EntityId),
+    /// As [`World::detach`].
+    Detach(EntityId),
 }
-codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size), 6 => Pour(point, liquid, volume), 7 => Scoop(point, volume) });
+codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size), 6 => Pour(point, liquid, volume), 7 => Scoop(point, volume), 8 => Attach(cargo, carrier), 9 => Detach(cargo) });
 
 /// By tick. A step only reads it, so it may hold some whose tick has passed.
 #[derive(Debug, Clone, Default)]
@@ -90,6 +94,8 @@ impl World {
                 self.liquid(liquid).and(checked_amount(point, volume)).map(drop)
             }
             Edit::Scoop(point, volume) => checked_amount(point, volume).map(drop),
+            Edit::Attach(cargo, carrier) => self.state.entities.check_attachment(cargo, carrier),
+            Edit::Detach(cargo) => self.entity(cargo).map(drop),
         }
     }
 
@@ -110,6 +116,8 @@ impl World {
             Edit::Fill(position, size) => self.fill(position, size).map(drop),
             Edit::Pour(point, liquid, volume) => self.pour(point, liquid, volume).map(drop),
             Edit::Scoop(point, volume) => self.scoop(point, volume).map(drop),
+            Edit::Attach(cargo, carrier) => self.attach(cargo, carrier),
+            Edit::Detach(cargo) => self.detach(cargo),
         }
     }
 }

@@ -39,7 +39,10 @@ const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
         state.pools.runs().for_each(|run| ripples.encode(run, out));
     },
     |World { state, .. }, out| state.hydraulics.encode(&state.pools, &state.flow, out),
-    |world, out| world.state.entities.encode(out),
+    |world, out| {
+        world.state.entities.encode(out);
+        world.encode_vessels(out);
+    },
 ];
 
 pub(super) fn hashes(world: &World) -> [u64; PARTS.len()] {
@@ -84,5 +87,6 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
     state.hydraulics =
         Hydraulics::decode(input, &state.pools, &mut state.flow, state.liquids.len())?;
     world.state.entities = Entities::decode(input, &world.environment())?;
+    world.decode_vessels(input)?;
     Ok(world)
 }

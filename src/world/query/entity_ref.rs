@@ -2,6 +2,7 @@
 
 use crate::base::{EntityId, LiquidId, PoolId, SwimState};
 use crate::entity::context::Gathered;
+use crate::entity::context::{Environment, may_carry};
 use crate::entity::def::{EntityShape, PartForce, SwimmerDef};
 use crate::entity::physics::probe;
 use crate::entity::state::{Entity, HullShape};
@@ -21,6 +22,23 @@ brief_debug!(EntityRef<'_>, |it| { id: it.id(), position: it.position(), velocit
 impl<'w> EntityRef<'w> {
     fn index(&self) -> u32 {
         self.entity.tags.index
+    }
+
+    /// The world, from within any compartment that it is in.
+    fn environment(&self) -> Environment<'w> {
+        let (environment, vessels) = (self.world.environment(), &self.world.state.vessels);
+        let counts = |index| {
+            vessels
+                .all
+                .get(index)
+                .is_some_and(|vessel| may_carry((index, vessel), &self.entity, vessels))
+        };
+        let fluid = environment.fluid.felt_in(
+            self.entity.body.origin,
+            self.entity.bounds(self.shape),
+            counts,
+        );
+        Environment { fluid, ..environment }
     }
 
     /// Its id.
@@ -79,7 +97,7 @@ impl<'w> EntityRef<'w> {
 
     /// The share of it that is in liquid, from 0 to 1.
     pub fn immersion(&self) -> f32 {
-        probe::immersion(&self.entity, self.shape, &self.world.environment())
+        probe::immersion(&self.entity, self.shape, &self.environment())
     }
 
     /// Whether it has Entered this liquid and not Exited.
@@ -89,7 +107,7 @@ impl<'w> EntityRef<'w> {
 
     /// The liquid's push on each wet part, for a debug draw.
     pub fn part_forces(&self) -> Vec<PartForce> {
-        probe::part_forces(&self.entity, self.shape, &self.world.environment())
+        probe::part_forces(&self.entity, self.shape, &self.environment())
     }
 
     /// All the damage that it has taken.
@@ -127,13 +145,48 @@ impl<'w> EntityRef<'w> {
         self.entity.hosting.is_some()
     }
 
+    /// Whether it is solid to other entities.
+    pub fn is_platform(&self) -> bool {
+        self.world
+            .state
+            .vessels
+            .all
+            .get(self.index())
+            .is_some_and(|vessel| vessel.build.is_platform)
+    }
+
+    /// Its compartments, in the order in which they were given.
+    pub fn compartments(&self) -> impl Iterator<Item = PoolId> + use<'w> {
+        let (pools, vessel) =
+            (&self.world.state.pools.table, self.world.state.vessels.all.get(self.index()));
+        vessel
+            .into_iter()
+            .flat_map(|vessel| &vessel.build.hollows)
+            .map(|hollow| pools.id_at(hollow.pool))
+    }
+
+    /// The compartment that it is in.
+    pub fn inside(&self) -> Option<PoolId> {
+        self.environment().fluid.inside.map(|pool| self.world.state.pools.table.id_at(pool))
+    }
+
+    /// The platform or hull that held it up in its last tick.
+    pub fn standing_on(&self) -> Option<EntityId> {
+        self.world.state.entities.standing_on(self.index())
+    }
+
+    /// See [`World::attach`].
+    pub fn attached_to(&self) -> Option<EntityId> {
+        self.world.state.entities.attached_to(self.index())
+    }
+
     /// See [`EntityDef::user_data`](crate::EntityDef#structfield.user_data).
     pub fn user_data(&self) -> u64 {
         self.world.state.entities.user_data.value(self.index())
     }
 
     pub(super) fn touches(&self, pool: PoolId) -> bool {
-        let (Entity { body, tags, .. }, fluid) = (&self.entity, self.world.fluid());
+        let (Entity { body, tags, .. }, fluid) = (&self.entity, self.environment().fluid);
         let outline = self.entity.outline(self.shape);
         with_nearby(|nearby| {
             let around = Gathered::new(&fluid, nearby, body.origin, outline.rect(), tags.layers);

@@ -10,6 +10,7 @@ pub use entity_ref::EntityRef;
 pub use pool_ref::PoolRef;
 pub use ray::{Ray, RayHit, RayTarget};
 
+use super::State;
 use super::World;
 use crate::base::error::{in_range, in_world};
 use crate::base::math::VOLUME_UNITS;
@@ -28,7 +29,7 @@ use crate::terrain::SolidDef;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Pools.
+    /// Pools and compartments.
     pub pools: usize,
     /// Solids, not counting the walls of basins.
     pub solids: usize,
@@ -77,7 +78,7 @@ pub struct EntityState {
 }
 
 impl World {
-    /// One pool.
+    /// One pool or compartment.
     ///
     /// # Errors
     /// If the id is stale.
@@ -86,12 +87,27 @@ impl World {
         Ok(PoolRef { world: self, id, pool, fill: self.state.pools.fill(id.index()) })
     }
 
-    /// Every pool, in id order.
+    /// Every pool, in id order, but for the [`compartments`](Self::compartments).
     pub fn pools(&self) -> impl Iterator<Item = PoolRef<'_>> {
-        self.state.pools.table.iter().filter_map(|(id, _)| self.pool(id).ok())
+        self.pools_where(false)
     }
 
-    /// The pool with this name.
+    /// Every compartment of every hull, in id order.
+    pub fn compartments(&self) -> impl Iterator<Item = PoolRef<'_>> {
+        self.pools_where(true)
+    }
+
+    fn pools_where(&self, is_aboard: bool) -> impl Iterator<Item = PoolRef<'_>> {
+        let pools = self
+            .state
+            .pools
+            .table
+            .iter()
+            .filter(move |(_, pool)| pool.site.hull.is_some() == is_aboard);
+        pools.filter_map(|(id, _)| self.pool(id).ok())
+    }
+
+    /// The pool or compartment with this name.
     pub fn find_pool(&self, name: &str) -> Option<PoolId> {
         self.state.pools.names.find(name).map(|index| self.state.pools.table.id_at(index))
     }
@@ -319,7 +335,12 @@ impl World {
         size.into_iter().try_for_each(|side| in_range("size", side, 1e-3, limits::EXTENT))?;
         let ((origin, centre), half) = (Origin::split(center), Vec2::from(size) * 0.5);
         let outline = UprightShape::new(centre.into(), half.into(), false);
-        Ok(share_in_liquid(&outline, origin, u32::MAX, &self.fluid()))
+        Ok(share_in_liquid(
+            &outline,
+            origin,
+            u32::MAX,
+            &self.fluid().felt_in(origin, outline.rect(), |_| true),
+        ))
     }
 
     /// Replaces the contents of `out` with the entities whose shapes overlap the rectangle that has its
@@ -352,7 +373,10 @@ impl World {
     /// If the id is stale.
     pub fn entities_in(&self, pool: PoolId) -> Result<impl Iterator<Item = EntityId>> {
         self.state.pools.table.get(pool)?;
-        let reach = self.state.pools.reach(pool.index());
+        let State { pools, vessels, .. } = &self.state;
+        let reach = vessels
+            .with_pool(pool.index(), pools)
+            .map_or_else(|| pools.reach(pool.index()), |vessel| vessel.reach);
         let inside = self.entities().filter(move |entity| {
             entity.entity.body.area().overlaps(reach) && entity.touches(pool)
         });

@@ -1,13 +1,16 @@
 //! What can be read of one pool.
 
+use crate::base::EntityId;
+use crate::base::math::Origin;
 use crate::base::math::{EDGE, VOLUME_UNITS, to_px};
 use crate::base::simd::Lanes;
 use crate::base::{PoolId, limits};
 use crate::fluid::pool::{Fill, Pool, PoolSettings};
+use crate::fluid::vessel::Interior;
 use crate::terrain::SolidDef;
 use crate::world::World;
 
-/// A view of one pool. See [`World::pool`].
+/// A view of one pool or compartment. See [`World::pool`].
 #[derive(Clone, Copy)]
 pub struct PoolRef<'w> {
     pub(super) world: &'w World,
@@ -34,28 +37,47 @@ impl<'w> PoolRef<'w> {
         self.pool.settings
     }
 
+    /// The entity that it is a compartment of. Its place and its size are then those of the upright box around it.
+    pub fn entity(&self) -> Option<EntityId> {
+        self.fill.hull.map(|index| self.world.state.entities.id_at(index))
+    }
+
+    /// Where the corners of a compartment are now, clockwise from its own top left, in px.
+    pub fn corners(&self) -> Option<[[f32; 2]; 4]> {
+        self.interior().map(|interior| interior.corners().map(Into::into))
+    }
+
+    fn interior(&self) -> Option<Interior> {
+        self.world.fluid().interior(self.id.index(), Origin::default())
+    }
+
     /// Its leftmost x, and the y of its rest surface as it was drawn, in px.
     pub fn position(&self) -> [f32; 2] {
-        [to_px(self.pool.shape.bounds.left), to_px(self.pool.shape.rest)]
+        let own = [to_px(self.pool.shape.bounds.left), to_px(self.pool.shape.rest)];
+        self.interior().map_or(own, |Interior { bounds, .. }| [bounds.left, bounds.top])
     }
 
     /// Its greatest width, and its depth below [`position`](Self::position), in px.
     pub fn size(&self) -> [f32; 2] {
-        [
+        let own = [
             to_px(self.pool.shape.bounds.width()),
             to_px(self.pool.shape.bounds.bottom - self.pool.shape.rest),
-        ]
+        ];
+        self.interior().map_or(own, |interior| interior.bounds.size().into())
     }
 
     /// The y of its surface without ripples or swell, in px. When it is dry, that of its floor.
     pub fn level(&self) -> f32 {
-        self.fill.level as f32
+        self.interior().map_or(self.fill.level as f32, |interior| interior.level)
     }
 
     /// The left and right ends of its surface, in px. Parts of it may lie under a ceiling.
     pub fn surface_span(&self) -> [f32; 2] {
         let span = self.world.state.pools.surface_span(self.id.index());
-        [to_px(span.left), to_px(span.right)]
+        self.interior()
+            .map_or([to_px(span.left), to_px(span.right)], |Interior { bounds, .. }| {
+                [bounds.left, bounds.right]
+            })
     }
 
     /// In px². It is a whole number of [`Ledger::UNITS`](crate::Ledger::UNITS).
@@ -70,7 +92,8 @@ impl<'w> PoolRef<'w> {
 
     /// The y of its ceiling or rim, in px. `None` if it can rise for ever.
     pub fn top(&self) -> Option<f32> {
-        Some(self.pool.shape.bounds.top).filter(|&top| top > -EDGE).map(to_px)
+        let own = Some(self.pool.shape.bounds.top).filter(|&top| top > -EDGE).map(to_px);
+        self.interior().map(|interior| interior.bounds.top).or(own)
     }
 
     /// Whether it has a ceiling all along its top, and no rim.

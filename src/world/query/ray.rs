@@ -109,6 +109,10 @@ fn first_on_leg(fluid: &Fluid, ray: &Ray, origin: Origin, ends: [Xy; 2]) -> Opti
     with_nearby(|nearby| {
         nearby.gather(fluid, origin, Rect::spanning(ends[0], ends[1]), u32::MAX);
         nearby.solids.sort_unstable_by_key(Slice::order);
+        let reach = (origin, Rect::spanning(ends[0], ends[1]));
+        fluid.vessels.visit_interiors(reach, fluid.pools, |interior| {
+            nearby.pieces.extend(Piece::aboard(fluid, &interior))
+        });
         let solids = nearby.solids.iter().filter(|_| ray.solids).filter_map(|slice| {
             let (share, normal) = enter_solid(slice, origin, ends)?;
             Some((share, normal, RayTarget::Solid(fluid.terrain.solid_id(slice.solid))))
@@ -182,6 +186,9 @@ fn cross_surface(
             let Xy { x, y } = at(far);
             let [ceiling, floor] = piece.between_banks(fluid, origin, x);
             let normal = Vec2::new(top(x + 0.5) - top(x - 0.5), -1.0).normalize();
-            (ceiling <= y && y < floor).then_some((far, normal.into()))
+            let is_hidden = fluid
+                .interior_at(origin, at(far))
+                .is_some_and(|inside| inside.hollow.pool != piece.pool);
+            (ceiling <= y && y < floor && !is_hidden).then_some((far, normal.into()))
         })
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use millpond::{
-    DamageCause, EntityRef, Event, EventKind, Ledger, LinkDef, LinkId, LiquidId, Placement, PoolId,
-    PoolRef, SolidDef, World,
+    DamageCause, EntityId, EntityRef, Event, EventKind, Ledger, LinkDef, LinkId, LiquidId,
+    Placement, PoolId, PoolRef, SolidDef, World,
 };
 use serde::Serialize;
 
@@ -18,6 +18,7 @@ pub struct Report<'w> {
     tick: u64,
     hash: String,
     pools: Vec<PoolReport<'w>>,
+    compartments: Vec<CompartmentReport<'w>>,
     entities: Vec<EntityReport<'w>>,
     links: Vec<LinkReport<'w>>,
     sources: Vec<FeatureReport<'w>>,
@@ -84,6 +85,13 @@ struct PoolReport<'w> {
 }
 
 #[derive(Serialize)]
+struct CompartmentReport<'w> {
+    entity: Option<&'w str>,
+    #[serde(flatten)]
+    pool: PoolReport<'w>,
+}
+
+#[derive(Serialize)]
 struct EntityReport<'w> {
     name: Option<&'w str>,
     x: f32,
@@ -95,6 +103,7 @@ struct EntityReport<'w> {
     immersion: f32,
     damage: f32,
     air: Option<f32>,
+    standing_on: Option<&'w str>,
     awake: bool,
 }
 
@@ -131,7 +140,14 @@ impl<'w> Report<'w> {
             tick: world.tick(),
             hash: format!("{:016x}", world.hash()),
             pools: world.pools().map(|pool| PoolReport::new(world, pool)).collect(),
-            entities: world.entities().map(EntityReport::new).collect(),
+            compartments: world
+                .compartments()
+                .map(|pool| CompartmentReport {
+                    entity: entity_name(world, pool.entity()),
+                    pool: PoolReport::new(world, pool),
+                })
+                .collect(),
+            entities: world.entities().map(|entity| EntityReport::new(world, entity)).collect(),
             links: world.links().map(|(id, def)| LinkReport::new(world, id, def)).collect(),
             sources: world
                 .sources()
@@ -158,6 +174,10 @@ impl<'w> Report<'w> {
 
 fn liquid_name(world: &World, liquid: LiquidId) -> &str {
     world.liquid(liquid).map_or("", |liquid| &liquid.name)
+}
+
+fn entity_name(world: &World, entity: Option<EntityId>) -> Option<&str> {
+    world.entity(entity?).ok()?.name()
 }
 
 fn pool_name(world: &World, pool: PoolId) -> Option<&str> {
@@ -199,7 +219,11 @@ impl<'w> Probe<'w> {
 impl LedgerReport {
     fn new(world: &World) -> Self {
         let Ledger { added, removed, .. } = world.ledger();
-        let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
+        let held: i128 = world
+            .pools()
+            .chain(world.compartments())
+            .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
+            .sum();
         let [added, removed, falling, held] =
             [added, removed, (world.falling_volume() * Ledger::UNITS) as i128, held]
                 .map(|units| units as f64 / Ledger::UNITS);
@@ -248,7 +272,7 @@ impl<'w> PoolReport<'w> {
 }
 
 impl<'w> EntityReport<'w> {
-    fn new(entity: EntityRef<'w>) -> Self {
+    fn new(world: &'w World, entity: EntityRef<'w>) -> Self {
         let ([x, y], [vx, vy], angle) =
             (entity.position(), entity.velocity(), entity.angle().to_degrees());
         let (immersion, damage, air) = (entity.immersion(), entity.damage(), entity.air());
@@ -262,6 +286,7 @@ impl<'w> EntityReport<'w> {
             immersion,
             damage,
             air,
+            standing_on: entity_name(world, entity.standing_on().or(entity.attached_to())),
             awake: !entity.is_asleep(),
         }
     }
@@ -297,7 +322,7 @@ impl<'w> EventReport<'w> {
         Self {
             tick: event.tick,
             kind: event.kind.name(),
-            entity: event.entity.and_then(|id| world.entity(id).ok()?.name()),
+            entity: entity_name(world, event.entity),
             pool: pool_name(world, event.pool).filter(|_| is_in_liquid),
             liquid: is_in_liquid.then(|| liquid_name(world, event.liquid)),
             x: event.position[0],
@@ -322,6 +347,13 @@ impl Report<'_> {
             &["pool", "liquid", "state", "level", "volume", "ripple"],
             self.pools.iter().map(PoolReport::row),
         );
+        let compartments = self.compartments.iter().map(|compartment| compartment.pool.row());
+        let pools = pools
+            + &section(
+                3,
+                &["compartment", "liquid", "state", "level", "volume", "ripple"],
+                compartments,
+            );
         let headings = ["entity", "state", "x", "y", "vx", "vy", "angle", "immersion", "damage"];
         let entities = section(2, &headings, self.entities.iter().map(EntityReport::row));
         let events: Vec<_> = tally.iter().map(|(kind, count)| format!("{count} {kind}")).collect();

@@ -111,7 +111,7 @@ impl Contacts {
         at: Travel,
         [depth, early]: [f32; 2],
     ) -> Option<u32> {
-        if hull.environment.fluid.terrain.movers.is_empty() {
+        if hull.environment.fluid.terrain.movers.is_empty() && hull.environment.decks().is_none() {
             return None;
         }
         self.search(hull, Rect::around(at.position, Xy::both(hull.shape.radius)));
@@ -127,7 +127,7 @@ impl Contacts {
     fn search(&mut self, hull: Collider, reach: Rect) {
         self.searched = reach.grown(Xy::both(4.0 * NEAR));
         self.found.clear();
-        hull.environment.fluid.terrain.slices_in(hull.origin.cover(self.searched), |solid| {
+        hull.environment.slices_in(hull.origin.cover(self.searched), |solid| {
             self.found.extend((!(hull.drops && solid.one_way)).then_some(solid));
         });
         // Contacts are solved in turn, so their order must not depend on the grid's.
@@ -143,7 +143,8 @@ impl Contacts {
         };
         self.solids.clear();
         self.solids.extend(self.found.iter().filter_map(|solid| {
-            Quad::new(*solid, (hull.origin, position), window_for(solid), time)
+            let deck = hull.environment.deck_of(solid);
+            Quad::new((*solid, deck), (hull.origin, position), window_for(solid), time)
         }));
     }
 }

@@ -1,7 +1,9 @@
 //! A slice of a solid, measured from a hull's centre of mass.
 
+use crate::base::math::convex;
 use crate::base::math::{Origin, Rect, Xy, to_px};
 use crate::base::simd::Lanes;
+use crate::entity::context::Deck;
 use crate::terrain::Slice;
 
 #[derive(Debug, Clone, Copy)]
@@ -10,7 +12,9 @@ pub(super) struct Quad {
     corners: [Xy; 4],
     count: usize,
     pub bounds: Rect,
+    /// At the hull's centre of mass. Only a deck has a spin.
     pub velocity: Xy,
+    pub spin: f32,
     pub slice: Slice,
 }
 
@@ -33,13 +37,16 @@ impl Quad {
     /// Where `slice` is `early` seconds before the tick ends, from `position`. A far corner of a long one
     /// would be too coarse to reckon with, so it is cut to `window`.
     pub fn new(
-        slice: Slice,
+        (slice, deck): (Slice, Option<Deck>),
         (origin, position): (Origin, Xy),
         window: Rect,
         (early, tick_rate): (f32, u32),
     ) -> Option<Self> {
         let moved = slice.moved.unwrap_or_default().map(to_px);
-        let velocity = Xy::from(moved).scaled(tick_rate as f32);
+        let (velocity, spin) = deck
+            .map_or((Xy::from(moved).scaled(tick_rate as f32), 0.0), |deck| {
+                (deck.velocity, deck.spin)
+            });
         let (position, window) = (position + velocity * early, window.shifted(velocity * early));
         let Rect { left, right, .. } = origin.rect(slice.shape.bounds()).intersection(window);
         let [[top_left, bottom_left], [top_right, bottom_right]] =
@@ -55,14 +62,17 @@ impl Quad {
             [bottom_left, bottom_right]
         };
         let all = [[left, tops[0]], [right, tops[1]], [right, bottoms[1]], [left, bottoms[0]]];
-        let all = all.map(|corner| Xy::from(corner) - position);
+        let mut all = all.map(|corner| Xy::from(corner) - position);
+        if spin != 0.0 {
+            all = all.map(|corner| Xy::heading(-spin * early).rotate(corner));
+        }
         let (mut corners, mut count) = (all, 0);
         for at in (0..4).filter(|&at| (all[at] - all[(at + 1) % 4]).extent() > 1e-3) {
             (corners[count], count) = (all[at], count + 1);
         }
         let bounds = Rect::spanning(all[0], all[2]).union(Rect::spanning(all[1], all[3]));
         let is_there = count > 2 && left < right;
-        is_there.then_some(Self { corners, count, bounds, velocity, slice })
+        is_there.then_some(Self { corners, count, bounds, velocity, spin, slice })
     }
 
     pub fn corners(&self) -> &[Xy] {
@@ -74,8 +84,7 @@ impl Quad {
     }
 
     pub fn holds(&self, point: Xy) -> bool {
-        self.bounds.holds(point)
-            && self.edges().all(|[from, to]| (to - from).cross(point - from) >= 0.0)
+        self.bounds.holds(point) && convex::holds(self.corners(), point)
     }
 
     /// The corner that is nearer to `point` than any edge is, if there is one.

@@ -34,7 +34,8 @@ impl Contact {
     pub fn new([arm, normal]: [Xy; 2], gap: f32, radius: f32, solid: &Quad) -> Self {
         let turning = Twist { linear: Xy::default(), angular: 1.0 };
         let directions = [Twist::at(arm, normal), Twist::at(arm, normal.perp()), turning];
-        let speeds = directions.map(|direction| direction.linear.dot(solid.velocity));
+        let speeds = directions
+            .map(|direction| direction.dot(Twist { linear: solid.velocity, angular: solid.spin }));
         let (grips, moves) =
             ([solid.slice.friction, ROLLING_RESISTANCE * radius], solid.velocity != Xy::default());
         Self { directions, grips, gap, speeds, moves, impulses: [0.0; 3] }

@@ -70,8 +70,9 @@ impl Hulls<'_> {
         let mut batch = self.wet(zero, first, corners);
         let HullBatch { body, hull, properties, start, .. } = batch;
         let (mut end, mut still_ticks) = (start, zero);
+        let load = layout.load(&self.bucket.pages.rows(zero, first));
         if !layout.class.kind.is_hosted {
-            let (own, before) = ((&hull, &properties), (start.rates, body.motion.wet));
+            let (own, before) = ((&hull, &properties, load), (start.rates, body.motion.wet));
             let (rates, response) = hull_rates(own, before, &batch.liquid, environment.step);
             let setting_out = Travel { rates: rates.tidied(), ..start };
             end = setting_out.coasted(environment.step.dt);
@@ -90,7 +91,7 @@ impl Hulls<'_> {
         let wet = batch.liquid.share_of(properties.area);
         if layout.class.kind.is_hosted {
             let motion = (start.rates, batch.extent.half().x * 2.0);
-            let own = (&properties, hull.angular_drag);
+            let own = (&properties, hull.angular_drag, load);
             let lift = hosted_lift(own, motion, &batch.liquid, environment.step);
             rows.set_where(done, layout.hosting, Hosting { swept: Xy::both(zero), lift });
         } else {
@@ -201,13 +202,8 @@ impl Hulls<'_> {
             drops: tags.drops,
             environment,
         };
-        let is_buried = is_hull_buried(
-            environment.fluid.terrain,
-            origin,
-            hull.shape,
-            travel.position,
-            travel.angle,
-        );
+        let is_buried =
+            is_hull_buried(environment, origin, hull.shape, travel.position, travel.angle);
         if is_buried || self.contacts.mover_in(hull, travel, [LET_GO, dt]).is_some() {
             return None;
         }

@@ -1,6 +1,7 @@
 //! The solids around one upright body.
 
 use crate::base::math::{Rect, Xy};
+use crate::entity::context::Solids;
 use crate::entity::context::{Bumper, Environment};
 use crate::entity::physics::climb::{HANDHOLD, is_climb_due};
 use crate::entity::physics::escape::way_out;
@@ -36,29 +37,24 @@ impl<'a> Footwork<'a> {
 
     /// Gathers the liquid and the solids within `margin` of `body`.
     pub fn look(&self, body: &Body, margin: Xy, workspace: &mut Workspace) {
-        workspace.nearby.gather(
-            &self.environment.fluid,
-            body.origin,
-            body.rect().grown(margin),
-            self.layers,
-        );
-        self.meet(body, body.rect().grown(margin), workspace);
+        let reach = body.rect().grown(margin);
+        workspace.nearby.gather(&self.environment.fluid, body.origin, reach, self.layers);
+        match self.environment.solids {
+            Solids::Terrain => self.meet(body, reach, workspace),
+            _ => self.look_for_solids(body, margin, workspace),
+        }
     }
 
     fn meet(&self, body: &Body, reach: Rect, workspace: &mut Workspace) {
         let found = (&mut workspace.nearby.solids, body.origin.cover(reach));
-        let world = (self.environment.fluid.terrain, self.environment.tick_rate);
-        self.bumper(body).meet(found, world, self.drops, &mut workspace.obstacles);
+        self.bumper(body).meet(found, self.environment, self.drops, &mut workspace.obstacles);
     }
 
     /// Gathers the solids alone.
     fn look_for_solids(&self, body: &Body, margin: Xy, workspace: &mut Workspace) {
         let (reach, solids) = (body.rect().grown(margin), &mut workspace.nearby.solids);
         solids.clear();
-        self.environment
-            .fluid
-            .terrain
-            .slices_in(body.origin.cover(reach), |slice| solids.push(slice));
+        self.environment.slices_in(body.origin.cover(reach), |slice| solids.push(slice));
         self.meet(body, reach, workspace);
     }
 
@@ -87,9 +83,10 @@ impl<'a> Footwork<'a> {
         if self.holder(body, at_start, workspace, |moves| !(moves && is_crushed)).is_none() {
             return false;
         }
-        let (terrain, start) = (self.environment.fluid.terrain, body.motion.position);
+        let start = body.motion.position;
         body.motion.position =
-            way_out(terrain, self.bumper(body), start, &mut workspace.outlines).unwrap_or(start);
+            way_out(self.environment, self.bumper(body), start, &mut workspace.outlines)
+                .unwrap_or(start);
         body.follow_with_origin();
         true
     }

@@ -16,6 +16,7 @@ use crate::entity::physics::sweep::sweeps_through;
 use crate::entity::physics::triggers::Triggers;
 use crate::entity::physics::wake::{is_wake_due, wake_speed};
 use crate::entity::physics::wet_area::UprightShape;
+use crate::entity::state::Load;
 use crate::entity::state::{
     Body, Corners, Coupling, Entity, Hosting, Hull, HullShape, Motion, Turning,
 };
@@ -30,13 +31,13 @@ pub(super) fn step(
     workspace: &mut Workspace,
     (reports, tally): (&mut Reports, &mut Tally),
 ) -> bool {
-    let coupling = entity.coupling;
+    let (coupling, load) = (entity.coupling, entity.load);
     let Entity { body, tags, hull: Some(hull), hosting, swimmer, .. } = entity else {
         return false;
     };
     if hosting.is_none() {
         let collider = Collider { shape, origin: body.origin, drops: tags.drops, environment };
-        dig_out(body, (collider, hull.turning), tags.is_crushed, workspace);
+        dig_out(body, (collider, hull.turning), tags.is_crushed(), workspace);
     }
     let (start, step) = (Travel::of(&body.motion, hull.turning), environment.step);
     let (from, ahead) = match hosting {
@@ -61,6 +62,7 @@ pub(super) fn step(
     let mut hull_step = HullStep {
         body,
         coupling,
+        load,
         hull,
         shape,
         collider,
@@ -91,14 +93,15 @@ fn dig_out(
     is_crushed: bool,
     workspace: &mut Workspace,
 ) {
-    let (terrain, at) = (hull.environment.fluid.terrain, Travel::of(&body.motion, turning));
-    if is_hull_buried(terrain, body.origin, hull.shape, at.position, at.angle)
+    let (environment, at) = (hull.environment, Travel::of(&body.motion, turning));
+    if is_hull_buried(environment, body.origin, hull.shape, at.position, at.angle)
         || !is_crushed
             && workspace.contacts.mover_in(hull, at, [LET_GO, hull.environment.step.dt]).is_some()
     {
         let bounds = hull.shape.bounds_at(at.angle);
         let around = Bumper { origin: body.origin, half: bounds.half(), round: false };
-        let free = way_out(terrain, around, at.position + bounds.middle(), &mut workspace.outlines);
+        let free =
+            way_out(environment, around, at.position + bounds.middle(), &mut workspace.outlines);
         body.motion.position = free.map_or(at.position, |free| free - bounds.middle());
         body.follow_with_origin();
     }
@@ -115,6 +118,7 @@ struct Wetting {
 struct HullStep<'a, 'b> {
     body: &'a mut Body,
     coupling: Coupling,
+    load: Option<Load>,
     hull: &'a mut Hull,
     shape: &'a HullShape,
     collider: Collider<'a>,
@@ -148,7 +152,8 @@ impl HullStep<'_, '_> {
 
     /// Works out the force on a hosted hull, which has been swept `from` somewhere.
     fn weigh(&mut self, hosting: &mut Hosting, from: Xy) -> Wetting {
-        let (at, own) = (self.travel(), (&self.shape.properties, self.hull.angular_drag));
+        let (at, own) =
+            (self.travel(), (&self.shape.properties, self.hull.angular_drag, self.load));
         let wetting = self.wet(at);
         let motion = (at.rates, self.extent.half().x * 2.0);
         let lift = hosted_lift(own, motion, &wetting.liquid, self.environment.step);
@@ -185,7 +190,8 @@ impl HullStep<'_, '_> {
         let ahead = start.coasted(step.dt);
         let wetting = self.wet(ahead);
         let before = (start.rates, self.body.motion.wet);
-        let (rates, response) = hull_rates((self.hull, properties), before, &wetting.liquid, step);
+        let (rates, response) =
+            hull_rates((self.hull, properties, self.load), before, &wetting.liquid, step);
         let setting_out = Travel { rates: rates.tidied(), ..start };
         let (mut end, has_met) = self.workspace.contacts.advance(
             self.collider,

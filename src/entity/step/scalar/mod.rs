@@ -15,6 +15,7 @@ use crate::entity::physics::submersion::Submersion;
 use crate::entity::physics::swim::Depth;
 use crate::entity::physics::triggers::Triggers;
 use crate::entity::physics::wet_area::UprightShape;
+use crate::entity::state::Motion;
 use crate::entity::state::{Body, Coupling, Entity, HullShape, Swimmer};
 
 /// Moves an entity by one tick, reports its events, and asks for sleep when it has settled.
@@ -26,20 +27,34 @@ pub(super) fn step(
     reports: &mut Reports,
 ) -> Tally {
     let mut tally = Tally { scalar_entities: 1, ..Tally::default() };
+    if entity.tags.is_fixed() {
+        if environment.may_sleep {
+            reports.add(entity.tags.index, Outcome::Sleep);
+        }
+        return tally;
+    }
     let is_at_rest = match shape {
         Some(shape) => hull::step(entity, shape, environment, workspace, (reports, &mut tally)),
         None => upright::step(entity, environment, workspace, reports),
     };
     let is_near_a_stream = soak::push(entity, shape, environment);
-    if is_at_rest
-        && !is_near_a_stream
-        && entity.body.motion.clear_ticks == 0.0
+    if is_at_rest && !is_near_a_stream {
+        ask_for_sleep(entity, environment, reports);
+    }
+    entity.body.follow_with_origin();
+    tally
+}
+
+/// For one that nothing around disturbs.
+pub(super) fn ask_for_sleep(entity: &Entity, environment: &Environment, reports: &mut Reports) {
+    let Motion { still_ticks, clear_ticks, .. } = entity.body.motion;
+    if environment.may_sleep
+        && still_ticks >= environment.half_second()
+        && clear_ticks == 0.0
         && entity.swimmer.is_none_or(|swimmer| swimmer.is_idle())
     {
         reports.add(entity.tags.index, Outcome::Sleep);
     }
-    entity.body.follow_with_origin();
-    tally
 }
 
 impl Workspace {

@@ -27,7 +27,7 @@ pub(super) fn step(
     let (footwork, mut margin) =
         (Footwork::new(entity, environment), Xy::both(environment.margin()));
     footwork.look(&entity.body, margin, workspace);
-    if footwork.dig_out(&mut entity.body, entity.tags.is_crushed, workspace) {
+    if footwork.dig_out(&mut entity.body, entity.tags.is_crushed(), workspace) {
         footwork.look(&entity.body, margin, workspace);
     }
     let start = entity.outline(None);
