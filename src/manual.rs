@@ -17,6 +17,7 @@ pages! {
     performance "docs/performance.md",
     saved_worlds "docs/saved-worlds.md",
     servers "docs/servers.md",
+    ships "docs/ships.md",
     tool "docs/tool.md",
     #[cfg(all(feature = "level", feature = "render"))]
     scenes "docs/scenes.md",

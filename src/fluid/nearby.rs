@@ -5,6 +5,7 @@ use glam::Vec2;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
+use super::pool::FILM;
 use super::pool::Hold;
 use super::pool::PoolSettings;
 use super::surface::{Fluid, motion_at};
@@ -23,6 +24,7 @@ use crate::terrain::{Occupant, Slice};
 pub(crate) const FEW_PIECES: usize = 64;
 /// A body in a doorway feels a compartment's liquid this many px beyond it.
 const PAST_THE_WALLS: f32 = 48.0;
+const FILM_PX: f32 = FILM as f32 / UNITS;
 
 /// A rectangle of one pool's liquid, from its surface or a ceiling down to a floor.
 #[derive(Debug, Clone, Copy)]
@@ -64,7 +66,7 @@ impl Piece {
     ) -> Option<Self> {
         let PoolSettings { liquid, triggers, .. } = fluid.pools.table[pool].settings;
         let (rect, free) = (Rect { top: level, ..bounds }, bounds.top < level);
-        (!fluid.pools.is_dry(pool) && level < bounds.bottom).then_some(Self {
+        (level + FILM_PX < bounds.bottom).then_some(Self {
             rect,
             pool,
             liquid,
@@ -121,11 +123,14 @@ impl Piece {
     pub fn velocity(&self, fluid: &Fluid, origin: Origin, point: Vec2, orbit: Vec2) -> Vec2 {
         let pool = &fluid.pools.table[self.pool];
         let (world, own) = (origin.to_world(point).into(), pool.settings.flow.into());
-        let mut flow = fluid.flow.velocity(world, pool.body, own);
-        if let Some(interior) = fluid.interior(self.pool, origin) {
-            flow = flow + interior.velocity;
-        }
-        let rise = fluid.pools.fill(self.pool).level_speed().only(self.free);
+        let (flow, level_speed) = match fluid.interior(self.pool, origin) {
+            Some(interior) => (interior.velocity, interior.level_speed),
+            None => (
+                fluid.flow.velocity(world, pool.body, own),
+                fluid.pools.fill(self.pool).level_speed(),
+            ),
+        };
+        let rise = level_speed.only(self.free);
         let per_depth = pool.sea.as_ref().map_or(0.0, |sea| sea.per_depth());
         let orbit = Orbit { velocity: orbit.into(), per_depth, ..Orbit::default() };
         motion_at(point.y, [self.level, self.rect.bottom], (flow, rise), Some(&orbit))[0].into()

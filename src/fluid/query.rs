@@ -93,7 +93,7 @@ impl<'a> VerticalProbe<'a> {
         let whole = pieces
             .iter()
             .fold(line, |line, piece| Rect { top: line.top.at_most(piece.rect.top), ..line });
-        fluid.vessels.visit_interiors((self.origin, whole), fluid.pools, |interior| {
+        fluid.visit_interiors(self.origin, whole, |interior| {
             let [ceiling, floor] = interior.span_at(x);
             for at in 0..pieces.len() {
                 let piece @ Piece { rect, .. } = pieces[at];

@@ -5,6 +5,7 @@ use super::liquid::LiquidDef;
 use super::pool::Pools;
 use super::ripple::{Moment, Ripples, Run};
 use super::swell::{Heave, Orbit, Sea, Waves};
+use super::vessel::Beat;
 use super::vessel::{Interior, Vessels};
 use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
@@ -25,6 +26,7 @@ pub(crate) struct Fluid<'a> {
     /// The compartment that all of this is seen from, if any. It hides the liquid outside.
     pub inside: Option<u32>,
     pub tick: u64,
+    pub tick_rate: u32,
 }
 
 impl<'a> Fluid<'a> {
@@ -75,13 +77,27 @@ impl<'a> Fluid<'a> {
     #[inline]
     pub fn interior(&self, pool: u32, origin: Origin) -> Option<Interior> {
         let vessel = self.vessels.with_pool(pool, self.pools)?;
-        Some(vessel.interior(vessel.hollow(pool)?, origin, self.pools))
+        Some(vessel.interior(
+            vessel.hollow(pool)?,
+            origin,
+            (self.pools, Beat::at(self.tick, self.tick_rate)),
+        ))
+    }
+
+    /// Visits the compartments whose boxes overlap or touch `rect`, in no set order.
+    pub fn visit_interiors(&self, origin: Origin, rect: Rect, mut visit: impl FnMut(Interior)) {
+        self.vessels.visit_in(origin.cover(rect), |_, vessel| {
+            let now = (self.pools, Beat::at(self.tick, self.tick_rate));
+            let interiors =
+                vessel.build.hollows.iter().map(|&hollow| vessel.interior(hollow, origin, now));
+            interiors.filter(|interior| interior.bounds.gap(rect) <= 0.0).for_each(&mut visit);
+        });
     }
 
     /// The compartment that has a point. Of two, it is the first pool.
     pub fn interior_at(&self, origin: Origin, point: Xy) -> Option<Interior> {
         let mut found = None::<Interior>;
-        self.vessels.visit_interiors((origin, Rect::at(point)), self.pools, |interior| {
+        self.visit_interiors(origin, Rect::at(point), |interior| {
             if interior.holds(point)
                 && found.is_none_or(|other| interior.hollow.pool < other.hollow.pool)
             {

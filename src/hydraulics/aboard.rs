@@ -1,24 +1,27 @@
 //! Flooding: liquid through the links of vessels.
 //!
-//! Each vessel is a group of its own for the solver, with the pools outside as they stand. The heads in a
-//! hull change slowly, so a solution is found only on each beat, for all the ticks to the next, and its flows
-//! are kept up until then. Whatever else touches a compartment hurries its vessel, which is then solved on every tick.
+//! On each [`Beat`], each vessel is a group of its own for the solver, with the pools outside as they stand.
 
 use super::Hydraulics;
 use super::editor::FluidEditor;
+use super::graph::Pace;
 use super::graph::{Aperture, Edge, Node, OVERSHOOT};
 use super::network::Network;
 use super::{solver, surge};
 use crate::base::math::{IRect, Origin, Rect, VOLUME_UNITS, random};
 use crate::base::simd::Lanes;
+use crate::fluid::pool::Fill;
 use crate::fluid::pool::RippleImpulse;
 use crate::fluid::swell::Waves;
+use crate::fluid::vessel::Beat;
+use crate::fluid::vessel::Hollow;
 use crate::fluid::vessel::{Tilted, Vessel};
 use crate::terrain::Occupant;
 
-const BEATS_A_SECOND: u32 = 15;
 /// The head at the outer end of a link that is in no pool.
 const IN_THE_AIR: f64 = -1e7;
+/// Liquid that falls fewer px than this makes no ripple.
+const LEAST_FALL: f64 = 1.0;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Scratch {
@@ -30,35 +33,23 @@ pub(super) struct Scratch {
     links: Vec<u32>,
     /// The last pool outside that was looked at.
     outside: Option<(Node, Option<Waves>)>,
-    /// What each pool outside has gained on this tick.
+    /// What each pool outside has gained on this beat.
     gains: Vec<(u32, i64)>,
-    /// The same for a vessel's compartments.
-    changes: Vec<i64>,
 }
 
 impl Hydraulics {
     pub(super) fn flood_vessels(&mut self, network: &mut Network, editor: &mut FluidEditor) {
-        let (period, vessels) = ((editor.tick_rate / BEATS_A_SECOND).max(1), editor.vessels);
-        let is_beat = ((editor.tick - 1) % u64::from(period)) == 0;
-        if is_beat {
-            self.hurried.clear();
-        }
-        let hulls = self.unsettled.iter().filter_map(|pool| editor.pools.fill(pool).hull);
-        hulls.for_each(|hull| self.hurried.insert(hull));
+        let steps_a_second = Beat::at(editor.tick, editor.tick_rate).a_second();
+        let (pace, vessels) = (Pace { steps_a_second, ..editor.pace() }, editor.vessels);
         network.aboard.outside = None;
         for (hull, vessel) in
             vessels.all.iter().filter(|(_, vessel)| !vessel.build.hollows.is_empty())
         {
-            let is_hurried = self.hurried.contains(hull);
-            if is_beat || is_hurried {
-                self.find_flows(
-                    (hull, vessel),
-                    if is_hurried { 1 } else { period },
-                    network,
-                    editor,
-                );
-            }
-            self.keep_flowing((hull, vessel), &mut network.aboard, editor);
+            let flows = self.find_flows((hull, vessel), pace, network, editor);
+            self.show_flows(vessel, (flows, pace), &network.aboard, editor);
+            editor.without_speed(|editor| {
+                self.store_aboard(vessel, flows, &mut network.aboard, editor)
+            });
         }
         for (pool, gain) in network.aboard.gains.drain(..).filter(|&(_, gain)| gain != 0) {
             self.store_volume(pool, editor.pools.fill(pool).volume + gain, editor);
@@ -66,21 +57,22 @@ impl Hydraulics {
         }
     }
 
-    /// Sets the flow of each of a vessel's links, for this many `ticks`.
+    /// Solves a vessel's links. Returns whether anything flows.
     fn find_flows(
         &mut self,
         (hull, vessel): (u32, &Vessel),
-        ticks: u32,
+        pace: Pace,
         network: &mut Network,
-        editor: &mut FluidEditor,
-    ) {
-        let (scratch, pace) = (&mut network.aboard, editor.pace(ticks));
+        editor: &FluidEditor,
+    ) -> bool {
+        let scratch = &mut network.aboard;
+        scratch.edges.clear();
         scratch.links.clear();
         scratch
             .links
             .extend(self.links.of_hull(hull).filter(|&link| self.links.table[link].def.open > 0.0));
         if scratch.links.is_empty() {
-            return;
+            return false;
         }
         scratch.add_compartments(vessel, editor);
         for at in 0..scratch.links.len() {
@@ -95,10 +87,20 @@ impl Hydraulics {
                 pace,
             ));
         }
-        let is_settled = scratch.edges.iter().all(|edge| edge.conductance == 0.0)
-            || scratch.solve(&mut network.solver);
-        for edge in &scratch.edges {
-            let passed = if is_settled {
+        scratch.edges.iter().any(|edge| edge.conductance > 0.0)
+            && !scratch.solve(&mut network.solver)
+    }
+
+    /// Records what passed through each link, if anything `flows`.
+    fn show_flows(
+        &mut self,
+        vessel: &Vessel,
+        (flows, pace): (bool, Pace),
+        Scratch { nodes, edges, .. }: &Scratch,
+        editor: &mut FluidEditor,
+    ) {
+        for edge in edges {
+            let passed = if !flows {
                 0
             } else if edge.reversed {
                 -edge.transfer
@@ -109,8 +111,11 @@ impl Hydraulics {
             if flow != self.links.table[edge.link].flow {
                 self.links.table[edge.link].flow = flow;
             }
-            if let Some(hollow) =
-                vessel.build.hollows.get(edge.down).filter(|_| passed != 0 && edge.falls)
+            if let Some(hollow) = vessel
+                .build
+                .hollows
+                .get(edge.down)
+                .filter(|_| passed != 0 && edge.middle > nodes[edge.down].head + LEAST_FALL)
             {
                 // What falls in churns the surface.
                 let (shape, width) =
@@ -162,7 +167,12 @@ impl Hydraulics {
                         )
                     });
                     aperture.lifts[end] = found.map_or(IN_THE_AIR, |_| swell.unwrap_or(0.0));
+                    // Each link may draw on its share of what other vessels have left.
                     let (node, other) = (*node, def.pools()[1 - end]);
+                    let node = node.with_stock(
+                        (node.volume + *gain_of(&mut scratch.gains, node.pool))
+                            / scratch.links.len() as i64,
+                    );
                     // A reaction may have turned the pool into another liquid.
                     let [outer, inner] =
                         [node.pool, other].map(|pool| editor.pools.table[pool].settings.liquid);
@@ -199,42 +209,30 @@ impl Hydraulics {
         found.inspect(|&heir| self.links.move_end(link, pool, pools.table.id_at(heir)))
     }
 
-    /// Moves one tick's worth of liquid through each of a vessel's links.
-    fn keep_flowing(
+    /// Stores what a vessel's compartments hold after a solution, and lists what the pools outside have gained.
+    fn store_aboard(
         &mut self,
-        (hull, vessel): (u32, &Vessel),
+        vessel: &Vessel,
+        flows: bool,
         scratch: &mut Scratch,
         editor: &mut FluidEditor,
     ) {
-        let (Scratch { gains, changes, .. }, hollows) = (scratch, &vessel.build.hollows);
-        changes.clear();
-        for link in self
-            .links
-            .of_hull(hull)
-            .map(|link| &self.links.table[link])
-            .filter(|link| link.flow != 0.0)
-        {
-            changes.resize(hollows.len(), 0);
-            let [from, to] =
-                [link.flow < 0.0, link.flow > 0.0].map(|end| link.def.pools()[usize::from(end)]);
-            let due =
-                (f64::from(link.flow.abs()) * VOLUME_UNITS / f64::from(editor.tick_rate)) as i64;
-            let mut add = |pool: u32, units: i64| {
-                let change = match hollows.iter().position(|hollow| hollow.pool == pool) {
-                    Some(place) => &mut changes[place],
-                    None => gain_of(gains, pool),
-                };
-                let added = units.max(-(editor.pools.fill(pool).volume + *change));
-                *change += added;
-                added
-            };
-            let taken = -add(from, -due.min(1 << 58));
-            add(to, taken);
+        let hollows = &vessel.build.hollows;
+        for (place, &Hollow { pool, .. }) in hollows.iter().enumerate() {
+            let Fill { volume, arrived, .. } = *editor.pools.fill(pool);
+            let change = if flows { scratch.nodes[place].volume - volume } else { 0 };
+            if change != arrived {
+                editor.pools.fills[pool as usize].arrived = change;
+            }
+            self.store_volume(pool, volume + change, editor);
         }
-        for (hollow, change) in
-            hollows.iter().zip(changes.iter()).filter(|(_, change)| **change != 0)
-        {
-            self.store_volume(hollow.pool, editor.pools.fill(hollow.pool).volume + change, editor);
+        for edge in scratch.edges.iter().filter(|_| flows) {
+            for (node, sign) in
+                edge.ends().into_iter().zip([-1, 1]).filter(|&(node, _)| node >= hollows.len())
+            {
+                *gain_of(&mut scratch.gains, scratch.nodes[node].pool) +=
+                    sign * edge.transfer.abs();
+            }
         }
     }
 }
@@ -255,15 +253,11 @@ fn gain_of(gains: &mut Vec<(u32, i64)>, pool: u32) -> &mut i64 {
 impl Scratch {
     fn add_compartments(&mut self, vessel: &Vessel, editor: &FluidEditor) {
         self.nodes.clear();
-        self.edges.clear();
         self.shapes.clear();
         for hollow in &vessel.build.hollows {
             let tilted = Tilted::new(hollow.rect.half(), vessel.stance.axis);
             let floor = height_of(vessel.stance.origin, vessel.stance.around(hollow.rect).bottom);
-            let amounts = [
-                editor.pools.fill(hollow.pool).volume,
-                editor.pools.table[hollow.pool].shape.capacity(),
-            ];
+            let amounts = [editor.pools.fill(hollow.pool).volume, hollow.capacity];
             self.nodes.push(Node::aboard(hollow.pool, amounts, &tilted, floor));
             self.shapes.push((tilted, floor, false));
         }

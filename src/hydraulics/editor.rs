@@ -13,6 +13,7 @@ use crate::fluid::ripple::{Ripples, SUBSTEP_RATE};
 use crate::fluid::stream::fall_width;
 use crate::fluid::swell::Clock;
 use crate::fluid::swell::Waves;
+use crate::fluid::vessel::Beat;
 use crate::fluid::vessel::Vessels;
 use crate::terrain::Slice;
 use crate::terrain::Terrain;
@@ -118,12 +119,9 @@ impl FluidEditor<'_> {
         Clock { tick_rate: self.tick_rate, gravity: self.gravity }
     }
 
-    /// That of a solution which holds for this many `ticks`.
-    pub(super) fn pace(&self, ticks: u32) -> Pace {
-        Pace {
-            gravity: self.gravity.into(),
-            steps_a_second: f64::from(self.tick_rate) / f64::from(ticks),
-        }
+    /// That of a tick.
+    pub(super) fn pace(&self) -> Pace {
+        Pace { gravity: self.gravity.into(), steps_a_second: self.tick_rate.into() }
     }
 
     /// A pool's waves as the tick begins, unless it is flat.
@@ -192,6 +190,11 @@ impl FluidEditor<'_> {
     }
 
     pub(super) fn set_volume(&mut self, pool: u32, volume: i64) {
+        if self.note_compartment(pool) {
+            let level = self.pools.fill(pool).level;
+            self.pools.set_volume(pool, volume, self.terrain, self.ripples);
+            return self.note_level_speed(pool, self.pools.fill(pool).level - level);
+        }
         let (before, &Fill { level, high_water, span, .. }) =
             (self.pools.reach(pool), self.pools.fill(pool));
         if self.pools.set_volume(pool, volume, self.terrain, self.ripples) {
@@ -203,12 +206,14 @@ impl FluidEditor<'_> {
         self.changes.new_marks.extend((fill.high_water != high_water).then_some(pool));
         if moved != 0.0 {
             let top = before.top.min(self.pools.crest_line(pool));
-            if !self.note_compartment(pool) {
-                self.changes.disturbed.push(IRect { top, ..before });
-            }
-            if self.is_step {
-                self.pools.add_level_speed(pool, moved as f32 * self.tick_rate as f32);
-            }
+            self.changes.disturbed.push(IRect { top, ..before });
+            self.note_level_speed(pool, moved);
+        }
+    }
+
+    fn note_level_speed(&mut self, pool: u32, moved: f64) {
+        if self.is_step && moved != 0.0 {
+            self.pools.add_level_speed(pool, moved as f32 * self.tick_rate as f32);
         }
     }
 
@@ -221,7 +226,11 @@ impl FluidEditor<'_> {
             .with_pool(pool, self.pools)
             .and_then(|vessel| Some((vessel, vessel.hollow(pool)?)))
         {
-            let interior = vessel.interior(hollow, vessel.stance.origin, self.pools);
+            let interior = vessel.interior(
+                hollow,
+                vessel.stance.origin,
+                (self.pools, Beat::at(self.tick, self.tick_rate)),
+            );
             position = vessel.stance.origin.to_world([interior.bounds.middle().x, interior.level]);
         }
         let (pool, liquid) = (self.pools.table.id_at(pool), record.settings.liquid);

@@ -75,6 +75,7 @@ impl Node {
     }
 
     /// A compartment that is `tilted`, with its lowest corner at the height `floor`.
+    #[inline]
     pub fn aboard(pool: u32, [volume, capacity]: [i64; 2], tilted: &Tilted, floor: f64) -> Self {
         let held = volume as f64 / VOLUME_UNITS;
         let over = (volume - capacity).max(0) as f64
@@ -98,6 +99,11 @@ impl Node {
             self.storage = width.max(NARROWEST * widest);
             self.held = held + self.storage * depth.min(0.0);
         }
+    }
+
+    /// The same head over another `volume`.
+    pub fn with_stock(self, volume: i64) -> Self {
+        Self { volume, held: volume as f64 / VOLUME_UNITS, ..self }
     }
 
     /// Keeps what it holds in step with its head, as if its sides were upright.
@@ -198,6 +204,7 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    #[inline]
     pub fn new(
         link: u32,
         aperture: &Aperture,
@@ -206,11 +213,15 @@ impl Edge {
         pace: Pace,
     ) -> Self {
         let Aperture { sill, size, height, open, lifts, lip, flow } = *aperture;
-        let heads = [0, 1].map(|end| nodes[ends[end]].head + lifts[end]);
-        let reversed = heads[1] > heads[0];
-        let order = [usize::from(reversed), usize::from(!reversed)];
-        let ([up, down], lifts) = (order.map(|end| ends[end]), order.map(|end| lifts[end]));
-        let (high, low) = (heads[order[0]], if up == down { f64::MIN } else { heads[order[1]] });
+        let ([mut up, mut down], mut lifts) = (ends, lifts);
+        let reversed = nodes[down].head + lifts[1] > nodes[up].head + lifts[0];
+        if reversed {
+            (up, down, lifts) = (down, up, [lifts[1], lifts[0]]);
+        }
+        let (high, low) = (
+            nodes[up].head + lifts[0],
+            if up == down { f64::MIN } else { nodes[down].head + lifts[1] },
+        );
         let depth = (high - sill).clamp(0.0, height);
         let wetted = open
             * if depth < height {

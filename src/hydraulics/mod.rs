@@ -82,13 +82,11 @@ pub(crate) struct Hydraulics {
     unsurveyed: IndexSet,
     /// Rooms that have a heavier liquid in or against them.
     layered: IndexSet,
-    /// Vessels whose flooding is worked out on every tick, until the next beat. See `aboard`.
-    hurried: IndexSet,
     /// By pool index: which of its events have fired and not been rearmed.
     marks: Tracked<Vec<u8>>,
 }
 reusing_clone! {Hydraulics {
-    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, unsurveyed, layered, hurried, marks,
+    sources, forces, wave_makers, links, painted_falls, ledger, ramps, ramping, unsettled, unsurveyed, layered, marks,
 }}
 
 impl Hydraulics {
@@ -98,11 +96,6 @@ impl Hydraulics {
 
     pub fn unsettle(&mut self, pool: u32) {
         self.unsettled.insert(pool);
-    }
-
-    /// After a change to the links of the entity with this index.
-    pub fn hurry(&mut self, hull: u32) {
-        self.hurried.insert(hull);
     }
 
     /// Adds to a compartment as much of `volume` as it has room for, and returns that.
@@ -158,10 +151,7 @@ impl Hydraulics {
             return;
         }
         editor.set_volume(pool, volume);
-        self.announce_extremes(pool, editor);
-    }
 
-    fn announce_extremes(&mut self, pool: u32, editor: &mut FluidEditor) {
         let (shape, level) = (&editor.pools.table[pool].shape, editor.pools.fill(pool).level);
         let [top, floor] =
             [shape.bounds.top, shape.bounds.bottom].map(|y| f64::from(y) / f64::from(UNITS));

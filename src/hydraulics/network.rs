@@ -97,7 +97,7 @@ impl Network {
                         &aperture,
                         (ends, in_tree),
                         &self.nodes[first..],
-                        editor.pace(1),
+                        editor.pace(),
                     ));
                 }
             }
@@ -134,7 +134,7 @@ impl Network {
                     &aperture,
                     ([node; 2], false),
                     nodes,
-                    editor.pace(1),
+                    editor.pace(),
                 ));
             }
         }

@@ -19,7 +19,7 @@ impl Hydraulics {
         self.painted_falls.encode(out);
         flow.streams.encode(out);
         self.ledger.encode(out);
-        Vec::from_iter(self.hurried.iter()).encode(out);
+
         (self.ramping.iter().count() as u32).encode(out);
         self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
         for (id, _) in pools.table.iter() {
@@ -45,10 +45,7 @@ impl Hydraulics {
         };
         flow.streams = Streams::decode(input, liquids)?;
         hydraulics.ledger = Ledger::decode(input)?;
-        for hull in input.since::<Vec<u32>>(2)? {
-            require((hull as usize) < limits::ENTITIES, "an impossible vessel")?;
-            hydraulics.hurried.insert(hull);
-        }
+
         let is_sound = |ramp: &Ramp| {
             pools.table.has(ramp.pool) && ramp.y.abs() <= limits::EXTENT && ramp.ticks_left > 0
         };

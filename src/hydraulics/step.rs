@@ -6,6 +6,7 @@ use super::graph::{Edge, Node, OVERSHOOT};
 use super::network::Network;
 use super::{Hydraulics, solver};
 use crate::fluid::stream::Start;
+use crate::fluid::vessel::Beat;
 
 use crate::base::math::VOLUME_UNITS;
 use crate::fluid::pool::RippleWriter;
@@ -29,7 +30,7 @@ impl Hydraulics {
             self.sources.choose_taps(&self.links, &mut network.hatches, editor);
             self.sources.taps(editor).for_each(|pool| self.unsettled.insert(pool));
         }
-        if !editor.vessels.is_empty() {
+        if !editor.vessels.is_empty() && Beat::at(editor.tick, editor.tick_rate).is_now() {
             self.flood_vessels(network, editor);
         }
         if has_sources || !self.unsettled.is_untouched() {

@@ -10,10 +10,7 @@ use crate::world::World;
 /// Replaces the contents of `out` with the compartments that touch `rect`, from the left.
 pub(crate) fn interiors_in(world: &World, (origin, rect): (Origin, Rect), out: &mut Vec<Interior>) {
     out.clear();
-    world
-        .state
-        .vessels
-        .visit_interiors((origin, rect), &world.state.pools, |interior| out.push(interior));
+    world.fluid().visit_interiors(origin, rect, |interior| out.push(interior));
     out.sort_unstable_by(|a, b| {
         a.bounds.left.total_cmp(&b.bounds.left).then(a.hollow.pool.cmp(&b.hollow.pool))
     });

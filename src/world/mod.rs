@@ -125,6 +125,7 @@ macro_rules! environment {
                 vessels: &$world.state.vessels,
                 inside: None,
                 tick: $world.state.tick,
+                tick_rate: $world.state.def.tick_rate,
             },
             solids: $crate::entity::context::Solids::Terrain,
             engine: $world.workers.engine,

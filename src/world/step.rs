@@ -8,6 +8,7 @@ use crate::base::Result;
 use crate::base::error::in_range;
 use crate::fluid::pool::RippleWriter;
 use crate::fluid::ripple::SUBSTEP_RATE;
+use crate::fluid::vessel::Beat;
 
 /// With less work than this, counted in columns, a fork costs more than it saves.
 const PARALLEL_FROM: usize = if cfg!(test) { 1 } else { 120_000 };
@@ -166,12 +167,13 @@ impl World {
     fn move_entities(&mut self) {
         let has_carriers = !self.state.vessels.is_empty() || self.state.entities.has_bearings();
         if has_carriers {
+            let beat = Beat::at(self.state.tick, self.state.def.tick_rate);
             let (step, State { entities, vessels, pools, liquids, .. }) =
                 (self.environment().step, &mut self.state);
             entities.load_carriers(
                 vessels,
                 (pools, liquids),
-                (self.workers.engine, step),
+                (self.workers.engine, step, beat),
                 &mut self.buffers.entities,
             );
         }

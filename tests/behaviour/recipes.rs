@@ -83,3 +83,22 @@ fn the_dam_empties_and_its_lava_sets() {
     assert!(volume(&world, lake) < 100.0 && position(&world, floater)[0] > 384.0);
     assert!(world.is_solid_at([650.0, 270.0]));
 }
+
+#[test]
+fn the_holed_barge_lists_and_recovers() {
+    let (mut world, _, barge) = recipe("holed");
+    let list = |world: &World| world.entity(barge).unwrap().angle().to_degrees();
+    run(&mut world, 7.0);
+    assert!(list(&world) < -8.0, "she lists by {}°", list(&world));
+    run(&mut world, 8.0);
+    assert!(list(&world).abs() < 2.0 && world.compartments().all(|hold| hold.volume() == 0.0));
+}
+
+#[test]
+fn the_submarine_dives_and_surfaces_with_her_crew_dry() {
+    let ((mut world, _, submarine), mut deepest) = (recipe("submarine"), 0.0_f32);
+    let events =
+        watch(&mut world, 20.0, |world| deepest = deepest.max(position(world, submarine)[1]));
+    assert!(deepest > 190.0 && position(&world, submarine)[1] < 125.0);
+    assert!(events.iter().all(|event| event.entity.is_none_or(|id| id == submarine)));
+}

@@ -79,7 +79,11 @@ pub fn total_volume(world: &World) -> f64 {
 }
 
 pub fn assert_balanced(world: &World) {
-    let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
+    let held: i128 = world
+        .pools()
+        .chain(world.compartments())
+        .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
+        .sum();
     assert_eq!(held, world.ledger().added - world.ledger().removed, "at tick {}", world.tick());
     assert!(world.pools().all(|pool| pool.volume() >= 0.0));
 }

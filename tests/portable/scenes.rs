@@ -21,8 +21,11 @@ pub struct Scene {
 pub const EVERYTHING: Scene =
     Scene { name: "everything", tick_rate: 60, ticks: 600, acts: &[PITS, HARBOUR, WATERWORKS] };
 
-pub const SCENES: [Scene; 7] = [
+pub const SHIPS: Scene = Scene { name: "fleet", tick_rate: 60, ticks: 900, acts: &[FLEET] };
+
+pub const SCENES: [Scene; 8] = [
     EVERYTHING,
+    SHIPS,
     // Long enough for things to fall asleep.
     Scene { name: "pits", tick_rate: 30, ticks: 1800, acts: &[PITS] },
     Scene { name: "harbour", tick_rate: 128, ticks: 900, acts: &[HARBOUR] },
@@ -277,6 +280,41 @@ fn play_mine(world: &mut World) -> Result<()> {
         450 => world.fill([100.0, 60.0], [11.0, 36.0]).map(drop),
         500 => world.pour([150.0, 10.0], LiquidId::ACID, 300.0).map(drop),
         600 => world.scoop([130.0, 90.0], 400.0).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// A ship with a crew and cargo is holed, and a raft drifts into her.
+const FLEET: Act = Act { build: build_fleet, play: play_fleet };
+
+fn build_fleet(world: &mut World) -> Result<()> {
+    let sea =
+        PoolDef::rect([-300.0, 100.0], [600.0, 200.0]).basin(true).swell(Swell::new(8.0, 150.0));
+    let sea = world.add_pool(sea.ripples(RippleDef::default().column_count(30)))?;
+    let holds = [("aft", -35.0), ("fore", 35.0)]
+        .map(|(name, x)| CompartmentDef::new([x, 0.0], [70.0, 36.0]).name(name));
+    let ship = EntityDef::hull([0.0, 92.0], [Part::rect([0.0; 2], [160.0, 48.0])]).name("ship");
+    let ship = world.spawn(ship.density(0.35).platform(true).compartments(holds))?;
+    world.add_link(LinkDef::new(sea, pool(world, "aft"), 14.0, 4.0).x(-70.0))?;
+    world.add_link(LinkDef::new(pool(world, "aft"), pool(world, "fore"), 4.0, 28.0))?;
+    let mate =
+        world.spawn(EntityDef::rect([30.0, 98.0], [10.0, 20.0]).swimmer(SwimmerDef::default()))?;
+    world.edit(mate, EntityEdit::Steer(SwimInput::toward([-0.2, 0.0])))?;
+    world.spawn(EntityDef::rect([20.0, 40.0], [16.0, 12.0]).rotates(true))?;
+    world.spawn(
+        EntityDef::rect([-160.0, 99.0], [60.0, 10.0])
+            .platform(true)
+            .drag(0.1)
+            .velocity([60.0, 0.0]),
+    )?;
+    let float = world.spawn(EntityDef::circle([90.0, 100.0], 9.0).density(0.1).name("float"))?;
+    world.attach(float, ship)
+}
+
+fn play_fleet(world: &mut World) -> Result<()> {
+    match world.tick() {
+        300 => world.detach(entity(world, "float")),
+        500 => world.edit(entity(world, "ship"), EntityEdit::Density(0.6)),
         _ => Ok(()),
     }
 }

@@ -108,6 +108,10 @@ fn exercise(mut world: World) {
         world.remove_pool(pool).unwrap();
     }
     world.step();
+    for entity in world.entities().map(|entity| entity.id()).collect::<Vec<_>>() {
+        world.despawn(entity).unwrap();
+    }
+    world.step();
 }
 
 /// `MILLPOND_CORRUPTIONS` sets how many to try, for a longer search.
@@ -115,7 +119,10 @@ fn exercise(mut world: World) {
 fn corrupt_contents_under_a_sound_checksum_never_panic() {
     let tries = std::env::var("MILLPOND_CORRUPTIONS").map_or(4000, |tries| tries.parse().unwrap());
     // Before the ocean has ripples, which would be most of the bytes, and then in full swing.
-    let saves = [1, 1, 120].map(|tick| everything_at(tick).to_bytes());
+    let mut ships = crate::scenes::SHIPS.build().unwrap();
+    crate::play(&crate::scenes::SHIPS, &mut ships, 120);
+    let saves = [everything_at(1), everything_at(1), everything_at(120), ships]
+        .map(|world| world.to_bytes());
     let (mut random, mut accepted, mut panics) = (fastrand::Rng::with_seed(1), 0, Vec::new());
     for turn in 0..tries {
         let mut bytes = saves[turn % saves.len()].clone();

@@ -96,7 +96,11 @@ impl Audit {
 }
 
 fn check_ledger(world: &World) {
-    let held: i128 = world.pools().map(|pool| (pool.volume() * Ledger::UNITS) as i128).sum();
+    let held: i128 = world
+        .pools()
+        .chain(world.compartments())
+        .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
+        .sum();
     let held = held + (world.falling_volume() * Ledger::UNITS) as i128;
     assert_eq!(held, world.ledger().added - world.ledger().removed, "at tick {}", world.tick());
     for pool in world.pools() {

@@ -105,19 +105,31 @@ impl Script {
             3 => EntityDef::rect(at, size).hosted(true).swimmer(self.rng.bool().then_some(swimmer)),
             4 | 5 => EntityDef::rect(at, [12.0, 30.0]).swimmer(swimmer),
             6..12 => EntityDef::circle(at, 0.5 * size[0]),
+            12 => EntityDef::rect(at, [60.0, 10.0]).platform(true).rotates(true),
+            13 => {
+                let holds = [-15.0, 15.0]
+                    .map(|x| CompartmentDef::new([x, 0.0], [30.0, 24.0]).volume(200.0));
+                EntityDef::rect(at, [70.0, 30.0]).rotates(true).platform(true).compartments(holds)
+            }
             _ => EntityDef::rect(at, size),
         };
         self.spawns += 1;
         let def = def.density(self.between(0.02, 3.0)).velocity(self.vector(200.0));
         let named = self.spawns.is_multiple_of(4);
         let def = if named { def.name(format!("entity {:09}", self.spawns)) } else { def };
-        world.spawn(def.user_data(self.spawns)).map(drop)
+        let carrier = self
+            .pick(world.entities())
+            .map(|it| it.id())
+            .filter(|_| !def.hosted && self.rng.u8(..16) == 0);
+        let id = world.spawn(def.user_data(self.spawns))?;
+        carrier.map_or(Ok(()), |carrier| world.attach(id, carrier))
     }
 
     fn edit_entity(&mut self, world: &mut World) -> Result<()> {
         let Some(entity) = self.pick(world.entities()) else { return Ok(()) };
         let turns = matches!(entity.shape(), EntityShape::Hull { .. });
         let edit = match self.rng.u8(..8) {
+            _ if entity.attached_to().is_some() => return world.detach(entity.id()),
             _ if entity.swimmer().is_some() => {
                 EntityEdit::Steer(SwimInput::toward(self.vector(1.0)).jump(self.rng.bool()))
             }
@@ -133,6 +145,7 @@ impl Script {
             6 if turns => EntityEdit::AngularDrag(self.between(0.0, 9.0)),
             7 if turns => EntityEdit::Turn { angle: self.rng.f32(), spin: self.between(-9.0, 9.0) },
             6 => EntityEdit::DropThrough(self.rng.bool()),
+            7 if self.rng.bool() => EntityEdit::Density(self.between(0.02, 3.0)),
             _ => EntityEdit::UserData(self.rng.u64(..)),
         };
         world.edit(entity.id(), edit)
@@ -277,7 +290,13 @@ impl Script {
         let (from, to) = (world.pool(self.any_pool(world))?, world.pool(self.any_pool(world))?);
         if from.id() != to.id() && from.settings().liquid == to.settings().liquid {
             let y = from.position()[1] + from.size()[1] * self.rng.f32();
-            world.add_link(LinkDef::new(from.id(), to.id(), y, 8.0).hatch(self.rng.bool()))?;
+            let (sea, liquid) = (from.id(), from.settings().liquid);
+            let hold =
+                self.pick(world.compartments().filter(|hold| hold.settings().liquid == liquid));
+            let def = hold.map_or(LinkDef::new(sea, to.id(), y, 8.0), |hold| {
+                LinkDef::new(sea, hold.id(), 10.0, 8.0)
+            });
+            world.add_link(def.hatch(self.rng.bool()))?;
         }
         Ok(())
     }

@@ -31,13 +31,19 @@ fn clipped(corners: &[Xy], [start, end]: [Xy; 2]) -> Vec<Xy> {
     kept
 }
 
+/// What two have in common, unless that is nothing.
+pub(crate) fn shared(one: &[Xy], other: &[Xy]) -> Option<Vec<Xy>> {
+    Some(edges(other).fold(one.to_vec(), |part, cut| clipped(&part, cut)))
+        .filter(|part| area(part) >= SLIVER)
+}
+
 /// What is left of `pieces` without a `hole`, as convex pieces. The flattest edges of the hole cut
 /// first, which keeps floors in one piece.
 pub(crate) fn subtract(pieces: Vec<Vec<Xy>>, hole: &[Xy]) -> Vec<Vec<Xy>> {
     let (mut cuts, mut left) = (Vec::from_iter(edges(hole)), Vec::new());
     cuts.sort_by(|a, b| (a[0].y - a[1].y).abs().total_cmp(&(b[0].y - b[1].y).abs()));
     for mut piece in pieces {
-        if area(&cuts.iter().fold(piece.clone(), |shared, &cut| clipped(&shared, cut))) < SLIVER {
+        if shared(&piece, hole).is_none() {
             left.push(piece);
             continue;
         }

@@ -8,6 +8,7 @@ record! {
     pub(crate) struct Moments { area: L, first: Xy<L>, polar: L }
 }
 linear!(Moments { area, first, polar });
+codec!(Moments { area, first, polar });
 
 impl<L: Lanes> Moments<L> {
     /// `spread` is the mean squared distance of its points from `centroid`.

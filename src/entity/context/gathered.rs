@@ -52,12 +52,10 @@ impl Surroundings<f32> for Gathered<'_> {
     fn slab(&self, slot: usize) -> Slab {
         let piece = &self.nearby.pieces[slot];
         let (pool, mut motion) = self.fluid.pools.reading(piece.pool);
-        if self.fluid.inside == Some(piece.pool) {
-            motion.level_speed = self.fluid.pools.fill(piece.pool).level_speed();
-            motion.flow = self
-                .fluid
-                .interior(piece.pool, self.origin())
-                .map_or(motion.flow, |interior| interior.velocity);
+        if self.fluid.inside == Some(piece.pool)
+            && let Some(interior) = self.fluid.interior(piece.pool, self.origin())
+        {
+            (motion.flow, motion.level_speed) = (interior.velocity, interior.level_speed);
         }
         Slab { slot, bounds: piece.slab(), level: piece.level, pool, motion }
     }

@@ -14,6 +14,8 @@ const TRIES_A_SECOND: u32 = 10;
 /// It looks this many px past the wall's face, and leaps this many higher than its top.
 pub(crate) const HANDHOLD: f32 = 1.0;
 const CLEARANCE: f32 = 3.0;
+/// Slower than this many px/s, against the bank or a deck, it has been stopped.
+const STOPPED: f32 = 0.01;
 
 #[inline]
 pub(crate) fn is_climb_due(environment: &Environment) -> bool {
@@ -25,13 +27,13 @@ impl<L: Lanes> Swimmer<L> {
     #[inline(always)]
     pub fn wants_to_climb(&self, body: &Body<L>) -> L::Mask {
         let (half, zero) = (self.jump.splat(0.5), self.jump.splat(0.0));
-        let is_stopped = body.motion.velocity.x * self.direction.x;
+        let headway = (body.motion.velocity.x - self.gait.ground_velocity.x) * self.direction.x;
         self.gait.is(Swimming)
             & !self.gait.leaping.is_positive()
             & self.ability.climb_height.is_positive()
             & half.less(self.direction.x.abs())
             & self.direction.y.less(half)
-            & is_stopped.less_eq(zero)
+            & headway.less(zero + STOPPED)
     }
 
     /// The most that a climb lifts it.

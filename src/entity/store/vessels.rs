@@ -45,7 +45,6 @@ impl Entities {
         }
     }
 
-    /// Of a vessel that is awake.
     #[inline]
     pub(in crate::entity) fn set_load(&mut self, index: u32, load: Load) {
         let (bucket, row) = self.places[index].get();

@@ -23,7 +23,7 @@ pub(crate) use plan::{Held, PoolPlan, RegionPlan};
 pub(crate) use reading::{PoolMotion, PoolReading, Readings};
 pub(crate) use region::Region;
 pub use region::RegionDef;
-pub(crate) use shape::Shape;
+pub(crate) use shape::{FILM, Shape};
 pub(crate) use site::{Hold, Outlet, Site, Way};
 pub(crate) use split::{Opening, bodies, split_room};
 
@@ -142,6 +142,8 @@ pub(crate) struct Fill {
     speed: f32,
     /// See `Site::hull`. Its level is then as if the hull were upright at the origin.
     pub hull: Option<u32>,
+    /// What a compartment gained through its links on the last beat, in ledger units.
+    pub arrived: i64,
 }
 
 impl Fill {
@@ -286,6 +288,7 @@ impl Pools {
             displaced: 0,
             speed: 0.0,
             hull: pool.site.hull,
+            arrived: 0,
         };
         self.index(index, FIRST_SLACK, terrain);
     }

@@ -22,6 +22,7 @@ impl Pools {
             pool.sea.iter().for_each(|sea| sea.encode(out));
             (self.fill(index).speed, self.fill(index).displaced).encode(out);
             pool.site.encode(out);
+            pool.site.hull.into_iter().for_each(|_| self.fill(index).arrived.encode(out));
         });
         self.names.encode(out);
     }
@@ -52,19 +53,21 @@ impl Pools {
                     }),
                 "a pool in an impossible place",
             )?;
+            let arrived = site.hull.map_or(Ok(0), |_| i64::decode(input))?;
             require(speed.is_finite(), "a level of impossible speed")?;
             settings.check(liquids.len())?;
             require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;
             columns += shape.columns(&settings) as u64;
             check_count("columns", columns, limits::COLUMNS)?;
-            volumes.push((id.index(), [volume, displaced], speed));
+            volumes.push((id.index(), [volume, displaced, arrived], speed));
             Ok(Pool::new(settings, sea, body, shape, site))
         })?;
         let names = Names::decode(input)?.within(&table)?;
         let mut pools = Self { table: Arc::new(table), names, ..Self::default() };
         pools.fills.resize(pools.table.slots(), Fill::default());
-        for (index, [volume, displaced], speed) in volumes {
+        for (index, [volume, displaced, arrived], speed) in volumes {
             pools.install(index, volume, terrain, ripples);
+            pools.fills[index as usize].arrived = arrived;
             pools.has_surveyed |= pools.table[index].site.is_surveyed;
             if displaced > 0 {
                 pools.fills[index as usize].displaced = displaced;

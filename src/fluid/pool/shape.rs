@@ -10,7 +10,7 @@ use crate::base::math::{EDGE, IRect, UNITS};
 const FREEBOARD: i32 = 32 * UNITS as i32;
 
 /// Liquid shallower than this, in shape units (0.01 px), is dry.
-const FILM: f64 = 2.56;
+pub(crate) const FILM: f64 = 2.56;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Span {

@@ -2,7 +2,7 @@
 
 use super::stance::Stance;
 use crate::base::math::IRect;
-use crate::base::math::{Line, Moments, Origin, Rect, VOLUME_UNITS, Xy, polygon_under};
+use crate::base::math::{Line, Moments, Origin, Rect, Xy, polygon_under};
 use crate::base::simd::Lanes;
 
 #[derive(Debug, Clone, Copy)]
@@ -10,6 +10,8 @@ pub(crate) struct Hollow {
     pub pool: u32,
     /// In its hull's own axes.
     pub rect: Rect,
+    /// In ledger units.
+    pub capacity: i64,
 }
 
 /// How a tilted rectangle fills. From its lowest corner it widens over a `taper`, keeps its `width`,
@@ -86,20 +88,12 @@ pub(crate) struct Interior {
     /// The upright box around it.
     pub bounds: Rect,
     pub level: f32,
+    pub level_speed: f32,
     /// Of the hull, at its middle.
     pub velocity: Xy,
 }
 
 impl Interior {
-    /// It holds `volume` ledger units, and is measured from the origin of `stance`.
-    pub(super) fn new(hollow: Hollow, stance: Stance, volume: i64, velocity: Xy) -> Self {
-        let (bounds, tilted) =
-            (stance.around(hollow.rect), Tilted::new(hollow.rect.half(), stance.axis));
-        let depth = tilted.depth_of((volume as f64 / VOLUME_UNITS) as f32);
-        let level = if depth < tilted.height { bounds.bottom - depth } else { bounds.top };
-        Self { hollow, stance, bounds, level, velocity }
-    }
-
     pub fn holds(&self, point: Xy) -> bool {
         self.hollow.rect.holds(self.stance.own(point))
     }

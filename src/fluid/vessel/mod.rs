@@ -4,12 +4,14 @@
 //! A compartment is a pool, with a volume, columns, links and sources like any other. But the grid
 //! does not hold it, and its level is worked out from how its vessel lies.
 
+mod beat;
 mod hollow;
 mod plating;
 mod stance;
 
 use std::sync::Arc;
 
+pub(crate) use beat::Beat;
 pub(crate) use hollow::{Hollow, Interior, Tilted, liquid_moments};
 pub(crate) use plating::{Doorway, Plating};
 pub(crate) use stance::Stance;
@@ -17,6 +19,8 @@ pub(crate) use stance::Stance;
 use super::pool::Pools;
 use crate::base::grid::{Entries, Grid};
 use crate::base::index_map::IndexMap;
+use crate::base::math::Moments;
+use crate::base::math::VOLUME_UNITS;
 use crate::base::math::{IRect, Origin, Rect, Xy, convex};
 use crate::base::simd::Lanes;
 
@@ -49,6 +53,8 @@ pub(crate) struct Vessel {
     pub before: Stance,
     pub velocity: Xy,
     pub spin: f32,
+    /// Of the liquid in it, in its own axes, as that lay on the last beat. `None` if it is yet to be weighed.
+    pub liquid: Option<Moments>,
     /// Where it may meet others in the coming tick.
     pub reach: IRect,
     /// Whether it moves in the present tick.
@@ -59,10 +65,6 @@ pub(crate) struct Vessel {
 }
 
 impl Vessel {
-    pub fn bounds_of(parts: &[Vec<Xy>]) -> Rect {
-        plating::bounds_of(parts.iter().flatten())
-    }
-
     /// Of two vessels, the later by this rides on the other: platforms first, and the lowest of them.
     pub fn rank(&self, index: u32) -> (u8, i32, u32) {
         let Build { is_platform, is_unyielding, .. } = *self.build;
@@ -77,15 +79,26 @@ impl Vessel {
         self.build.hollows.iter().find(|hollow| hollow.pool == pool).copied()
     }
 
-    pub fn interior(&self, hollow: Hollow, origin: Origin, pools: &Pools) -> Interior {
-        let velocity =
-            self.velocity + self.stance.axis.rotate(hollow.rect.middle()).perp() * self.spin;
-        Interior::new(
+    pub fn interior(
+        &self,
+        hollow: Hollow,
+        origin: Origin,
+        (pools, beat): (&Pools, Beat),
+    ) -> Interior {
+        let (fill, stance) = (pools.fill(hollow.pool), self.stance.seen_from(origin));
+        let (bounds, tilted) =
+            (stance.around(hollow.rect), Tilted::new(hollow.rect.half(), stance.axis));
+        let [volume, arrived] =
+            [fill.volume, fill.arrived].map(|units| units as f64 / VOLUME_UNITS);
+        let depth = tilted.depth_of(((volume - arrived * beat.unshown()) as f32).at_least(0.0));
+        Interior {
             hollow,
-            self.stance.seen_from(origin),
-            pools.fill(hollow.pool).volume,
-            velocity,
-        )
+            stance,
+            bounds,
+            level: if depth < tilted.height { bounds.bottom - depth } else { bounds.top },
+            level_speed: fill.level_speed() - (arrived * beat.a_second()) as f32 / tilted.width,
+            velocity: self.velocity + stance.axis.rotate(hollow.rect.middle()).perp() * self.spin,
+        }
     }
 
     /// The compartment that a body in `rect` is in, with the hull at `stance`: the one that has its
@@ -120,7 +133,8 @@ impl Vessels {
     }
 
     /// Adds one, or gives it a new build. Its centre of mass may have moved within it.
-    pub fn set(&mut self, index: u32, build: Build, bounds: Rect) {
+    pub fn set(&mut self, index: u32, build: Build) {
+        let bounds = plating::bounds_of(build.parts.iter().flatten());
         let mut vessel = self.all.get(index).cloned().unwrap_or_default();
         for stance in [&mut vessel.before, &mut vessel.stance]
             .into_iter()
@@ -128,7 +142,7 @@ impl Vessels {
         {
             stance.centre = stance.place(vessel.build.datum - build.datum);
         }
-        self.all.insert(index, Vessel { build: Arc::new(build), bounds, ..vessel });
+        self.all.insert(index, Vessel { build: Arc::new(build), bounds, liquid: None, ..vessel });
     }
 
     pub fn remove(&mut self, index: u32) -> Option<Vessel> {
@@ -160,20 +174,6 @@ impl Vessels {
         });
     }
 
-    /// Visits the compartments whose boxes overlap or touch `rect`, in no set order.
-    pub fn visit_interiors(
-        &self,
-        (origin, rect): (Origin, Rect),
-        pools: &Pools,
-        mut visit: impl FnMut(Interior),
-    ) {
-        self.visit_in(origin.cover(rect), |_, vessel| {
-            let interiors =
-                vessel.build.hollows.iter().map(|&hollow| vessel.interior(hollow, origin, pools));
-            interiors.filter(|interior| interior.bounds.gap(rect) <= 0.0).for_each(&mut visit);
-        });
-    }
-
     /// The vessel that has this pool, if that is a compartment.
     #[inline]
     pub fn with_pool(&self, pool: u32, pools: &Pools) -> Option<&Vessel> {
@@ -181,11 +181,15 @@ impl Vessels {
     }
 }
 
+#[inline]
 fn file(vessel: &mut Vessel, index: u32, zones: &mut Grid, dt: f32) -> Option<IRect> {
     let Vessel { stance, before, bounds, velocity, spin, .. } = *vessel;
     let swept = |rect: Rect, way: Xy| rect.union(rect.shifted(way));
-    let swing = bounds.half().length() * (spin.abs() * dt).at_most(1.0);
-    let covered = stance.around(bounds).union(before.seen_from(stance.origin).around(bounds));
+    let (mut covered, half) = (stance.around(bounds), bounds.half());
+    let swing = (half.x + half.y) * (spin.abs() * dt).at_most(1.0);
+    if before != stance {
+        covered = covered.union(before.seen_from(stance.origin).around(bounds));
+    }
     let reach = swept(covered, velocity * dt).grown(Xy::both(SLACK + swing));
     vessel.reach = stance.origin.cover(reach);
     if vessel.zone.union(vessel.reach) == vessel.zone && !vessel.zone.is_empty() {

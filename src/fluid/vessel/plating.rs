@@ -29,14 +29,14 @@ pub(crate) struct Doorway {
 }
 
 impl Doorway {
-    /// The hole that it makes in a hull with these `bounds`.
-    pub fn hole(&self, bounds: Rect) -> Option<Rect> {
+    /// The hole that it makes in a hull of these `parts`.
+    pub fn hole(&self, parts: &[Vec<Xy>]) -> Option<Rect> {
         let flip = |rect: Rect| match self.is_hatch {
             true => Rect { left: rect.top, top: rect.left, right: rect.bottom, bottom: rect.right },
             false => rect,
         };
         // From here on it is a door, and leads along x.
-        let (centre, bounds) = (flip(Rect::at(self.centre)).middle(), flip(bounds));
+        let centre = flip(Rect::at(self.centre)).middle();
         let (mut hole, ends) = (
             Rect::around(centre, Xy::new(BULKHEAD, 0.5 * self.size)),
             self.ends.map(|end| end.map(flip)),
@@ -50,16 +50,16 @@ impl Doorway {
         }
         match ends {
             [Some(room), None] | [None, Some(room)] if centre.x < room.middle().x => {
-                hole.left = bounds.left.at_least(room.left - THICKEST_WALL)
+                hole.left = room.left - THICKEST_WALL
             }
-            [Some(room), None] | [None, Some(room)] => {
-                hole.right = bounds.right.at_most(room.right + THICKEST_WALL)
-            }
+            [Some(room), None] | [None, Some(room)] => hole.right = room.right + THICKEST_WALL,
             _ => {}
         }
         let width = hole.right - hole.left;
         (hole.top < hole.bottom && 0.0 < width && width <= THICKEST_WALL + 2.0 * BULKHEAD)
-            .then(|| flip(hole))
+            .then_some(())?;
+        let cut = parts.iter().filter_map(|part| convex::shared(part, &flip(hole).corners()));
+        cut.map(|corners| bounds_of(&corners)).reduce(Rect::union)
     }
 }
 
@@ -67,6 +67,7 @@ impl Doorway {
 pub(crate) struct Plating {
     pub plates: Vec<Plate>,
     /// The rectangles that were taken out of its parts.
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "they are only drawn"))]
     pub holes: Vec<Rect>,
 }
 

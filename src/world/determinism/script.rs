@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use crate::entity::def::CompartmentDef;
 use crate::world::Edit;
 use crate::*;
 
@@ -102,6 +103,22 @@ impl Dice {
                 [at[0], 590.0],
                 [0.0, 9.0, 18.0, 27.0, 36.0].map(|x| Part::pontoon([x, 0.0], 5.0)),
             ),
+            12 => {
+                EntityDef::rect(at, [3.0 * size[0], size[1]]).platform(true).rotates(self.0.bool())
+            }
+            13 if self.0.bool() => {
+                let holds = [-20.0, 20.0].map(|x| {
+                    CompartmentDef::new([x, 0.0], [40.0, 36.0]).volume(self.0.f64() * 900.0)
+                });
+                let ship = EntityDef::hull(
+                    [at[0], [at[1], 590.0][self.0.usize(..2)]],
+                    [Part::rect([0.0; 2], [90.0, 44.0])],
+                );
+                ship.compartments(holds)
+                    .platform(self.0.bool())
+                    .hosted(self.one_in(6))
+                    .fixed(self.one_in(6))
+            }
             5..12 => EntityDef::circle(at, 0.5 * size[0]),
             _ => EntityDef::rect(at, size),
         };
@@ -125,6 +142,7 @@ impl Dice {
             EntityEdit::Layers(self.0.u32(..4)),
             EntityEdit::UserData(self.0.u64(..)),
             EntityEdit::DropThrough(self.0.bool()),
+            EntityEdit::Density(self.between(0.01, 2.0)),
             EntityEdit::Steer(SwimInput::toward(self.vector(1.0)).jump(self.0.bool())),
             EntityEdit::Swimmer(SwimmerDef::default().can_swim(self.0.bool())),
         ];
@@ -184,12 +202,33 @@ fn edit_entities(world: &mut World, dice: &mut Dice) -> Result<()> {
         0 => world.spawn(dice.entity()).map(drop),
         1 => world.despawn(entity),
         2..6 => world.edit_all(&[(entity, dice.edit())]),
+        6 if dice.one_in(6) => world.attach(entity, dice.pick(world.state.entities.ids())?),
+        7 if dice.0.bool() => {
+            world.detach(dice.pick(world.entities().filter(|it| it.attached_to().is_some()))?.id())
+        }
+        8 if dice.one_in(4) => {
+            let hold = dice.pick(world.compartments())?;
+            let ([x, y], to) = (hold.position(), hold.id());
+            let from = dice.pick(
+                world
+                    .pools()
+                    .take(9)
+                    .map(|pool| pool.id())
+                    .chain(world.entity(hold.entity().unwrap_or(entity))?.compartments()),
+            )?;
+            world.spawn(dice.entity().position([x + 20.0, y + 15.0]))?;
+            world
+                .add_link(
+                    LinkDef::new(from, to, dice.between(-18.0, 18.0), 12.0).hatch(dice.0.bool()),
+                )
+                .map(drop)
+        }
         _ => Ok(()),
     }
 }
 
 fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
-    let pool = dice.pick(world.pools().map(|pool| pool.id()))?;
+    let pool = dice.pick(world.state.pools.table.iter())?.0;
 
     match dice.0.u8(..40) {
         0 | 1 => world.add_pool(dice.pool()).map(drop),
@@ -243,7 +282,7 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
 
 fn edit_features(world: &mut World, dice: &mut Dice) -> Result<()> {
     let (place, size) = (dice.placement(), dice.between(-400.0, 400.0));
-    let (from, to) = (dice.pick(world.pools())?.id(), dice.pick(world.pools())?.id());
+    let (from, to) = (dice.pick(world.state.pools.table.iter())?.0, dice.pick(world.pools())?.id());
     match dice.0.u8(..40) {
         0 => world
             .add_source(SourceDef::add(place, 9.0 * size.abs()).velocity([size, 0.0]))

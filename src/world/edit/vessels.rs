@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{check_count, each_within, ensure, in_range, invalid};
+use crate::base::math::Moments;
 use crate::base::math::{IRect, Origin, Rect, VOLUME_UNITS, Xy, convex, to_units};
 use crate::base::{EntityId, LiquidId, PoolId, Result, limits};
 use crate::entity::def::{CompartmentDef, EntityDef, EntityEdit};
@@ -75,9 +76,13 @@ impl World {
         };
         let datum = shape.centre.scaled(-1.0);
         let room = |pool: u32| Origin::default().rect(all.table[pool].shape.bounds).shifted(datum);
-        let hollows = Vec::from_iter(pools.map(|pool| Hollow { pool, rect: room(pool) }));
+        let hollows = Vec::from_iter(pools.map(|pool| Hollow {
+            pool,
+            rect: room(pool),
+            capacity: all.table[pool].shape.capacity(),
+        }));
         let parts = Vec::from_iter(shape.geometry.iter().map(|part| part.polygon()));
-        let bounds = Vessel::bounds_of(&parts);
+
         let links = hydraulics.links.of_hull(index).map(|link| &hydraulics.links.table[link].def);
         let doorways = links.filter(|def| def.open >= AJAR).filter_map(|def| {
             let ends = def.pools().map(|pool| all.fill(pool).hull.map(|_| room(pool)));
@@ -87,17 +92,13 @@ impl World {
                 is_hatch: def.hatch,
                 ends,
             }
-            .hole(bounds)
+            .hole(&parts)
         });
         let (plating, is_unyielding) = (
             Plating::new(&parts, &hollows, doorways),
             entity.hosting.is_some() || entity.tags.is_fixed(),
         );
-        vessels.set(
-            index,
-            Build { is_platform, is_unyielding, datum, parts, hollows, plating },
-            bounds,
-        );
+        vessels.set(index, Build { is_platform, is_unyielding, datum, parts, hollows, plating });
     }
 
     /// After a change to the links or the weight of a vessel, if it is still there.
@@ -106,7 +107,7 @@ impl World {
             return;
         };
         self.build_vessel(index, build.is_platform, build.hollows.iter().map(|hollow| hollow.pool));
-        self.state.hydraulics.hurry(index);
+
         self.state.entities.wake_in(reach, &mut self.buffers.sleepers);
     }
 
@@ -179,8 +180,8 @@ impl World {
     }
 
     pub(in crate::world) fn encode_vessels(&self, out: &mut Vec<u8>) {
-        for (_, Vessel { build, before, .. }) in self.state.vessels.all.iter() {
-            ((build.is_platform, *before), build.hollows.len() as u32).encode(out);
+        for (_, Vessel { build, before, liquid, .. }) in self.state.vessels.all.iter() {
+            ((build.is_platform, (*before, *liquid)), build.hollows.len() as u32).encode(out);
             build.hollows.iter().for_each(|hollow| hollow.pool.encode(out));
         }
     }
@@ -194,11 +195,20 @@ impl World {
                 .map(EntityId::index)
                 .filter(|&index| entities.entity(index).load.is_some()),
         ) {
-            let (((is_platform, before), pools), all) =
-                (<((bool, Stance), Vec<u32>)>::decode(input)?, &self.state.pools);
+            let (((is_platform, (before, liquid)), pools), all) = (
+                <((bool, (Stance, Option<Moments>)), Vec<u32>)>::decode(input)?,
+                &self.state.pools,
+            );
             check_count("compartments in a hull", pools.len(), limits::COMPARTMENTS)?;
             let is_own = |&pool: &u32| all.table.has(pool) && all.fill(pool).hull == Some(index);
-            require(before.is_sound() && pools.iter().all(is_own), "an impossible vessel")?;
+            let Moments { area, first, polar } = liquid.unwrap_or_default();
+            let is_mass = [area, first.x.abs(), first.y.abs(), polar]
+                .iter()
+                .all(|value| (0.0..1e30).contains(value));
+            require(
+                is_mass && before.is_sound() && pools.iter().all(is_own),
+                "an impossible vessel",
+            )?;
             let rooms = Vec::from_iter(pools.iter().map(|&pool| all.table[pool].shape.bounds));
             let fits = self
                 .state
@@ -214,7 +224,7 @@ impl World {
                 .all
                 .get_mut(index)
                 .into_iter()
-                .for_each(|vessel| vessel.before = before);
+                .for_each(|vessel| (vessel.before, vessel.liquid) = (before, liquid));
             self.move_vessel(index, false);
         }
         require(compartments == self.compartments().count(), "a compartment of no hull")

@@ -114,6 +114,7 @@ impl<'w> PoolRef<'w> {
     /// Whether its physical ripples or its level are on the move.
     pub fn is_awake(&self) -> bool {
         self.world.ripples.is_awake(&self.fill.run)
+            || self.fill.arrived != 0
             || self.world.state.hydraulics.is_unsettled(self.id.index())
     }
 

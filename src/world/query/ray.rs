@@ -109,8 +109,7 @@ fn first_on_leg(fluid: &Fluid, ray: &Ray, origin: Origin, ends: [Xy; 2]) -> Opti
     with_nearby(|nearby| {
         nearby.gather(fluid, origin, Rect::spanning(ends[0], ends[1]), u32::MAX);
         nearby.solids.sort_unstable_by_key(Slice::order);
-        let reach = (origin, Rect::spanning(ends[0], ends[1]));
-        fluid.vessels.visit_interiors(reach, fluid.pools, |interior| {
+        fluid.visit_interiors(origin, Rect::spanning(ends[0], ends[1]), |interior| {
             nearby.pieces.extend(Piece::aboard(fluid, &interior))
         });
         let solids = nearby.solids.iter().filter(|_| ray.solids).filter_map(|slice| {

@@ -1,5 +1,7 @@
 //! Before carriers move: waking what they carry, and adding up what that weighs.
 
+use std::ops::Range;
+
 use super::Buffers;
 use crate::base::math::{Moments, Rect, VOLUME_UNITS, Xy};
 use crate::base::simd::{Engine, Kernel, Lanes, MAX_LANES, Record, Strided};
@@ -12,6 +14,7 @@ use crate::entity::store::Entities;
 use crate::entity::store::bearings::Bearing;
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::Pools;
+use crate::fluid::vessel::{Beat, Vessel};
 use crate::fluid::vessel::{Vessels, liquid_moments};
 
 record! {
@@ -25,8 +28,8 @@ const PAGE: usize = <Flooded as Record<f32>>::FIELDS * MAX_LANES;
 #[derive(Debug, Clone, Default)]
 pub(super) struct Hollows {
     values: Vec<f32>,
-    /// The index of each vessel that is awake, and how many of these it has.
-    owners: Vec<(u32, usize)>,
+    /// The index of each vessel, and which of these it has.
+    owners: Vec<(u32, Range<usize>)>,
     count: usize,
 }
 
@@ -35,6 +38,42 @@ impl Hollows {
     fn at<L: Lanes>(&mut self, zero: L, place: usize) -> Strided<L, &mut [f32]> {
         let page = &mut self.values[place / MAX_LANES * PAGE..][..PAGE];
         Strided { zero, values: &mut page[place % MAX_LANES..], stride: MAX_LANES }
+    }
+
+    /// Finds the `liquid` of each vessel that `is_due`.
+    fn weigh(
+        &mut self,
+        vessels: &mut Vessels,
+        is_due: impl Fn(u32, &Vessel) -> bool,
+        (pools, liquids): (&Pools, &[LiquidDef]),
+        engine: Engine,
+    ) {
+        self.count = 0;
+        self.owners.clear();
+        for (index, vessel) in
+            vessels.all.unordered().filter(|&(index, vessel)| is_due(index, vessel))
+        {
+            let first = self.count;
+            for hollow in
+                vessel.build.hollows.iter().filter(|hollow| pools.fill(hollow.pool).volume > 0)
+            {
+                let volume = (pools.fill(hollow.pool).volume as f64 / VOLUME_UNITS) as f32;
+                let density =
+                    liquids[usize::from(pools.table[hollow.pool].settings.liquid.index)].density;
+                self.push(Flooded { rect: hollow.rect, axis: vessel.stance.axis, volume, density });
+            }
+            self.owners.push((index, first..self.count));
+        }
+        engine.run(&mut *self);
+        for at in 0..self.owners.len() {
+            let (index, places) = self.owners[at].clone();
+            let mass =
+                places.fold(Moments::default(), |sum, place| sum + self.at(0.0, place).get(0));
+            if let Some(vessel) = vessels.all.get_mut(index) {
+                vessel.liquid =
+                    Some(Moments { first: vessel.stance.axis.unrotate(mass.first), ..mass });
+            }
+        }
     }
 
     #[inline]
@@ -65,51 +104,32 @@ impl Entities {
         &mut self,
         vessels: &mut Vessels,
         (pools, liquids): (&Pools, &[LiquidDef]),
-        (engine, step): (Engine, TimeStep),
+        (engine, step, beat): (Engine, TimeStep, Beat),
         buffers: &mut StepBuffers,
     ) {
         let buffers = &mut buffers.riders;
         self.wake_cargo(&mut buffers.near);
         self.wake_riders(vessels, buffers);
         self.add_up_bearings(step, buffers);
-        let hollows = &mut buffers.hollows;
-        hollows.count = 0;
-        for (index, vessel) in vessels.all.unordered().filter(|&(index, _)| !self.is_asleep(index))
-        {
-            let first = hollows.count;
-            for hollow in
-                vessel.build.hollows.iter().filter(|hollow| pools.fill(hollow.pool).volume > 0)
-            {
-                let volume = (pools.fill(hollow.pool).volume as f64 / VOLUME_UNITS) as f32;
-                let density =
-                    liquids[usize::from(pools.table[hollow.pool].settings.liquid.index)].density;
-                hollows.push(Flooded {
-                    rect: hollow.rect,
-                    axis: vessel.stance.axis,
-                    volume,
-                    density,
-                });
-            }
-            hollows.owners.push((index, hollows.count - first));
-        }
-        engine.run(&mut *hollows);
-        let mut first = 0;
-        for at in 0..hollows.owners.len() {
-            let (index, count) = hollows.owners[at];
-            let mass = (first..first + count)
-                .fold(Moments::default(), |sum, place| sum + hollows.at(0.0, place).get(0));
+        let is_due = |index, vessel: &Vessel| {
+            vessel.liquid.is_none() || beat.is_now() && !self.is_asleep(index)
+        };
+        buffers.hollows.weigh(vessels, is_due, (pools, liquids), engine);
+        for (index, vessel) in vessels.all.unordered() {
+            let own = vessel.liquid.unwrap_or_default();
+            let mass = Moments { first: vessel.stance.axis.rotate(own.first), ..own };
             let liquid = Load {
                 mass,
                 force: Xy::new(0.0, mass.area * step.gravity),
                 torque: mass.first.x * step.gravity,
             };
-            self.set_load(
-                index,
-                buffers.loads.get(index).map_or(liquid, |&(riders, _)| liquid + riders),
-            );
-            first += count;
+            if vessel.stirs || vessel.build.is_unyielding {
+                self.set_load(
+                    index,
+                    buffers.loads.get(index).map_or(liquid, |&(riders, _)| liquid + riders),
+                );
+            }
         }
-        hollows.owners.clear();
     }
 
     /// Wakes what is attached to an entity that is awake, and lets go of what has lost its carrier.
