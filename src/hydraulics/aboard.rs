@@ -4,9 +4,9 @@
 
 use super::Hydraulics;
 use super::editor::FluidEditor;
-use super::graph::Pace;
+use super::editor::Pace;
 use super::graph::{Aperture, Edge, Node, OVERSHOOT};
-use super::network::Network;
+
 use super::{solver, surge};
 use crate::base::math::{IRect, Origin, Rect, VOLUME_UNITS, random};
 use crate::base::simd::Lanes;
@@ -31,6 +31,7 @@ pub(super) struct Scratch {
     /// For each compartment: how it fills, the height of its lowest corner, and whether the tree has reached it.
     shapes: Vec<(Tilted, f64, bool)>,
     links: Vec<u32>,
+    solver: solver::Scratch,
     /// The last pool outside that was looked at.
     outside: Option<(Node, Option<Waves>)>,
     /// What each pool outside has gained on this beat.
@@ -38,20 +39,18 @@ pub(super) struct Scratch {
 }
 
 impl Hydraulics {
-    pub(super) fn flood_vessels(&mut self, network: &mut Network, editor: &mut FluidEditor) {
+    pub(super) fn flood_vessels(&mut self, scratch: &mut Scratch, editor: &mut FluidEditor) {
         let steps_a_second = Beat::at(editor.tick, editor.tick_rate).a_second();
         let (pace, vessels) = (Pace { steps_a_second, ..editor.pace() }, editor.vessels);
-        network.aboard.outside = None;
+        scratch.outside = None;
         for (hull, vessel) in
             vessels.all.iter().filter(|(_, vessel)| !vessel.build.hollows.is_empty())
         {
-            let flows = self.find_flows((hull, vessel), pace, network, editor);
-            self.show_flows(vessel, (flows, pace), &network.aboard, editor);
-            editor.without_speed(|editor| {
-                self.store_aboard(vessel, flows, &mut network.aboard, editor)
-            });
+            let flows = self.find_flows((hull, vessel), pace, scratch, editor);
+            self.show_flows(vessel, (flows, pace), scratch, editor);
+            editor.without_speed(|editor| self.store_aboard(vessel, flows, scratch, editor));
         }
-        for (pool, gain) in network.aboard.gains.drain(..).filter(|&(_, gain)| gain != 0) {
+        for (pool, gain) in scratch.gains.drain(..).filter(|&(_, gain)| gain != 0) {
             self.store_volume(pool, editor.pools.fill(pool).volume + gain, editor);
             self.unsettle(pool);
         }
@@ -62,10 +61,9 @@ impl Hydraulics {
         &mut self,
         (hull, vessel): (u32, &Vessel),
         pace: Pace,
-        network: &mut Network,
+        scratch: &mut Scratch,
         editor: &FluidEditor,
     ) -> bool {
-        let scratch = &mut network.aboard;
         scratch.edges.clear();
         scratch.links.clear();
         scratch
@@ -87,8 +85,7 @@ impl Hydraulics {
                 pace,
             ));
         }
-        scratch.edges.iter().any(|edge| edge.conductance > 0.0)
-            && !scratch.solve(&mut network.solver)
+        scratch.edges.iter().any(|edge| edge.conductance > 0.0) && !scratch.solve()
     }
 
     /// Records what passed through each link, if anything `flows`.
@@ -274,8 +271,8 @@ impl Scratch {
     }
 
     /// Returns whether all has settled.
-    fn solve(&mut self, solver: &mut solver::Scratch) -> bool {
-        let Self { nodes, edges, shapes, .. } = self;
+    fn solve(&mut self) -> bool {
+        let Self { nodes, edges, shapes, solver, .. } = self;
         let highest = edges
             .iter()
             .fold(f64::MIN, |highest, edge| highest.max(nodes[edge.up].head + edge.lifts[0]));

@@ -1,6 +1,5 @@
 //! Changing the pools and the flow, and what that leaves for later stages to see to.
 
-use super::graph::Pace;
 use super::scratch::FloodScratch;
 use crate::base::math::Origin;
 use crate::base::math::{IRect, VOLUME_UNITS, random, to_units};
@@ -61,6 +60,13 @@ pub(super) struct Fall {
     pub x: f32,
     pub top: f32,
     pub bottom: f32,
+}
+
+/// How far a solution looks ahead.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pace {
+    pub gravity: f64,
+    pub steps_a_second: f64,
 }
 
 /// The effects of a change to the pools or the flow.

@@ -1,6 +1,7 @@
 //! Pools and links as the solver sees them: nodes that store liquid under a head, and edges that pass it.
 //! Heads are px with y up, and volumes px².
 
+use super::editor::Pace;
 use super::link::LinkDef;
 use crate::base::math::{UNITS, VOLUME_UNITS};
 use crate::fluid::pool::{Fill, Pool, Pools, Shape};
@@ -169,13 +170,6 @@ impl Aperture {
             ..aperture
         }
     }
-}
-
-/// How far a solution looks ahead.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Pace {
-    pub gravity: f64,
-    pub steps_a_second: f64,
 }
 
 #[derive(Debug, Clone, Copy)]

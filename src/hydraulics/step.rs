@@ -31,7 +31,7 @@ impl Hydraulics {
             self.sources.taps(editor).for_each(|pool| self.unsettled.insert(pool));
         }
         if !editor.vessels.is_empty() && Beat::at(editor.tick, editor.tick_rate).is_now() {
-            self.flood_vessels(network, editor);
+            self.flood_vessels(&mut network.aboard, editor);
         }
         if has_sources || !self.unsettled.is_untouched() {
             network.gather([&self.unsettled, &self.layered], &self.links, editor);

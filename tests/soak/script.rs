@@ -118,7 +118,9 @@ impl Script {
         let named = self.spawns.is_multiple_of(4);
         let def = if named { def.name(format!("entity {:09}", self.spawns)) } else { def };
         let carrier = self
-            .pick(world.entities())
+            .pick(world.entities().filter(|it| {
+                (it.position()[0] - at[0]).abs() + (it.position()[1] - at[1]).abs() < 300.0
+            }))
             .map(|it| it.id())
             .filter(|_| !def.hosted && self.rng.u8(..16) == 0);
         let id = world.spawn(def.user_data(self.spawns))?;

@@ -46,8 +46,9 @@ impl Pools {
                 site.is_sound(shape.bounds)
                     && (0..=shape.capacity()).contains(&displaced)
                     && !(site.is_room() && shape.endless)
-                    && site.hull.is_none_or(|_| {
-                        site == Site { hull: site.hull, ..Site::default() }
+                    && site.hull.is_none_or(|hull| {
+                        (hull as usize) < limits::ENTITIES
+                            && site == Site { hull: site.hull, ..Site::default() }
                             && shape == Shape::new(vec![shape.bounds], Vec::new(), shape.rest)
                             && displaced == 0
                     }),
