@@ -73,6 +73,7 @@ pub use entity::def::{
     CompartmentDef, EntityDef, EntityEdit, EntityShape, Part, PartForce, PartShape, PointDef,
     SwimInput, SwimmerDef,
 };
+pub use fluid::channel::{ChannelColumn, ChannelDef, ChannelEnd};
 pub use fluid::footprint::{Footprint, FootprintShape};
 pub use fluid::liquid::{LiquidDef, Reaction};
 pub use fluid::pool::{PoolDef, PoolSettings, RegionDef, RegionVolumes};

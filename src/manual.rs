@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme "README.md",
     architecture "ARCHITECTURE.md",
+    channels "docs/channels.md",
     free_liquid "docs/free-liquid.md",
     limits "docs/limits.md",
     model "docs/model.md",

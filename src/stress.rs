@@ -92,6 +92,11 @@ impl Rain {
         if surfaces.is_empty() {
             surfaces = world.pools().map(surface).collect();
         }
+        surfaces.extend(
+            world
+                .channels()
+                .map(|channel| [channel.position()[0], channel.size()[0], channel.position()[1]]),
+        );
         ensure(count == 0 || !surfaces.is_empty(), "there is no pool to rain on")?;
         let tick_rate = world.def().tick_rate as usize;
         let mut rain = Self { surfaces, entities: Vec::with_capacity(count), seed, tick_rate };

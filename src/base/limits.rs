@@ -26,3 +26,5 @@ pub const HULL_PARTS: usize = 64;
 pub const POLYGON_CORNERS: usize = 12;
 /// Compartments in one hull.
 pub const COMPARTMENTS: usize = 64;
+/// The px of liquid over a column of a channel. No more flows into one that is this deep.
+pub const CHANNEL_DEPTH: f32 = 4096.0;

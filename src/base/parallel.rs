@@ -23,6 +23,11 @@ impl Workers {
         Self { engine, ..Self::default() }
     }
 
+    /// The same, for work that borrows all of its world.
+    pub fn twin(&self) -> Self {
+        Self { parallel: self.parallel, ..Self::serial(self.engine) }
+    }
+
     pub fn join<A: Send, B: Send>(
         &self,
         first: impl FnOnce() -> A + Send,

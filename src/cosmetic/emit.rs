@@ -149,7 +149,7 @@ impl Emitter<'_> {
             let px_seconds = to_px(area.width()) * stands_for * self.dt / SOUNDINGS as f32;
             let line = IRect { left, right: left + 1, ..area };
             self.fluid.terrain.query(line, |room, occupant| {
-                if let Occupant::Pool(pool) = occupant
+                if let Occupant::Pool(pool) | Occupant::Channel(pool) = occupant
                     && self.particles.has_room_to_spare()
                 {
                     self.decorate_line(pool, room.intersection(line), px_seconds);
@@ -174,8 +174,12 @@ impl Emitter<'_> {
     /// `px_seconds` is the width and time that this line through a pool's room stands for.
     fn decorate_line(&mut self, pool: u32, line: IRect, px_seconds: f32) {
         let liquid = self.fluid.pools.table[pool].settings.liquid;
-        let level = self.fluid.pools.fill(pool).level as f32;
-        let [x, top, bottom] = [line.left, line.top, line.bottom].map(to_px);
+        let span = self.fluid.channels.span_at(pool, line.left);
+        let level =
+            span.map_or(self.fluid.pools.fill(pool).level as f32, |[surface, _]| to_px(surface));
+        let [x, top, bottom] =
+            [line.left, line.top, span.map_or(line.bottom, |[_, bed]| bed.min(line.bottom))]
+                .map(to_px);
         if bottom <= level {
             return;
         }

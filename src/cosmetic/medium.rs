@@ -45,7 +45,12 @@ impl Medium {
                     found = Self::Liquid { pool };
                 }
             }
-            Occupant::Pool(_) => {}
+            Occupant::Channel(pool)
+                if found == Self::Air && point.y > surface_y(fluid, pool, point.x) =>
+            {
+                found = Self::Liquid { pool }
+            }
+            Occupant::Pool(_) | Occupant::Channel(_) => {}
         });
         found
     }
@@ -66,6 +71,9 @@ pub(super) fn surface_y(fluid: &Fluid, pool: u32, x: f32) -> f32 {
 
 /// The current at a point of a pool, without the swell's to and fro.
 pub(super) fn current(fluid: &Fluid, pool: u32, point: Vec2) -> Vec2 {
+    if let Some(channel) = fluid.channels.view(pool) {
+        return channel.heave(spot(point).left).orbit.velocity.into();
+    }
     let pool = &fluid.pools.table[pool];
     let point = point.map(|at| at.within(-limits::EXTENT, limits::EXTENT));
     fluid.flow.velocity(point.into(), pool.body, pool.settings.flow.into()).into()

@@ -4,10 +4,12 @@
 //! | --- | --- |
 //! | `liquid`, `ripple`, `swell` | Kinds of liquid; spring columns; analytic waves |
 //! | `footprint`, `stream`, `flow` | Where something acts; liquid in the air; currents |
+//! | `channel` | Columns that carry liquid over a bed |
 //! | `pool` | Shapes, volumes and levels |
 //! | `vessel` | Hulls that carry others, or have compartments |
 //! | `surface`, `nearby`, `query` | Reading all of those at a place |
 
+pub(crate) mod channel;
 pub(crate) mod flow;
 pub(crate) mod footprint;
 pub(crate) mod liquid;

@@ -5,6 +5,7 @@ use glam::Vec2;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
+use super::channel::FREE_BY;
 use super::pool::FILM;
 use super::pool::Hold;
 use super::pool::PoolSettings;
@@ -46,7 +47,8 @@ impl Piece {
     #[inline]
     pub fn new(fluid: &Fluid, pool: u32, origin: Origin, slab: Rect, layers: u32) -> Option<Self> {
         let record = &fluid.pools.table[pool];
-        let (settings, level) = (&record.settings, origin.level(fluid.pools.fill(pool).level));
+        let (settings, fill) = (&record.settings, fluid.pools.fill(pool));
+        let level = if fill.is_channel { slab.top + FREE_BY } else { origin.level(fill.level) };
         (settings.layers & layers != 0 && level < slab.bottom).then(|| Self {
             rect: Rect { top: slab.top.at_least(level), ..slab },
             pool,
@@ -90,7 +92,7 @@ impl Piece {
     /// Whether it may reach into a slope or a hull, and so needs [`between_banks`](Self::between_banks).
     pub fn has_banks(&self, fluid: &Fluid) -> bool {
         fluid.pools.table[self.pool].shape.rooms.is_some()
-            || fluid.pools.fill(self.pool).hull.is_some()
+            || !fluid.pools.table[self.pool].site.is_plain()
     }
 
     /// The ceiling and floor of its slab at `x`, less what is in a slope or a hull.
@@ -98,6 +100,11 @@ impl Piece {
         let slab @ Rect { mut top, mut bottom, .. } = self.slab();
         if let Some(interior) = fluid.interior(self.pool, origin) {
             return interior.span_at(x);
+        }
+        if let Some(channel) = fluid.channels.view(self.pool) {
+            let bed =
+                origin.level(fluid.pools.fill(self.pool).level) + channel.bed(origin.x_units(x));
+            return [top, bed.between(top, bottom)];
         }
         if self.has_banks(fluid) {
             let x = x.between(slab.left, slab.right);
@@ -190,7 +197,7 @@ impl Nearby {
             Occupant::Detailed(solid) => {
                 fluid.terrain.slices_near(solid, close, &mut |slice| self.solids.push(slice))
             }
-            Occupant::Pool(pool) => {
+            Occupant::Pool(pool) | Occupant::Channel(pool) => {
                 let piece = Piece::new(fluid, pool, origin, origin.rect(area), layers);
                 self.pieces.extend(piece.filter(|piece| piece.ceiling <= reach.bottom));
             }

@@ -1,5 +1,6 @@
 //! The one surface function, which buoyancy, queries, meshes and pixels all read.
 
+use super::channel::{ChannelView, Channels};
 use super::flow::Flow;
 use super::liquid::LiquidDef;
 use super::pool::Pools;
@@ -23,6 +24,7 @@ pub(crate) struct Fluid<'a> {
     pub terrain: &'a Terrain,
     pub flow: &'a Flow,
     pub vessels: &'a Vessels,
+    pub channels: &'a Channels,
     /// The compartment that all of this is seen from, if any. It hides the liquid outside.
     pub inside: Option<u32>,
     pub tick: u64,
@@ -70,7 +72,13 @@ impl<'a> Fluid<'a> {
             }
             None => (origin.x, origin.level(fill.level)),
         };
-        Surface { ripples: self.ripples, run: &fill.run, origin_x, level }
+        Surface {
+            ripples: self.ripples,
+            run: &fill.run,
+            origin_x,
+            level,
+            channel: self.channels.view(pool),
+        }
     }
 
     /// Where a pool is now, if it is a compartment.
@@ -148,6 +156,8 @@ pub(crate) struct Surface<'a> {
     pub run: &'a Run,
     pub origin_x: i32,
     pub level: f32,
+    /// A channel's columns take the place of a swell.
+    pub channel: Option<ChannelView<'a>>,
 }
 
 impl Surface<'_> {
@@ -166,7 +176,8 @@ impl Surface<'_> {
     }
 
     pub fn heave(&self, waves: Option<&Waves>, x: f32) -> Heave {
-        waves.map(|waves| waves.over(self.units(x))).unwrap_or_default()
+        let channel = self.channel.map(|channel| channel.heave(self.units(x)));
+        channel.or_else(|| waves.map(|waves| waves.over(self.units(x)))).unwrap_or_default()
     }
 
     /// The y of the surface over `x`, before a floor or ceiling limits it.

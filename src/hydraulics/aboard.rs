@@ -127,6 +127,7 @@ impl Hydraulics {
                     x,
                     radius,
                     speed: churn,
+                    plough: [0.0; 2],
                 });
             }
         }

@@ -2,9 +2,12 @@
 
 use super::scratch::FloodScratch;
 use crate::base::math::Origin;
+use crate::base::math::to_px;
 use crate::base::math::{IRect, VOLUME_UNITS, random, to_units};
+use crate::base::simd::Engine;
 use crate::base::simd::Lanes;
 use crate::base::{Event, EventKind, LiquidId, PoolId};
+use crate::fluid::channel::{Channels, Weather};
 use crate::fluid::flow::{Flow, FlowField, FlowHandle};
 use crate::fluid::liquid::{LiquidDef, Reactions};
 use crate::fluid::pool::{Fill, Pools, RippleImpulse};
@@ -98,6 +101,8 @@ pub(crate) struct FluidEditor<'a> {
     pub ripples: &'a mut Ripples,
     pub flow: &'a mut Flow,
     pub vessels: &'a Vessels,
+    pub channels: &'a mut Channels,
+    pub engine: Engine,
     pub changes: &'a mut Changes,
     pub liquids: &'a [LiquidDef],
     pub reactions: &'a Reactions,
@@ -123,6 +128,17 @@ impl FluidEditor<'_> {
 
     pub fn clock(&self) -> Clock {
         Clock { tick_rate: self.tick_rate, gravity: self.gravity }
+    }
+
+    pub fn weather(&self) -> Weather {
+        Weather { engine: self.engine, gravity: self.gravity, tick_rate: self.tick_rate }
+    }
+
+    /// Adds to a channel around an x, or takes from it, and returns how much.
+    pub(super) fn add_to_channel(&mut self, pool: u32, x: i32, volume: i64) -> i64 {
+        let added = self.channels.add_at(pool, x, volume, self.weather());
+        self.pools.fills[pool as usize].volume += added;
+        added
     }
 
     /// That of a tick.
@@ -252,7 +268,8 @@ impl FluidEditor<'_> {
 
     /// Shows `units` of the liquid of `from` falling from `spout` towards `into`, as far as the first rock.
     pub(super) fn pour_from(&mut self, from: u32, [x, top]: [f32; 2], into: u32, units: i64) {
-        let (level, mut bottom) = (self.pools.fill(into).level as f32, f32::MAX);
+        let surface = self.channels.span_at(into, to_units(x)).map(|[surface, _]| to_px(surface));
+        let (level, mut bottom) = (surface.unwrap_or(self.pools.fill(into).level as f32), f32::MAX);
         if level <= top + 1.0 || self.pools.fill(into).hull.is_some() {
             return;
         }
@@ -310,7 +327,7 @@ impl FluidEditor<'_> {
                 * (SUBSTEP_RATE as f32 / self.tick_rate as f32).sqrt();
             let speed = churn * (random(pool.into(), self.tick) - 0.5);
             let (x, radius) = (to_units(x), width + 8.0);
-            self.changes.impulses.push(RippleImpulse { pool, x, radius, speed });
+            self.changes.impulses.push(RippleImpulse { pool, x, radius, speed, plough: [0.0; 2] });
         }
     }
 }

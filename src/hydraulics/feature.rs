@@ -78,7 +78,7 @@ impl Placement {
             IRect { left: x, top: y, right: x + 1, bottom: EDGE + 1 },
             |area, occupant| {
                 // How much of a pool's headroom the grid holds is a cache, so go by floors alone.
-                if let Occupant::Pool(pool) = occupant {
+                if let Occupant::Pool(pool) | Occupant::Channel(pool) = occupant {
                     let key =
                         (area.bottom, (pools.fill(pool).level * f64::from(UNITS)) as i32, pool);
                     best = Some(best.map_or(key, |best| key.min(best)));
@@ -137,13 +137,25 @@ pub(crate) struct Feature<D> {
     pub gain: f32,
     /// Whether a source gives way on this tick to another that holds its pool's level.
     pub overruled: bool,
+    /// Whether a source's pool is a channel. Not state.
+    pub is_in_channel: bool,
     pub flow_field: FlowHandle,
 }
 
 impl<D: FeatureDef> Feature<D> {
     fn new(def: D, pool: PoolId) -> Self {
         let (tap, flow_field) = (pool.index(), FlowHandle::default());
-        Self { def, pool, tap, acted: 0, moved: 0, gain: 0.0, overruled: false, flow_field }
+        Self {
+            def,
+            pool,
+            tap,
+            acted: 0,
+            moved: 0,
+            gain: 0.0,
+            overruled: false,
+            is_in_channel: false,
+            flow_field,
+        }
     }
 
     /// `rate` is how many times a second it counts `acted`.

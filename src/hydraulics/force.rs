@@ -156,7 +156,13 @@ impl Features<ForceDef> {
         for &index in &self.busy {
             let force = &mut self.table[index];
             let acts = force.is_on(editor.tick_rate) && !editor.pools.is_dry(force.pool.index());
-            let (target, response) = (f32::from(acts), force.def.response);
+            // A vortex turns across a channel's columns, so it alone is a flow field there too.
+            let is_real = editor.pools.fill(force.pool.index()).is_channel
+                && !matches!(force.def.mode, ForceMode::Vortex { .. });
+            if acts && is_real {
+                force.act_in_channel(editor);
+            }
+            let (target, response) = (f32::from(acts && !is_real), force.def.response);
             // One implicit step of d gain / dt = response (target − gain).
             let gain = force.gain
                 + (target - force.gain) * response / (editor.tick_rate as f32 + response);
@@ -166,7 +172,7 @@ impl Features<ForceDef> {
             force.acted += u64::from(acts);
             let flow_field = force
                 .flow_field(index, editor.pools, force.def.pattern(force.gain))
-                .filter(|_| force.gain > 0.0);
+                .filter(|_| force.gain > 0.0 && !is_real);
             editor.set_flow_field(&mut force.flow_field, flow_field);
         }
         self.keep_busy(|force| force.is_on(editor.tick_rate) || force.gain > 0.0);

@@ -4,7 +4,7 @@ use crate::base::math::VOLUME_UNITS;
 
 /// All the liquid that has ever entered and left a world, in units of 1/65,536 px².
 ///
-/// The pools and compartments, with any free liquid that is [falling](crate::World::falling_volume), always hold exactly
+/// The pools, compartments and channels, with any free liquid that is [falling](crate::World::falling_volume), always hold exactly
 /// `added - removed`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -80,6 +80,10 @@ impl LinkDef {
     pub(crate) fn check(&self, pools: &Pools) -> Result<()> {
         pools.table.get(self.from)?;
         pools.table.get(self.to)?;
+        ensure(
+            !self.pools().iter().any(|&pool| pools.fill(pool).is_channel),
+            "a link cannot join a channel: give that an open end, or a source",
+        )?;
         ensure(self.from != self.to, "a link must join two different pools")?;
         if let Some(hull) = self.hull(pools) {
             let is_one_hull = self

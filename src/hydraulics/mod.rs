@@ -5,6 +5,7 @@
 
 mod aboard;
 mod by_pool;
+mod channels;
 mod editor;
 mod feature;
 mod flood;

@@ -41,8 +41,11 @@ impl PaintedFalls {
             let foot =
                 IRect { left, top: area.bottom - 1, right: left + 1, bottom: area.bottom + 1 };
             editor.terrain.query(foot, |slab, occupant| {
-                if let Occupant::Pool(pool) = occupant {
-                    let level = (editor.pools.fill(pool).level * f64::from(UNITS)) as i32;
+                if let Occupant::Pool(pool) | Occupant::Channel(pool) = occupant {
+                    let level = editor
+                        .channels
+                        .span_at(pool, left)
+                        .map_or(editor.pools.fill(pool).level_units(), |[surface, _]| surface);
                     let is_reached = level < slab.bottom && level <= area.bottom + 8 * UNITS as i32;
                     into = into.into_iter().chain(is_reached.then_some((level, pool))).min();
                 }

@@ -25,6 +25,7 @@ impl Hydraulics {
         let (fingerprint, is_free) = (Some(plan.fingerprint()), editor.is_free);
         let (bodies, mut pools) =
             (bodies(plan.drafts.len(), &plan.openings), Vec::with_capacity(plan.drafts.len()));
+        let first_solid = plan.blocks.len();
         let solids = plan.blocks.into_iter().map(SolidPlan::plain).chain(plan.solids);
         let mut solids = Vec::from_iter(solids.map(|solid| editor.add_solid(solid)));
         for (draft, body) in plan.drafts.into_iter().zip(bodies) {
@@ -46,8 +47,13 @@ impl Hydraulics {
                 solids.extend(self.free_if_grounded(pool.index(), editor));
             }
         }
+        let channels = plan.channels.into_iter().map(|channel| {
+            let own = solids[first_solid..][channel.solids.clone()].to_vec();
+            self.add_channel(channel, own, clock, editor)
+        });
+        let channels = channels.collect();
         self.relieve(editor);
-        Ok(Region { pools, solids, fingerprint })
+        Ok(Region { pools, solids, fingerprint, channels })
     }
 
     /// Gives a pool a new shape or new columns. See [`Pools::rebuild`].
@@ -118,6 +124,7 @@ impl Hydraulics {
         Features::remove_all_of(&mut self.forces, pool, editor);
         Features::remove_all_of(&mut self.wave_makers, pool, editor);
         self.remove_links_of(pool, |_| true, editor);
+        editor.channels.remove(pool, editor.terrain);
         editor.pools.remove(id, editor.terrain, editor.ripples).ok();
     }
 

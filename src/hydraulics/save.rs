@@ -60,9 +60,11 @@ impl Hydraulics {
             if unsettled {
                 hydraulics.unsettle(id.index());
             }
-            let sets = [&mut hydraulics.unsurveyed, &mut hydraulics.layered]
-                .into_iter()
-                .zip(input.since::<[bool; 2]>(2)?);
+            let flags = input.since::<[bool; 2]>(2)?;
+            let is_astir =
+                unsettled || flags != [false; 2] || hydraulics.ramping.contains(id.index());
+            require(!(is_astir && pools.fill(id.index()).is_channel), "a channel with a level")?;
+            let sets = [&mut hydraulics.unsurveyed, &mut hydraulics.layered].into_iter().zip(flags);
             sets.filter(|(_, is_in)| *is_in).for_each(|(set, _)| set.insert(id.index()));
             held += i128::from(pools.fill(id.index()).volume);
         }

@@ -118,10 +118,14 @@ impl FeatureDef for SourceDef {
             (self.placement.find_pool(pools, terrain), self.placement.footprint);
         let centre = IRect::cell(footprint.center.map(to_units));
         let level = found.as_ref().map_or(EDGE, |pool| pools.fill(pool.index()).level_units());
+        // A channel takes liquid wherever it comes down.
+        let is_over_a_channel =
+            found.as_ref().is_ok_and(|pool| pools.fill(pool.index()).is_channel);
         let is_rock_in = |area: IRect| terrain.is_solid_in(area, Slice::holds_liquid);
         let is_in_the_air = self.mode == SourceMode::Add
             && self.placement.pool.is_none()
             && centre.top < level
+            && !is_over_a_channel
             && !is_rock_in(centre);
         let is_over_rock = || {
             found.is_ok()
@@ -204,7 +208,10 @@ impl Feature<SourceDef> {
     /// those beneath that can give a tick's worth, or else the one that can give most.
     fn find_tap(&self, links: &Links, hatches: &mut HatchSearch, editor: &FluidEditor) -> u32 {
         let (own, footprint) = (self.pool.index(), &self.def.placement.footprint);
-        if self.def.mode != SourceMode::Remove || !self.is_on(editor.tick_rate) {
+        if self.is_in_channel
+            || self.def.mode != SourceMode::Remove
+            || !self.is_on(editor.tick_rate)
+        {
             return own;
         }
         let due = self.due(editor.tick_rate);
@@ -227,7 +234,7 @@ impl Feature<SourceDef> {
     }
 
     fn has_a_say(&self, tick_rate: u32) -> bool {
-        self.is_on(tick_rate) && !self.overruled && !self.def.is_spout()
+        self.is_on(tick_rate) && !self.overruled && !self.def.is_spout() && !self.is_in_channel
     }
 
     /// Where a spout that is on pours, and how much on this tick.
@@ -265,6 +272,8 @@ impl Features<SourceDef> {
         editor: &FluidEditor,
     ) {
         for &index in &self.busy {
+            let Feature { pool, is_in_channel, .. } = &mut self.table[index];
+            *is_in_channel = *pool != PoolId::NONE && editor.pools.fill(pool.index()).is_channel;
             self.table[index].tap = self.table[index].find_tap(links, hatches, editor);
         }
         self.busy.sort_unstable_by_key(|&index| (turn_of(&self.table[index]), index));
@@ -333,6 +342,9 @@ impl Features<SourceDef> {
             sources.map(|source| i128::from(wish(source, network, editor).abs())).sum();
         for &index in &self.busy[group] {
             let source = &mut self.table[index];
+            if source.is_in_channel && source.is_on(editor.tick_rate) {
+                source.act_in_channel(source.due(editor.tick_rate), ledger, editor);
+            }
             let own = wish(source, network, editor);
             let there = match (own > 0, source.def.mode) {
                 (true, _) => network.room(pool),

@@ -96,10 +96,14 @@ impl Feature<WaveMakerDef> {
         let elapsed = (per_substep * self.acted as f64).fract() as f32;
         let pull =
             if def.one_shot { 1.0 } else { def.response / (SUBSTEP_RATE as f32 + def.response) };
+        let turns_at = |x: f32| def.direction * x / def.wavelength - elapsed + def.phase / TAU;
+        if fill.is_channel {
+            return self.drive_channel((|x| def.amplitude * sin_cos(turns_at(x)).1, pull), ripples);
+        }
         let (level, falloff) = (fill.level as f32, footprint.falloff());
         ripples.disturb(pool, centre, radius, |x, [now, before]| {
             let pull = pull * falloff.weight([to_px(centre) + x, level].into());
-            let turns = def.direction * x / def.wavelength - elapsed + def.phase / TAU;
+            let turns = turns_at(x);
             let towards = |height: f32, turns: f32| {
                 height + (-def.amplitude * sin_cos(turns).1 - height) * pull
             };

@@ -106,11 +106,16 @@ impl<'a, 'options> Canvas<'a, 'options> {
     fn paint(&mut self, kind: Kind, candidate: &Candidate, node: &Node) -> Result<Brush> {
         let settings =
             detect::tune(kind, &candidate.properties, |warning| self.import.warn(node, warning));
+        let channel =
+            detect::river(settings.liquid, candidate, |warning| self.import.warn(node, warning));
         let paints = &mut self.level.paints;
-        let id = *self.paint_ids.entry(settings.to_bytes()).or_insert_with(|| {
-            paints.push(Paint { settings, rects: Vec::new() });
-            paints.len() as u32 - 1
-        });
+        let id = *self
+            .paint_ids
+            .entry([settings.to_bytes(), channel.to_bytes()].concat())
+            .or_insert_with(|| {
+                paints.push(Paint { settings, channel, rects: Vec::new() });
+                paints.len() as u32 - 1
+            });
         node.placed(limits::TUNINGS.check(paints.len())).map(|()| Brush::Liquid(id))
     }
 

@@ -9,6 +9,7 @@ use super::shape;
 use super::things::Thing;
 use crate::base::LiquidId;
 use crate::base::math::IRect;
+use crate::fluid::channel::ChannelDef;
 use crate::fluid::pool::PoolSettings;
 use crate::terrain::SolidDef;
 
@@ -38,6 +39,8 @@ pub struct EditorLevel {
 #[derive(Clone, Debug)]
 pub struct Paint {
     pub settings: PoolSettings,
+    /// If it is a river: all about its channels but where they are.
+    pub channel: Option<ChannelDef>,
     pub rects: Vec<IRect>,
 }
 
@@ -74,7 +77,10 @@ impl EditorLevel {
         let flooded = IRect { top: top.max(bounds.top), ..bounds };
         if !flooded.is_empty() {
             // Beneath the other paint, so that marked liquid stays what it is.
-            self.paints.insert(0, Paint { settings: Kind::Water.settings(), rects: vec![flooded] });
+            self.paints.insert(
+                0,
+                Paint { settings: Kind::Water.settings(), channel: None, rects: vec![flooded] },
+            );
             self.findings.push(Finding::water_line(y));
         }
         Ok(())

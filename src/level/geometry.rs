@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::detect::Kind;
 use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
+use super::rivers;
 use super::shape::Placed;
 use crate::base::LiquidId;
+use crate::fluid::channel::ChannelDef;
 use crate::fluid::pool::{PoolDef, PoolSettings, RegionDef};
 use crate::terrain::SolidDef;
 use crate::world::{World, WorldDef};
@@ -23,6 +25,7 @@ pub struct Geometry {
     /// Later ones cover earlier ones.
     pub patches: Vec<Patch>,
     pub pools: Vec<PoolDef>,
+    pub channels: Vec<ChannelDef>,
 }
 
 /// Liquid of any shape.
@@ -36,8 +39,8 @@ pub struct Patch {
 impl Default for Geometry {
     fn default() -> Self {
         let liquids = Kind::ALL.map(|kind| kind.name().to_owned()).into();
-        let (blocks, solids, falls, patches, pools) = Default::default();
-        Self { liquids, blocks, solids, falls, patches, pools }
+        let (blocks, solids, falls, patches, pools, channels) = Default::default();
+        Self { liquids, blocks, solids, falls, patches, pools, channels }
     }
 }
 
@@ -54,11 +57,22 @@ impl Geometry {
             geometry
                 .falls
                 .extend(level.falls.iter().map(|(rect, liquid)| (rect.placed(), *liquid)));
-            geometry.patches.extend(level.paints.iter().map(|paint| Patch {
-                name: level.name.clone(),
-                settings: paint.settings,
-                rects: paint.rects.iter().map(|rect| rect.placed()).collect(),
-            }));
+            let rivers = level
+                .paints
+                .iter()
+                .filter_map(|paint| Some(rivers::cut(paint.channel.as_ref()?, &paint.rects)));
+            geometry.channels.extend(
+                rivers
+                    .flatten()
+                    .map(|def| def.name(names.of("channel", &format!("{}/river", level.name)))),
+            );
+            geometry.patches.extend(
+                level.paints.iter().filter(|paint| paint.channel.is_none()).map(|paint| Patch {
+                    name: level.name.clone(),
+                    settings: paint.settings,
+                    rects: paint.rects.iter().map(|rect| rect.placed()).collect(),
+                }),
+            );
         }
         geometry
     }
@@ -96,6 +110,13 @@ impl Geometry {
             let name = pool.name.as_ref().map(|name| format!("{prefix}{name}"));
             region =
                 region.pool(PoolDef { name, settings: translate(pool.settings)?, ..pool.clone() });
+        }
+        for def in &self.channels {
+            let (name, liquid) = (
+                def.name.as_ref().map(|name| format!("{prefix}{name}")),
+                translate(PoolSettings::default().liquid(def.liquid))?.liquid,
+            );
+            region = region.channel(ChannelDef { name, liquid, ..def.clone() });
         }
         Ok(region)
     }

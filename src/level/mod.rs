@@ -43,6 +43,7 @@ mod limits;
 mod objects;
 mod options;
 mod report;
+mod rivers;
 mod scene;
 mod shape;
 mod text;
@@ -206,7 +207,10 @@ impl Level {
             Contents::Editor(levels, _) => {
                 let mut world =
                     self.blame(Geometry::from_levels(levels).to_world(self.frees_liquid))?;
-                if world.pools().next().is_none() && !self.allows_dry && !self.frees_liquid {
+                if world.pools().chain(world.channels()).next().is_none()
+                    && !self.allows_dry
+                    && !self.frees_liquid
+                {
                     return self.blame(Err(advice::for_levels(levels)));
                 }
                 add_things(levels, &mut world).map(|()| world)

@@ -122,9 +122,16 @@ fn of_geometry(name: String, geometry: &Geometry, world: &World) -> LevelReport 
     let areas = painted.iter().map(|(liquid, rects)| {
         (geometry.liquids[liquid.index() as usize].clone(), union_area(rects))
     });
+    let mut marked_area = BTreeMap::from_iter(areas);
+    for channel in world.channels() {
+        *marked_area
+            .entry(geometry.liquids[channel.settings().liquid.index() as usize].clone())
+            .or_default() += channel.volume();
+    }
+    marked_area.retain(|_, area| *area > 0.0);
     LevelReport {
         name,
-        marked_area: areas.filter(|&(_, area)| area > 0.0).collect(),
+        marked_area,
         pools: world.pools().count(),
         ..of_solids(
             geometry
@@ -139,7 +146,8 @@ fn of_geometry(name: String, geometry: &Geometry, world: &World) -> LevelReport 
 fn of_saved(name: String, world: &World) -> LevelReport {
     let mut marked_area = BTreeMap::new();
     for (id, liquid) in world.liquids() {
-        let pools = world.pools().filter(|pool| pool.settings().liquid == id);
+        let pools =
+            world.pools().chain(world.channels()).filter(|pool| pool.settings().liquid == id);
         if let Some(volume) = pools.map(|pool| pool.volume()).reduce(|a, b| a + b) {
             marked_area.insert(liquid.name.clone(), volume);
         }

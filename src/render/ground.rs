@@ -92,6 +92,8 @@ impl Ground {
                 dry.bottom = dry
                     .bottom
                     .at_most(origin.level(world.state.pools.fill(pool).level) - 1.0 - ROOTS);
+            } else if let Occupant::Channel(_) = occupant {
+                dry.bottom = f32::MIN;
             }
         });
         if dry.top < dry.bottom + ROOTS
@@ -188,6 +190,7 @@ fn uncovered(
     let (terrain, beyond) = (&world.state.terrain, beyond.shifted([origin.x, origin.y]));
     terrain.query(beyond, |area, occupant| match occupant {
         Occupant::Block(_) => covered.push(ends(origin.rect(area))),
+        Occupant::Channel(_) => covered.push(ends(origin.rect(area))),
         Occupant::Pool(pool) => covered.extend(covers(pool).then(|| ends(origin.rect(area)))),
         Occupant::Detailed(solid) => terrain.slices_near(solid, beyond, &mut |slice| {
             let ([top, bottom], bounds) =

@@ -31,10 +31,13 @@ pub(crate) enum Occupant {
     Detailed(u32),
     /// Part of the room that a pool can fill.
     Pool(u32),
+    /// The same for a channel, by the index of its pool.
+    Channel(u32),
 }
 
 const BLOCK: u32 = 1 << 31;
 const DETAILED: u32 = 1 << 30;
+const CHANNEL: u32 = 1 << 29;
 
 impl Occupant {
     #[inline]
@@ -42,6 +45,7 @@ impl Occupant {
         match item {
             BLOCK.. => Self::Block(item - BLOCK),
             DETAILED.. => Self::Detailed(item - DETAILED),
+            CHANNEL.. => Self::Channel(item - CHANNEL),
             _ => Self::Pool(item),
         }
     }
@@ -193,6 +197,7 @@ impl Terrain {
         let item = match occupant {
             Occupant::Block(index) => BLOCK + index,
             Occupant::Detailed(index) => DETAILED + index,
+            Occupant::Channel(index) => CHANNEL + index,
             Occupant::Pool(index) => index,
         };
         (*self.additions, self.deepest) = ((), self.deepest.max(area.bottom));
@@ -257,9 +262,21 @@ impl Terrain {
         self.query(area, |found, occupant| match occupant {
             Occupant::Block(solid) => visit(Slice::plain(found, solid)),
             Occupant::Detailed(solid) => self.slices_near(solid, area, &mut visit),
-            Occupant::Pool(_) => {}
+            Occupant::Pool(_) | Occupant::Channel(_) => {}
         });
         self.query_movers(area, |_, solid| self.slices_near(solid, area, &mut visit));
+    }
+
+    /// The y of the first ground that holds liquid on a `line`, which is one unit wide. It may begin in that.
+    pub fn ground_on(&self, line: IRect) -> Option<i32> {
+        let mut first = None::<i32>;
+        self.slices_in(line, |slice| {
+            if slice.holds_liquid() && slice.shape.overlaps(line) {
+                let top = (slice.shape.span_at(line.left.into())[0] as i32).max(line.top);
+                first = Some(first.map_or(top, |first| first.min(top)));
+            }
+        });
+        first
     }
 
     /// Whether any of `area` is in a slice that `counts`.

@@ -101,6 +101,11 @@ impl SolidPlan {
         })
     }
 
+    /// Those of `defs` that are more than slivers.
+    pub fn all_sound(defs: impl Iterator<Item = SolidDef>) -> impl Iterator<Item = Self> {
+        defs.filter_map(|def| Self::new(&def, None).ok())
+    }
+
     pub fn plain(area: IRect) -> Self {
         Self { name: None, solid: Solid { area, detail: None }, course: None }
     }

@@ -120,6 +120,17 @@ impl Outline {
         self.depths.clear();
         for index in 0..self.nearby.pieces.len() {
             let piece = self.nearby.pieces[index];
+            if let Some(channel) = world.state.channels.get(piece.pool) {
+                // All that is higher than its datum is shaded as shallow, or a river would darken as it fell.
+                let [head, floor] = [channel.datum, to_px(channel.bounds().bottom)]
+                    .map(|y| window.origin.level(y.into()));
+                self.strips.push(Strip {
+                    piece,
+                    depths: [head, floor],
+                    shores: [piece.rect.left - MARGIN, piece.rect.right + MARGIN],
+                });
+                continue;
+            }
             let depths = self.sound(world, piece.pool);
             let pools = &world.state.pools;
             let surface = pools.table[piece.pool].extent(pools.fill(piece.pool).span).span;
@@ -238,6 +249,7 @@ impl Outline {
         self.samples.clear();
         self.samples.extend(xs.map(flat));
         if strip.piece.free {
+            self.follow_channel(world, &strip.piece, pen);
             self.add_swell(world, &strip.piece, pen);
             self.add_ripples(world, &strip.piece, pen);
             self.add_foam(strip, pen);
@@ -246,6 +258,23 @@ impl Outline {
             }
         }
         &self.samples
+    }
+
+    /// Liquid foams where it runs faster than its own waves, and where it is steep.
+    fn follow_channel(&mut self, world: &World, piece: &Piece, pen: TraceSettings) {
+        let surface = world.fluid().surface(piece.pool, self.nearby.origin);
+        let (lag, gravity) =
+            (pen.lag / world.def().tick_rate as f32, world.def().gravity.at_least(1.0));
+        for sample in self.samples.iter_mut().filter(|_| surface.channel.is_some()) {
+            let Heave { offset, slope, orbit } = surface.heave(None, sample.point.x);
+            let sinking = orbit.velocity.y - orbit.velocity.x * slope.within(-1.0, 1.0);
+            sample.point.y = surface.level + offset - (sinking * lag).within(-4.0, 4.0);
+            sample.orbit = orbit.velocity.into();
+            let froude = orbit.velocity.x.abs()
+                / (gravity * (sample.room[1] - sample.point.y).at_least(2.0)).sqrt();
+            sample.foam += (0.4 * (froude - 0.7)).within(0.0, 0.55)
+                + (sinking.abs() / 100.0 - 0.2).within(0.0, 0.8);
+        }
     }
 
     fn add_swell(&mut self, world: &World, piece: &Piece, pen: TraceSettings) {

@@ -124,7 +124,12 @@ pub(super) fn write(world: &World, grid: &TileGrid, out: &mut Vec<Tile>) -> Resu
     world.sheets().iter().for_each(|sheet| writer.add_sheet(sheet));
     with_nearby(|nearby| {
         nearby.gather(&world.fluid(), origin, rect, u32::MAX);
-        nearby.pieces.iter().for_each(|piece| writer.add_piece(world, piece));
+        for piece in &nearby.pieces {
+            match world.state.pools.fill(piece.pool).is_channel {
+                true => writer.add_channel(world, piece),
+                false => writer.add_piece(world, piece, Vec2::ZERO),
+            }
+        }
     });
     if !world.state.vessels.is_empty() {
         thread_local!(static INTERIORS: RefCell<Vec<Interior>> = RefCell::default());
@@ -189,7 +194,28 @@ impl TileWriter<'_> {
         }
     }
 
-    fn add_piece(&mut self, world: &World, piece: &Piece) {
+    /// A channel has a level of its own over each column of tiles.
+    fn add_channel(&mut self, world: &World, piece: &Piece) {
+        let (fluid, [near, far]) =
+            (world.fluid(), [piece.rect.left, piece.rect.right].map(|x| self.in_tiles(x, 0.0).x));
+        for column in centres_between(near, far, self.columns) {
+            let (x, surface) = (
+                self.corner.x + (column as f32 + 0.5) * self.side,
+                fluid.surface(piece.pool, self.origin),
+            );
+            let (heave, [_, bottom]) =
+                (surface.heave(None, x), piece.between_banks(&fluid, self.origin, x));
+            let (top, aside) = (piece.top_at(surface.y(x, &heave)), 0.25 * self.side);
+            if top < bottom {
+                // It reaches down into the ground, so that no gap shows under a tile.
+                let rect =
+                    Rect { left: x - aside, top, right: x + aside, bottom: bottom + 2.0 * aside };
+                self.add_piece(world, &Piece { rect, ..*piece }, heave.orbit.velocity.into());
+            }
+        }
+    }
+
+    fn add_piece(&mut self, world: &World, piece: &Piece, orbit: Vec2) {
         let near = self.in_tiles(piece.rect.left, piece.rect.top);
         let far = self.in_tiles(piece.rect.right, piece.rect.bottom);
         let (top, bottom) = match piece.free {
@@ -207,7 +233,7 @@ impl TileWriter<'_> {
                 if self.is_in_bank(world, piece, point) {
                     continue;
                 }
-                let flow = heading(piece.velocity(&world.fluid(), self.origin, point, Vec2::ZERO));
+                let flow = heading(piece.velocity(&world.fluid(), self.origin, point, orbit));
                 self.tiles[row * self.columns + column] =
                     Tile { kind, liquid: piece.liquid, flow, frame: self.frame, fill };
             }

@@ -33,6 +33,7 @@ use crate::cosmetic::Cosmetics;
 use crate::entity::context::Environment;
 use crate::entity::step::StepBuffers;
 use crate::entity::store::Entities;
+use crate::fluid::channel::{self, Channels, Weather};
 use crate::fluid::flow::Flow;
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::liquid::Reactions;
@@ -60,6 +61,7 @@ pub(crate) struct State {
     regions: Arc<Table<RegionId, Region>>,
     pub flow: Flow,
     pub vessels: Tracked<Vessels>,
+    pub channels: Channels,
     pub hydraulics: Hydraulics,
     pub entities: Entities,
     /// Caused by edits, for the next step to deliver.
@@ -67,7 +69,7 @@ pub(crate) struct State {
     schedule: Schedule,
 }
 reusing_clone! {State {
-    def, tick, liquids, reactions, terrain, pools, regions, flow, vessels, hydraulics, entities, pending, schedule,
+    def, tick, liquids, reactions, terrain, pools, regions, flow, vessels, channels, hydraulics, entities, pending, schedule,
 }}
 
 /// Buffers that are reused from step to step.
@@ -77,6 +79,7 @@ struct Buffers {
     changes: Changes,
     flood: FloodScratch,
     solids: SolidMoves,
+    channels: channel::Scratch,
     entities: StepBuffers,
     sleepers: Vec<u32>,
 }
@@ -93,6 +96,7 @@ struct Buffers {
 /// | Carry them | [`EntityDef::platform`](crate::EntityDef#structfield.platform), [`CompartmentDef`](crate::CompartmentDef), [`attach`](Self::attach) |
 /// | Float your own bodies | [`set_poses`](Self::set_poses), [`float_points`](Self::float_points) |
 /// | Move liquid | [`add_source`](Self::add_source), [`add_force`](Self::add_force), [`add_wave_maker`](Self::add_wave_maker), [`add_link`](Self::add_link), [`set_level`](Self::set_level), [`splash`](Self::splash) |
+/// | Run a river | [`add_channel`](Self::add_channel), [`set_channel`](Self::set_channel), [`channel_columns_into`](Self::channel_columns_into) |
 /// | Dig and flood | [`dig`](Self::dig), [`fill`](Self::fill), [`pour`](Self::pour), [`scoop`](Self::scoop), [`set_reaction`](Self::set_reaction) |
 /// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at), [`cast_ray`](Self::cast_ray), [`entities_in_rect_into`](Self::entities_in_rect_into) |
 /// | Draw | [`mesh_into`](Self::mesh_into), [`tiles_into`](Self::tiles_into), [`particles`](Self::particles) |
@@ -123,6 +127,7 @@ macro_rules! environment {
                 terrain: &$world.state.terrain,
                 flow: &$world.state.flow,
                 vessels: &$world.state.vessels,
+                channels: &$world.state.channels,
                 inside: None,
                 tick: $world.state.tick,
                 tick_rate: $world.state.def.tick_rate,
@@ -218,6 +223,14 @@ impl World {
 
     pub(crate) fn environment(&self) -> Environment<'_> {
         environment!(self)
+    }
+
+    fn weather(&self) -> Weather {
+        Weather {
+            engine: self.workers.engine,
+            gravity: self.state.def.gravity,
+            tick_rate: self.state.def.tick_rate,
+        }
     }
 
     pub(crate) fn fluid(&self) -> Fluid<'_> {

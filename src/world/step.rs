@@ -13,11 +13,20 @@ use crate::fluid::vessel::Beat;
 /// With less work than this, counted in columns, a fork costs more than it saves.
 const PARALLEL_FROM: usize = if cfg!(test) { 1 } else { 120_000 };
 const COLUMNS_AN_ENTITY: usize = 20;
+const COLUMNS_A_CHANNEL_COLUMN: usize = 8;
 /// Frame times are rounded, so a tick that is this share short of due is due.
 const NEARLY_DUE: f64 = 1e-3;
 
-const STAGES: [&str; 7] =
-    ["solids", "hydraulics", "ripples", "entities", "triggers", "splashes", "particles"];
+const STAGES: [&str; 8] = [
+    "solids",
+    "hydraulics",
+    "channels",
+    "ripples",
+    "entities",
+    "triggers",
+    "splashes",
+    "particles",
+];
 
 /// What [`World::advance`] did.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -93,7 +102,9 @@ impl World {
 
     fn step_keeping_events(&mut self) {
         self.make_scheduled_edits();
-        let work = self.ripples.awake_columns() + COLUMNS_AN_ENTITY * self.state.entities.awake();
+        let work = self.ripples.awake_columns()
+            + COLUMNS_A_CHANNEL_COLUMN * self.state.channels.awake_columns
+            + COLUMNS_AN_ENTITY * self.state.entities.awake();
         self.workers.parallel = work >= PARALLEL_FROM && rayon::current_num_threads() > 1;
         if self.workers.parallel {
             // Forks from inside the pool cost an eighth of those from outside, so enter it once.
@@ -109,6 +120,7 @@ impl World {
         let laps = [
             self.timed(Self::move_solids),
             self.timed(Self::move_liquid),
+            self.timed(Self::move_channels),
             self.timed(|world| world.step_ripples(shows)),
             self.timed(Self::move_entities),
             self.timed(Self::deliver_triggers),
@@ -141,6 +153,19 @@ impl World {
         let mut network = self.buffers.network.take().unwrap_or_default();
         self.edit_fluid(|hydraulics, editor| hydraulics.step(&mut network, editor));
         self.buffers.network = Some(network);
+    }
+
+    #[inline(never)]
+    fn move_channels(&mut self) {
+        if !self.state.channels.is_empty() {
+            let (mut scratch, workers) =
+                (std::mem::take(&mut self.buffers.channels), self.workers.twin());
+            let may_sleep = self.state.def.sleep;
+            self.edit_fluid(|hydraulics, editor| {
+                hydraulics.step_channels((may_sleep, &workers), &mut scratch, editor)
+            });
+            self.buffers.channels = scratch;
+        }
         self.events.append(&mut self.state.pending);
         self.state.tick += 1;
     }
@@ -148,6 +173,7 @@ impl World {
     #[inline(never)]
     fn step_ripples(&mut self, shows: bool) {
         self.state.entities.fetch_if_few();
+        let weather = self.weather();
         let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
         let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
         for _ in substeps_by(self.state.tick - 1)..substeps_by(self.state.tick) {
@@ -156,8 +182,13 @@ impl World {
                 self.cosmetics.ripples.step(&self.workers);
             }
             let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
-            let mut ripples =
-                RippleWriter { pools: &self.state.pools, physical: &mut self.ripples, cosmetic };
+            let mut ripples = RippleWriter {
+                pools: &self.state.pools,
+                physical: &mut self.ripples,
+                channels: &mut self.state.channels,
+                weather,
+                cosmetic,
+            };
             self.state.hydraulics.drive_surfaces(&mut ripples, gravity);
         }
         self.wake_over_ripples();
@@ -204,9 +235,15 @@ impl World {
 
     #[inline(never)]
     pub(super) fn land_splashes(&mut self, shows: bool) {
+        let weather = self.weather();
         let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
-        let mut ripples =
-            RippleWriter { pools: &self.state.pools, physical: &mut self.ripples, cosmetic };
+        let mut ripples = RippleWriter {
+            pools: &self.state.pools,
+            physical: &mut self.ripples,
+            channels: &mut self.state.channels,
+            weather,
+            cosmetic,
+        };
         ripples.apply_all(&self.buffers.changes.impulses);
         self.buffers.changes.impulses.clear();
         self.wake_over_ripples();

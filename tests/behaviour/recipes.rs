@@ -5,10 +5,14 @@ use millpond::{EntityId, PoolId, World};
 
 use crate::support::*;
 
+fn scene(name: &str) -> World {
+let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+Level::open(path, &Default::default()).unwrap().to_world().unwrap()
+}
+
 /// The scene, its pool and its first entity.
 fn recipe(name: &str) -> (World, PoolId, EntityId) {
-    let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-    let world = Level::open(path, &Default::default()).unwrap().to_world().unwrap();
+let world = scene(name);
     let (pool, entity) =
         (world.pools().next().unwrap().id(), world.entities().next().unwrap().id());
     (world, pool, entity)
@@ -101,4 +105,21 @@ fn the_submarine_dives_and_surfaces_with_her_crew_dry() {
         watch(&mut world, 20.0, |world| deepest = deepest.max(position(world, submarine)[1]));
     assert!(deepest > 190.0 && position(&world, submarine)[1] < 125.0);
     assert!(events.iter().all(|event| event.entity.is_none_or(|id| id == submarine)));
+}
+
+#[test]
+fn the_raft_rides_the_river_onto_the_lake_with_its_load() {
+    let (mut world, _, raft) = recipe("river");
+    run(&mut world, 25.0);
+    assert!(position(&world, raft)[0] > 700.0);
+    assert_eq!(world.entity(world.find_entity("crate").unwrap()).unwrap().standing_on(), Some(raft));
+    assert_balanced(&world);
+}
+
+#[test]
+fn the_wave_carries_the_box_up_the_beach_and_leaves_it() {
+    let mut world = scene("beach");
+    let stranded = world.find_entity("box").unwrap();
+    run(&mut world, 10.0);
+    assert!(position(&world, stranded)[0] > 700.0 && immersion(&world, stranded) == 0.0);
 }

@@ -82,6 +82,7 @@ pub fn assert_balanced(world: &World) {
     let held: i128 = world
         .pools()
         .chain(world.compartments())
+        .chain(world.channels())
         .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
         .sum();
     assert_eq!(held, world.ledger().added - world.ledger().removed, "at tick {}", world.tick());

@@ -11,6 +11,7 @@ mod encodings;
 mod ground;
 mod ldtk;
 mod limits;
+mod rivers;
 mod scene;
 mod streaming;
 mod support;

@@ -23,9 +23,12 @@ pub const EVERYTHING: Scene =
 
 pub const SHIPS: Scene = Scene { name: "fleet", tick_rate: 60, ticks: 900, acts: &[FLEET] };
 
-pub const SCENES: [Scene; 8] = [
+pub const RIVERS: Scene = Scene { name: "river", tick_rate: 60, ticks: 900, acts: &[RIVER] };
+
+pub const SCENES: [Scene; 9] = [
     EVERYTHING,
     SHIPS,
+    RIVERS,
     // Long enough for things to fall asleep.
     Scene { name: "pits", tick_rate: 30, ticks: 1800, acts: &[PITS] },
     Scene { name: "harbour", tick_rate: 128, ticks: 900, acts: &[HARBOUR] },
@@ -315,6 +318,33 @@ fn play_fleet(world: &mut World) -> Result<()> {
     match world.tick() {
         300 => world.detach(entity(world, "float")),
         500 => world.edit(entity(world, "ship"), EntityEdit::Density(0.6)),
+        _ => Ok(()),
+    }
+}
+
+/// A surge carries things over a weir into a lake, and the bed is dug through.
+const RIVER: Act = Act { build: build_river, play: play_river };
+
+fn build_river(world: &mut World) -> Result<()> {
+    let bed = [[0.0, 100.0], [300.0, 120.0], [310.0, 105.0], [330.0, 140.0], [900.0, 170.0]];
+    let river = ChannelDef::new(bed).surface([[0.0, 60.0], [120.0, 60.0]]).name("river");
+    world.add_channel(river.inflow(1500.0).right(ChannelEnd::Open))?;
+    world.add_pool(
+        PoolDef::rect([900.0, 160.0], [400.0, 80.0]).ripples(RippleDef::default().column_count(30)),
+    )?;
+    let paddle = Placement::at(Footprint::ellipse([600.0, 150.0], [80.0, 60.0]));
+    world.add_wave_maker(WaveMakerDef::new(paddle, 3.0, 90.0))?;
+    world.add_force(ForceDef::current(paddle, [20.0, 0.0]))?;
+    world.spawn(EntityDef::rect([60.0, 58.0], [40.0, 8.0]).rotates(true).density(0.4))?;
+    world.spawn(EntityDef::circle([200.0, 20.0], 6.0).density(0.5))?;
+    world
+        .spawn(EntityDef::rect([500.0, 120.0], [10.0, 20.0]).swimmer(SwimmerDef::default()))
+        .map(drop)
+}
+
+fn play_river(world: &mut World) -> Result<()> {
+    match world.tick() {
+        600 => world.dig([700.0, 150.0], [12.0, 50.0]),
         _ => Ok(()),
     }
 }

@@ -119,9 +119,12 @@ fn exercise(mut world: World) {
 fn corrupt_contents_under_a_sound_checksum_never_panic() {
     let tries = std::env::var("MILLPOND_CORRUPTIONS").map_or(4000, |tries| tries.parse().unwrap());
     // Before the ocean has ripples, which would be most of the bytes, and then in full swing.
-    let mut ships = crate::scenes::SHIPS.build().unwrap();
-    crate::play(&crate::scenes::SHIPS, &mut ships, 120);
-    let saves = [everything_at(1), everything_at(1), everything_at(120), ships]
+    let [ships, rivers] = [crate::scenes::SHIPS, crate::scenes::RIVERS].map(|scene| {
+        let mut world = scene.build().unwrap();
+        crate::play(&scene, &mut world, 120);
+        world
+    });
+    let saves = [everything_at(1), everything_at(1), everything_at(120), ships, rivers]
         .map(|world| world.to_bytes());
     let (mut random, mut accepted, mut panics) = (fastrand::Rng::with_seed(1), 0, Vec::new());
     for turn in 0..tries {

@@ -99,6 +99,7 @@ fn check_ledger(world: &World) {
     let held: i128 = world
         .pools()
         .chain(world.compartments())
+        .chain(world.channels())
         .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
         .sum();
     let held = held + (world.falling_volume() * Ledger::UNITS) as i128;

@@ -25,6 +25,9 @@ pub fn build() -> Result<World> {
     world.add_pool(ocean.swell(Swell::new(12.0, 300.0)))?;
     world.add_solid(SolidDef::rect([240.0, 20.0], [100.0, 8.0]))?;
 
+    let brook = ChannelDef::new([[130.0, -20.0], [180.0, -5.0], [190.0, -12.0], [235.0, 5.0]]);
+    world.add_channel(brook.inflow(150.0).right(ChannelEnd::Open))?;
+
     let middle = Placement::at(Footprint::ellipse([200.0, 150.0], [120.0; 2]).feather(10.0));
     world.add_link(LinkDef::new(pond, cellar, 210.0, 8.0))?;
     world.add_source(SourceDef::add(Placement::in_pool(tank), 300.0).velocity([20.0, 0.0]))?;

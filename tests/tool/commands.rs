@@ -135,9 +135,13 @@ fn bench_races_every_kind_of_body() {
 #[test]
 fn bench_races_free_liquid() {
     let report = json(".", "bench --flow 64");
-    for name in
-        ["flow_vs_automaton", "settling_vs_automaton", "settled_vs_undisturbed", "dig_in_ten_times"]
-    {
+    for name in [
+        "flow_vs_automaton",
+        "settling_vs_automaton",
+        "settled_vs_undisturbed",
+        "dig_in_ten_times",
+        "channel_vs_scalar",
+    ] {
         assert!(report["ratios"][name].as_f64().is_some_and(|ratio| ratio > 0.0), "{name}");
     }
 }

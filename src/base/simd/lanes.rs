@@ -144,7 +144,6 @@ pub(crate) trait Lanes:
 
 /// A vector of `i32` with wrapping arithmetic.
 pub(crate) trait IntLanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
-    #[cfg(feature = "render")]
     fn store(self, values: &mut [i32]);
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;

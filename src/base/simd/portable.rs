@@ -58,7 +58,6 @@ impl Lanes for f32x4 {
 
 #[rustfmt::skip]
 impl IntLanes for i32x4 {
-    #[cfg(feature = "render")]
     #[inline(always)] fn store(self, values: &mut [i32]) { values[..4].copy_from_slice(self.as_array()) }
     #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
     #[inline(always)] fn minus(self, other: Self) -> Self { self - other }

@@ -40,7 +40,6 @@ impl Lanes for f32 {
 
 #[rustfmt::skip]
 impl IntLanes for i32 {
-    #[cfg(feature = "render")]
     #[inline(always)] fn store(self, values: &mut [i32]) { values[0] = self }
     #[inline(always)] fn plus(self, other: Self) -> Self { self.wrapping_add(other) }
     #[inline(always)] fn minus(self, other: Self) -> Self { self.wrapping_sub(other) }

@@ -254,7 +254,6 @@ macro_rules! lanes {
         }
 
         impl<S: Simd> IntLanes for $ints<S> {
-            #[cfg(feature = "render")]
             #[inline(always)] fn store(self, values: &mut [i32]) { self.store_slice(&mut values[..$count]) }
             #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
             #[inline(always)] fn minus(self, other: Self) -> Self { self - other }

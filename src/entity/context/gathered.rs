@@ -2,6 +2,7 @@
 
 use super::slab::{Layer, Slab, Surroundings};
 use crate::base::math::{Origin, Rect, Xy};
+use crate::fluid::channel::ChannelView;
 use crate::fluid::nearby::{Nearby, Piece};
 use crate::fluid::ripple::Moment;
 use crate::fluid::surface::Fluid;
@@ -57,7 +58,15 @@ impl Surroundings<f32> for Gathered<'_> {
         {
             (motion.flow, motion.level_speed) = (interior.velocity, interior.level_speed);
         }
-        Slab { slot, bounds: piece.slab(), level: piece.level, pool, motion }
+        let slab = Slab {
+            slot,
+            bounds: piece.slab(),
+            level: piece.level,
+            pool,
+            motion,
+            is_channel: false,
+        };
+        self.fluid.channels.view(piece.pool).map_or(slab, |view| slab.with_channels(view))
     }
 
     #[inline]
@@ -75,6 +84,11 @@ impl Surroundings<f32> for Gathered<'_> {
     #[inline]
     fn swell<const N: usize>(&self, slab: &Slab, xs: [i32; N]) -> Option<[Heave; N]> {
         self.fluid.waves(self.piece(slab).pool).map(|waves| waves.over_few(xs))
+    }
+
+    #[inline]
+    fn channel(&self, slab: &Slab) -> Option<ChannelView<'_>> {
+        slab.is_channel.then(|| self.fluid.channels.view(self.piece(slab).pool))?
     }
 
     fn may_flow(&self) -> bool {

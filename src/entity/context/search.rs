@@ -77,6 +77,7 @@ pub(crate) struct Context {
     pub overlap: PoolOverlap,
     pub rivals: OverlappingPools,
     pub flow_kind: FlowKind,
+    pub has_channels: bool,
     /// Whether it has one slab at most, whose sides and floor never cut an upright body.
     pub is_spanned: bool,
     /// Whether they would cut it, but it is over the liquid, and the context is good only until they meet.
@@ -153,7 +154,7 @@ impl ContextSearch {
             Occupant::Detailed(solid) => {
                 self.ground.add_detailed((solid, area), bounds, environment)
             }
-            Occupant::Pool(pool) => {
+            Occupant::Pool(pool) | Occupant::Channel(pool) => {
                 if fluid.pools.table[pool].settings.layers & entity.tags.layers != 0 {
                     self.slabs.push((body.origin.rect(area), pool));
                 }
@@ -311,8 +312,9 @@ impl ContextSearch {
     }
 
     fn find_flow_fields(&mut self, body: &Body, fluid: &Fluid) -> Option<()> {
-        let Context { bounds, flow_kind, flow_fields, .. } = &mut self.context;
-        let (mut flows, mut swells) = (false, false);
+        let Context { bounds, flow_kind, flow_fields, has_channels, .. } = &mut self.context;
+        *has_channels = self.slabs.iter().any(|&(_, pool)| fluid.pools.fill(pool).is_channel);
+        let (mut flows, mut swells) = (*has_channels, false);
         flow_fields.clear();
         for (slot, &(_, pool)) in self.slabs.iter().enumerate() {
             let record = &fluid.pools.table[pool];

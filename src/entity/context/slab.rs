@@ -2,7 +2,9 @@
 
 use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{Origin, Rect, Xy};
+use crate::base::simd::Record;
 use crate::base::simd::{Lanes, zeroed};
+use crate::fluid::channel::{ChannelView, FREE_BY};
 use crate::fluid::pool::{PoolMotion, PoolReading};
 use crate::fluid::surface::motion_at;
 use crate::fluid::swell::{Heave, Orbit};
@@ -20,6 +22,8 @@ pub(crate) struct Slab<L: Lanes = f32> {
     pub level: L,
     pub pool: PoolReading<L>,
     pub motion: PoolMotion<L>,
+    /// Its level then means nothing: see [`FREE_BY`].
+    pub is_channel: L::Mask,
 }
 
 /// The liquid in a slab, with the flat top that an upright box feels.
@@ -31,6 +35,17 @@ pub(crate) struct Layer<L: Lanes = f32> {
 }
 
 impl<L: Lanes> Slab<L> {
+    /// The same, where those of its lanes are channels that `view` has.
+    #[inline(always)]
+    pub fn with_channels(self, view: ChannelView<'_, L>) -> Self {
+        let is_channel = view.is_there();
+        Self {
+            level: L::select(is_channel, self.bounds.top + FREE_BY, self.level),
+            is_channel,
+            ..self
+        }
+    }
+
     /// Whether its top is the pool's surface, and so moves.
     #[inline(always)]
     pub fn is_free(&self) -> L::Mask {
@@ -52,7 +67,7 @@ impl<L: Lanes> Slab<L> {
     /// no more an Exit than a bob is.
     #[inline(always)]
     pub fn without_troughs(&self, top: L) -> Rect<L> {
-        let rest = L::select(self.has_liquid(), self.top_at(self.level), top);
+        let rest = L::select(self.has_liquid() & !self.is_channel, self.top_at(self.level), top);
         Rect { top: top.at_most(rest), ..self.bounds }
     }
 
@@ -60,7 +75,7 @@ impl<L: Lanes> Slab<L> {
     #[inline(always)]
     pub fn is_within_reach(&self, body: Rect<L>, crest: f32) -> L::Mask {
         let near = (body.top - crest).less_eq(self.level) & self.level.less_eq(body.bottom + crest);
-        self.is_free() & self.has_liquid() & self.bounds.overlaps(body) & near
+        self.is_free() & self.has_liquid() & self.bounds.overlaps(body) & near & !self.is_channel
     }
 }
 
@@ -80,16 +95,38 @@ pub(crate) trait Surroundings<L: Lanes> {
     fn ripple(&self, slab: &Slab<L>, x: L) -> L;
     /// `xs` are in the world, in shape units. `None` is the same as a swell of zeros.
     fn swell<const N: usize>(&self, slab: &Slab<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]>;
+    /// `None` if the slab is a channel in no lane.
+    fn channel(&self, slab: &Slab<L>) -> Option<ChannelView<'_, L>>;
     /// False only if no slab has a flow, a flow field or a level with a speed.
     fn may_flow(&self) -> bool;
     /// What the slab's flow fields make of `flow` at `point`, which is in the world.
     fn with_flow_fields(&self, slab: &Slab<L>, point: Xy<L>, flow: Xy<L>) -> Xy<L>;
 
+    /// The swell, or what a channel has in its place.
+    #[inline(always)]
+    fn heaves<const N: usize>(&self, slab: &Slab<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]> {
+        let swell = self.swell(slab, xs);
+        let Some(channel) = self.channel(slab) else { return swell };
+        let (mut heaves, datum) = (
+            swell.unwrap_or([zeroed(slab.level); N]),
+            slab.pool.level.from(self.origin()) - slab.level,
+        );
+        for (heave, x) in heaves.iter_mut().zip(xs) {
+            let found = channel.heave(x);
+            *heave = Heave::choose(
+                slab.is_channel,
+                Heave { offset: found.offset + datum, ..found },
+                *heave,
+            );
+        }
+        Some(heaves)
+    }
+
     /// The y of the liquid's top over `x`, and the swell's motion there.
     #[inline(always)]
     fn top_over(&self, slab: &Slab<L>, x: L) -> (L, Orbit<L>) {
         let y = slab.level + self.ripple(slab, x).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT);
-        match self.swell(slab, [self.origin().x_units(x)]) {
+        match self.heaves(slab, [self.origin().x_units(x)]) {
             Some([heave]) => (slab.top_at(y + heave.offset), heave.orbit),
             None => (slab.top_at(y), zeroed(x)),
         }
@@ -113,7 +150,7 @@ pub(crate) trait Surroundings<L: Lanes> {
         let mut y = slab.level + (ripples * (1.0 / 3.0)).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT);
         let xs = [origin.x_units(left), origin.x_units(middle), origin.x_units(right)];
         let mut orbit = None;
-        if let Some([left, middle, right]) = self.swell(slab, xs) {
+        if let Some([left, middle, right]) = self.heaves(slab, xs) {
             y = y + (left.offset + middle.offset + right.offset) * (1.0 / 3.0);
             orbit = Some((left.orbit + middle.orbit + right.orbit) * x.splat(1.0 / 3.0));
         }

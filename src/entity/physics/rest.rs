@@ -26,6 +26,10 @@ pub(crate) fn is_undisturbed(
     let (fluid, area) = (&environment.fluid, around.nearby.origin.cover(body));
     layers.iter().all(|(slab, _)| {
         let pool = around.piece(slab).pool;
+        if let Some(channel) = fluid.channels.get(pool) {
+            return !slab.bounds.overlaps(body)
+                || fluid.channels.is_calm(channel, [area.left, area.right]);
+        }
         let swell_reaches = fluid.sea(pool).is_some()
             && slab.is_within_reach(body, fluid.pools.table[pool].crest());
         // Past the ends of the surface, on a bank, a body reads the last column.

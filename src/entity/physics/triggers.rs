@@ -119,6 +119,18 @@ impl<'a> Triggers<'a> {
         self.reports.add(self.tags.index, Outcome::Impulse(impulse));
     }
 
+    /// Pushes the liquid of a channel along under a hull in `rect`. See [`RippleImpulse::plough`].
+    pub fn plough(&mut self, pool: u32, rect: Rect, plough: [f32; 2]) {
+        let (x, radius) = (
+            self.origin.x_units(rect.middle().x),
+            rect.half().x.at_least(self.environment.fluid.pools.table[pool].column_px()),
+        );
+        self.reports.add(
+            self.tags.index,
+            Outcome::Impulse(RippleImpulse { pool, x, radius, speed: 0.0, plough }),
+        );
+    }
+
     /// Reports the Exits, given the liquids that it `touches` now that the box around it is `rect`.
     /// The surface is read under `sounded`, and `nearby` is scratch. Returns the count of ticks clear.
     pub fn finish(

@@ -7,6 +7,7 @@ use crate::base::math::{IRect, UNITS, to_units};
 use crate::base::parallel::Workers;
 use crate::base::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::base::{PoolId, limits};
+use crate::fluid::channel::{Channels, Weather};
 use crate::fluid::ripple::{Extent, RippleDef, Ripples, Run, SUBSTEP_RATE, Woken};
 
 /// The hardest push on a column, in px a substep. It raises a wave about five times as high.
@@ -21,6 +22,8 @@ pub(crate) struct RippleImpulse {
     pub radius: f32,
     /// Downwards, in px a substep.
     pub speed: f32,
+    /// Of a hull in a channel: the px/s at which it goes through the liquid, and its draught.
+    pub plough: [f32; 2],
 }
 
 impl RippleImpulse {
@@ -29,7 +32,13 @@ impl RippleImpulse {
     pub fn splash(pools: &Pools, pool: u32, x: i32, [width, speed]: [f32; 2]) -> Self {
         let radius = 0.5 * width + 3.0 * pools.table[pool].column_px();
         let speed = 1.5 * speed / SUBSTEP_RATE as f32 * (width / radius).at_most(1.0);
-        Self { pool, x, radius, speed: speed.within(-HARDEST_IMPULSE, HARDEST_IMPULSE) }
+        Self {
+            pool,
+            x,
+            radius,
+            speed: speed.within(-HARDEST_IMPULSE, HARDEST_IMPULSE),
+            plough: [0.0; 2],
+        }
     }
 }
 
@@ -101,6 +110,8 @@ impl CosmeticRipples {
 pub(crate) struct RippleWriter<'a> {
     pub pools: &'a Pools,
     pub physical: &'a mut Ripples,
+    pub channels: &'a mut Channels,
+    pub weather: Weather,
     /// Absent on a server, and on a tick that has been shown before.
     pub cosmetic: Option<&'a mut CosmeticRipples>,
 }
@@ -114,7 +125,7 @@ impl RippleWriter<'_> {
         radius: f32,
         edit: impl FnMut(f32, [f32; 2]) -> [f32; 2],
     ) {
-        if !self.pools.has_surface(pool) {
+        if !self.pools.has_surface(pool) || self.pools.fill(pool).is_channel {
             return;
         }
         if !self.pools.table[pool].settings.ripples.cosmetic {
@@ -137,7 +148,18 @@ impl RippleWriter<'_> {
         }
     }
 
-    fn apply(&mut self, RippleImpulse { pool, x, radius, speed }: RippleImpulse) {
+    fn apply(
+        &mut self,
+        RippleImpulse { pool, x, radius, speed, plough: [across, draught] }: RippleImpulse,
+    ) {
+        if self.pools.fill(pool).is_channel {
+            return self.channels.strike(
+                pool,
+                (x, radius),
+                ([speed * SUBSTEP_RATE as f32, across], draught),
+                self.weather,
+            );
+        }
         self.disturb(pool, x, radius, |offset, [now, before]| {
             [now, before - speed * (1.0 - offset.abs() / radius)]
         });

@@ -19,7 +19,7 @@ pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
 pub(crate) use drawing::Drawing;
 pub use plan::RegionVolumes;
-pub(crate) use plan::{Held, PoolPlan, RegionPlan};
+pub(crate) use plan::{ChannelPlan, Held, PoolPlan, RegionPlan};
 pub(crate) use reading::{PoolMotion, PoolReading, Readings};
 pub(crate) use region::Region;
 pub use region::RegionDef;
@@ -29,6 +29,8 @@ pub(crate) use split::{Opening, bodies, split_room};
 
 use super::ripple::{Extent, Ripples, Run};
 use super::swell::{Clock, Sea};
+use crate::base::math::EDGE;
+use crate::base::math::to_px;
 
 use crate::base::error::check_count;
 use crate::base::grid::Entries;
@@ -106,7 +108,7 @@ impl Pool {
     }
 
     fn add_run(&self, index: u32, span: u32, ripples: &mut Ripples) -> Run {
-        match self.settings.ripples.cosmetic {
+        match self.settings.ripples.cosmetic || self.site.is_channel {
             true => Run::default(),
             false => ripples.add(index, self.extent(span), &self.settings.ripples),
         }
@@ -144,6 +146,8 @@ pub(crate) struct Fill {
     pub hull: Option<u32>,
     /// What a compartment gained through its links on the last beat, in ledger units.
     pub arrived: i64,
+    /// See `Site::is_channel`.
+    pub is_channel: bool,
 }
 
 impl Fill {
@@ -242,7 +246,10 @@ impl Pools {
     /// All that the pool's liquid and walls can touch at its present level.
     pub fn reach(&self, index: u32) -> IRect {
         let pool = &self.table[index];
-        let wet = IRect { top: self.crest_line(index), ..pool.shape.outer };
+        let wet = IRect {
+            top: if pool.site.is_channel { -EDGE } else { self.crest_line(index) },
+            ..pool.shape.outer
+        };
         pool.shape.walls().fold(wet, IRect::union)
     }
 
@@ -274,11 +281,17 @@ impl Pools {
     /// Gives a pool that is in the table its level, its columns and its place in the grid.
     fn install(&mut self, index: u32, volume: i64, terrain: &mut Terrain, ripples: &mut Ripples) {
         let pool = &self.table[index];
-        let (span, level) = pool.shape.level_of(volume);
+        let is_channel = pool.site.is_channel;
+        let (span, level) = if is_channel {
+            (0, to_px(pool.shape.rest).into())
+        } else {
+            pool.shape.level_of(volume)
+        };
         let run = pool.add_run(index, span, ripples);
         self.columns += pool.shape.columns(&pool.settings);
         self.fills.resize(self.table.slots(), Fill::default());
-        let high_water = level - HIGH_WATER_SLACK;
+        let high_water =
+            if is_channel { -4.0 * f64::from(limits::EXTENT) } else { level - HIGH_WATER_SLACK };
         self.fills[index as usize] = Fill {
             level,
             high_water,
@@ -289,12 +302,13 @@ impl Pools {
             speed: 0.0,
             hull: pool.site.hull,
             arrived: 0,
+            is_channel,
         };
         self.index(index, FIRST_SLACK, terrain);
     }
 
     fn index(&mut self, index: u32, slack: i32, terrain: &mut Terrain) {
-        if self.fill(index).hull.is_some() {
+        if !self.table[index].site.is_plain() {
             return;
         }
         let pool = &mut Arc::make_mut(&mut self.table)[index];

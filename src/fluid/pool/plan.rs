@@ -1,5 +1,7 @@
 //! Pools and solids that have passed their checks, and are ready to add together.
 
+use std::ops::Range;
+
 use xxhash_rust::xxh3::Xxh3;
 
 use super::banks::Banks;
@@ -8,9 +10,12 @@ use super::split::{Opening, SOLID, Stack, split};
 use super::{PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
 use crate::base::grid::Grid;
+use crate::base::math::to_px;
 use crate::base::math::{EDGE, IRect, to_units};
 use crate::base::names::Names;
 use crate::base::{Error, LiquidId, Result, limits};
+use crate::fluid::channel::ChannelDef;
+use crate::fluid::ripple::RippleDef;
 use crate::terrain::{SolidPlan, Terrain};
 
 /// What a removed region's pools held, exactly. See [`RegionDef::volumes`](crate::RegionDef::volumes).
@@ -42,6 +47,44 @@ pub(crate) struct PoolPlan {
     pub site: Site,
 }
 
+/// A channel that has passed its checks.
+#[derive(Debug)]
+pub(crate) struct ChannelPlan {
+    pub def: ChannelDef,
+    /// Which of its region's `solids` it brings.
+    pub solids: Range<usize>,
+}
+
+impl ChannelPlan {
+    /// The pool that stands for it, as yet empty. Its datum is the lowest point of its surface.
+    pub fn pool(&self) -> PoolPlan {
+        let (def, [left, right]) = (&self.def, self.def.ends());
+        let line = if def.surface.is_empty() { &def.bed } else { &def.surface };
+        let datum = line
+            .iter()
+            .map(|point| to_units(point[1].round()))
+            .max()
+            .unwrap_or(0)
+            .min(EDGE - to_units(1.0));
+        let shape = Shape::new(
+            vec![IRect { left, top: -EDGE, right, bottom: EDGE }],
+            vec![[left, right]],
+            datum,
+        );
+        let settings = PoolSettings::default()
+            .liquid(def.liquid)
+            .ripples(RippleDef::default().column_count(def.columns()));
+        PoolPlan {
+            name: def.name.clone(),
+            settings,
+            shape,
+            volume: 0,
+            unsettled: false,
+            site: Site { is_channel: true, ..Site::default() },
+        }
+    }
+}
+
 /// A region that has passed its checks. Openings name pools by their place in `drafts`.
 #[derive(Debug, Default)]
 pub(crate) struct RegionPlan {
@@ -50,6 +93,7 @@ pub(crate) struct RegionPlan {
     pub drafts: Vec<PoolPlan>,
     pub openings: Vec<Opening>,
     pub falls: Vec<(IRect, LiquidId)>,
+    pub channels: Vec<ChannelPlan>,
     /// Runs that have been cut so far.
     pub work: usize,
     pub(super) banks: Banks,
@@ -76,15 +120,27 @@ impl PoolPlan {
 impl RegionPlan {
     /// Checks it against the limits and the names of the world that it is for.
     pub fn check_fits(&self, pools: &Pools, terrain: &Terrain) -> Result<()> {
-        check_count("pools", pools.table.len() + self.drafts.len(), limits::POOLS)?;
+        check_count(
+            "pools",
+            pools.table.len() + self.drafts.len() + self.channels.len(),
+            limits::POOLS,
+        )?;
         check_count(
             "solids",
             terrain.solid_count() + self.blocks.len() + self.solids.len(),
             limits::SOLIDS,
         )?;
         let columns = self.drafts.iter().map(|draft| draft.shape.columns(&draft.settings));
+        let columns = columns.chain(self.channels.iter().map(|plan| plan.def.columns() as usize));
         pools.check_columns(0, columns.fold(0, usize::saturating_add).min(u32::MAX as usize))?;
-        check_names("pool", &pools.names, self.drafts.iter().map(|draft| &draft.name))?;
+        check_names(
+            "pool",
+            &pools.names,
+            self.drafts
+                .iter()
+                .map(|draft| &draft.name)
+                .chain(self.channels.iter().map(|plan| &plan.def.name)),
+        )?;
         check_names("solid", &terrain.names, self.solids.iter().map(|solid| &solid.name))
     }
 
@@ -164,6 +220,10 @@ impl RegionPlan {
         for draft in &mut self.drafts {
             draft.shape = draft.shape.shifted(offset).ok_or_else(outside)?;
             draft.volume = draft.volume.min(draft.shape.capacity());
+        }
+        for plan in &mut self.channels {
+            plan.def = plan.def.clone().shifted(offset.map(to_px));
+            plan.def.check()?;
         }
         self.openings.iter_mut().for_each(|opening| opening.gap = opening.gap.shifted(offset));
         Ok(())

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::banks::Banks;
+use super::plan::ChannelPlan;
 use super::plan::{PoolPlan, RegionPlan, RegionVolumes};
 use super::site::{Hold, Site};
 use super::split::{SOLID, Stack, split};
@@ -12,6 +13,7 @@ use crate::base::grid::{Entries, Grid};
 use crate::base::math::IRect;
 use crate::base::sweep::Material;
 use crate::base::{LiquidId, PoolId, Result, SolidId, limits};
+use crate::fluid::channel::ChannelDef;
 use crate::terrain::{SolidDef, SolidPlan};
 
 /// Solids and liquid that enter and leave a world together: a cave, a scene or a whole level.
@@ -38,6 +40,7 @@ pub struct RegionDef {
     solids: Vec<(SolidDef, Option<String>)>,
     paints: Vec<Paint>,
     pools: Vec<PoolDef>,
+    channels: Vec<ChannelDef>,
     falls: Vec<([f32; 2], [f32; 2], LiquidId)>,
     offset: [f32; 2],
     volumes: Option<RegionVolumes>,
@@ -57,8 +60,9 @@ pub(crate) struct Region {
     pub solids: Vec<SolidId>,
     /// Of its pools' shapes as it was added, wherever that was. A save of format 1 has none.
     pub fingerprint: Option<u64>,
+    pub channels: Vec<PoolId>,
 }
-codec!(Region { pools, solids; since 2: fingerprint });
+codec!(Region { pools, solids; since 2: fingerprint, channels });
 
 impl RegionDef {
     /// An empty region.
@@ -126,6 +130,13 @@ impl RegionDef {
         self
     }
 
+    /// Adds a channel. The ground that it brings is cut out of the region's pools.
+    #[must_use]
+    pub fn channel(mut self, channel: ChannelDef) -> Self {
+        self.channels.push(channel);
+        self
+    }
+
     /// Paints a waterfall over the rectangle with this top left corner and size. It falls for ever and
     /// churns the pool at its foot, but carries no volume.
     #[must_use]
@@ -159,6 +170,13 @@ impl RegionDef {
         let solids = self.solids.iter().map(|(def, name)| SolidPlan::new(def, name.clone()));
         let mut plan =
             RegionPlan { blocks, solids: solids.collect::<Result<_>>()?, ..RegionPlan::default() };
+        for def in &self.channels {
+            def.check()?;
+            PoolSettings::default().liquid(def.liquid).check(liquids)?;
+            let first = plan.solids.len();
+            plan.solids.extend(SolidPlan::all_sound(def.solids()));
+            plan.channels.push(ChannelPlan { def: def.clone(), solids: first..plan.solids.len() });
+        }
         if !self.pools.is_empty() || !self.paints.is_empty() {
             plan.banks = Banks::new(plan.solids.iter().flat_map(SolidPlan::banks))?;
         }

@@ -55,6 +55,13 @@ impl Pools {
                 "a pool in an impossible place",
             )?;
             let arrived = site.hull.map_or(Ok(0), |_| i64::decode(input))?;
+            let is_channel = site == Site { is_channel: true, ..Site::default() }
+                && displaced == 0
+                && settings.swell.is_none()
+                && sea.is_none()
+                && !shape.basin
+                && !shape.endless;
+            require(is_channel || !site.is_channel, "an impossible channel")?;
             require(speed.is_finite(), "a level of impossible speed")?;
             settings.check(liquids.len())?;
             require((0..=shape.most_volume()).contains(&volume), "a pool of impossible volume")?;

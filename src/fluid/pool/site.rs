@@ -66,8 +66,10 @@ pub(crate) struct Site {
     pub outlets: Vec<Outlet>,
     /// The index of the entity that it is a compartment of. Its shape is then from that entity's position.
     pub hull: Option<u32>,
+    /// Its liquid is in a channel's columns. Its shape gives only its ends, and its rest surface the datum.
+    pub is_channel: bool,
 }
-codec!(Site { hold, is_born, is_surveyed, may_merge, fence, outlets, hull });
+codec!(Site { hold, is_born, is_surveyed, may_merge, fence, outlets, hull, is_channel });
 
 impl Default for Site {
     fn default() -> Self {
@@ -86,12 +88,18 @@ impl Site {
             fence,
             outlets,
             hull: None,
+            is_channel: false,
         }
     }
 
     /// That of a pool which liquid makes out of this one.
     pub fn offspring(&self) -> Self {
         Self { is_born: true, fence: self.fence, ..Self::new(self.hold) }
+    }
+
+    /// Whether it is a pool with one level, which the grid holds.
+    pub fn is_plain(&self) -> bool {
+        self.hull.is_none() && !self.is_channel
     }
 
     /// Whether its shape is a room in the terrain, which no other of its liquid overlaps.

@@ -28,7 +28,7 @@ record! {
 }
 
 impl ColumnMap {
-    fn new(start: u32, left: i32, per_px: f32, columns: u32) -> Self {
+    pub fn new(start: u32, left: i32, per_px: f32, columns: u32) -> Self {
         let (start, left) = (f32::from_bits(start), f32::from_bit_pattern(left));
         Self { start, left, per_px, last: columns.saturating_sub(1) as f32 }
     }

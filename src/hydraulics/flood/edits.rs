@@ -178,6 +178,7 @@ impl Hydraulics {
             editor.terrain.break_up(solid, parts)?;
         }
         editor.note_area(hole);
+        Self::follow_ground(hole, true, editor);
         self.refit(&old_rows, editor);
         for pool in editor.terrain.pools_in(hole) {
             let record = &editor.pools.table[pool];
@@ -218,6 +219,7 @@ impl Hydraulics {
         if !is_rock_already {
             editor.add_solid(SolidPlan::plain(area));
         }
+        Self::follow_ground(area, false, editor);
         let mut pushed = Vec::new();
         for pool in editor.terrain.pools_in(area) {
             let record = &editor.pools.table[pool];
@@ -295,7 +297,12 @@ impl Hydraulics {
             return 0;
         }
         let streams = take(&mut editor.flow.streams);
-        let volume = editor.landscape(liquid, Hold::Free).room_around([x, y - 1], volume, &streams);
+        let landscape = editor.landscape(liquid, Hold::Free);
+        let volume = if landscape.is_over_channel([x, y - 1]) {
+            volume
+        } else {
+            landscape.room_around([x, y - 1], volume, &streams)
+        };
         editor.flow.streams = streams;
         let seconds = (volume as f64 / VOLUME_UNITS / POURING_RATE).min(1.0);
         let more = (seconds * f64::from(editor.tick_rate)) as u64;
@@ -314,8 +321,12 @@ impl Hydraulics {
     ) -> Option<i64> {
         let landscape = editor.landscape(liquid, Hold::Free);
         let (_, Landing::Pool(pool)) = landscape.landing_within([x, y], 1)? else { return None };
-        (landscape.kinship(pool) == Kinship::Same)
-            .then(|| volume - self.place(pool, volume, editor).volume)
+        (landscape.kinship(pool) == Kinship::Same).then(|| {
+            match editor.pools.fill(pool).is_channel {
+                true => editor.add_to_channel(pool, x, volume),
+                false => volume - self.place(pool, volume, editor).volume,
+            }
+        })
     }
 
     /// Lets a source that is in no pool add a volume at a cell. Returns how much it did.

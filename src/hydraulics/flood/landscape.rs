@@ -2,6 +2,7 @@
 
 use crate::base::LiquidId;
 use crate::base::math::{EDGE, IRect, UNITS};
+use crate::fluid::channel::Channels;
 use crate::fluid::liquid::{LiquidDef, Reactions};
 use crate::fluid::pool::{Hold, Pools};
 use crate::hydraulics::editor::FluidEditor;
@@ -14,6 +15,8 @@ pub(super) const SHALLOW: i32 = UNITS as i32;
 const FIRST_REACH: i32 = 256 * UNITS as i32;
 /// A floor is followed no more than this far at a time.
 const STRIDE: i32 = 1024 * UNITS as i32;
+/// A dry channel takes what comes within this of its bed.
+const BED_SLACK: i32 = 4 * UNITS as i32;
 const MOST_REMEMBERED: usize = 1 << 16;
 
 /// What bounds a room.
@@ -24,6 +27,8 @@ pub(super) enum Barrier {
     Bank,
     /// Another room of the same liquid.
     Room(u32),
+    /// A slab of a channel, which is rock to a room.
+    Channel(u32),
 }
 
 /// How a pool's liquid stands to the one that is moving.
@@ -70,6 +75,7 @@ pub(super) struct Stop {
 pub(super) struct Landscape<'a> {
     pub(super) pools: &'a Pools,
     pub(super) terrain: &'a Terrain,
+    channels: &'a Channels,
     liquids: &'a [LiquidDef],
     reactions: &'a Reactions,
     clearances: &'a mut Clearances,
@@ -79,10 +85,11 @@ pub(super) struct Landscape<'a> {
 
 impl FluidEditor<'_> {
     pub(super) fn landscape(&mut self, liquid: LiquidId, hold: Hold) -> Landscape<'_> {
-        let Self { pools, terrain, liquids, reactions, scratch, .. } = self;
+        let Self { pools, terrain, channels, liquids, reactions, scratch, .. } = self;
         Landscape {
             pools,
             terrain,
+            channels,
             liquids,
             reactions,
             clearances: &mut scratch.clearances,
@@ -108,6 +115,7 @@ impl Landscape<'_> {
         match self.hold {
             _ if other == own => Kinship::Same,
             Hold::Declared | Hold::Painted => Kinship::Swallows,
+            _ if pool.site.is_channel => Kinship::Swallows,
             _ if self.reactions.get([own, other]).is_some() => Kinship::Reacts,
             _ if !pool.site.is_room() => Kinship::Swallows,
             _ if weight(other) > weight(own) => Kinship::Heavier,
@@ -120,6 +128,7 @@ impl Landscape<'_> {
         self.terrain.query(area, |found, occupant| match occupant {
             Occupant::Block(_) => visit(found, Barrier::Rock),
             Occupant::Pool(pool) => visit(found, Barrier::Room(pool)),
+            Occupant::Channel(pool) => visit(found, Barrier::Channel(pool)),
             Occupant::Detailed(solid) => self.terrain.slices_near(solid, area, &mut |slice| {
                 if slice.holds_liquid() {
                     let kind = if slice.shape.is_rect() { Barrier::Rock } else { Barrier::Bank };
@@ -134,7 +143,11 @@ impl Landscape<'_> {
     /// Visits all that overlaps `area` and bounds a room, in no set order, and perhaps more than once.
     pub(super) fn barriers(&self, area: IRect, mut visit: impl FnMut(IRect, Barrier)) {
         self.visit(area, |found, barrier| {
-            let Barrier::Room(pool) = barrier else { return visit(found, barrier) };
+            let pool = match barrier {
+                Barrier::Room(pool) => pool,
+                Barrier::Channel(_) => return visit(found, Barrier::Rock),
+                _ => return visit(found, barrier),
+            };
             let barrier = match self.kinship(pool) {
                 _ if !self.pools.table[pool].site.is_room() => return,
                 Kinship::Same => barrier,
@@ -148,9 +161,18 @@ impl Landscape<'_> {
         });
     }
 
+    /// Whether a cell is in a channel's liquid, or in the air just over that.
+    pub(super) fn is_over_channel(&self, cell: [i32; 2]) -> bool {
+        let mut found = false;
+        self.visit(IRect::cell(cell), |_, barrier| found |= matches!(barrier, Barrier::Channel(_)));
+        found
+    }
+
     pub(super) fn is_rock(&self, cell: [i32; 2]) -> bool {
         let mut found = false;
-        self.visit(IRect::cell(cell), |_, barrier| found |= !matches!(barrier, Barrier::Room(_)));
+        self.visit(IRect::cell(cell), |_, barrier| {
+            found |= matches!(barrier, Barrier::Rock | Barrier::Bank)
+        });
         found
     }
 
@@ -196,6 +218,14 @@ impl Landscape<'_> {
                 Barrier::Room(pool) => {
                     self.surface_in(pool, found).map(|top| (top, Landing::Pool(pool)))
                 }
+                Barrier::Channel(pool) => {
+                    // Its bed is only roughly the ground, and must be met first.
+                    let span = self
+                        .channels
+                        .span_at(pool, ray.left)
+                        .filter(|&[_, bed]| y <= bed + SHALLOW);
+                    span.map(|[surface, bed]| (surface.min(bed - BED_SLACK), Landing::Pool(pool)))
+                }
                 _ => Some((found.top, Landing::Ground)),
             };
             let met = met.map(|(top, what)| (top.max(y), what)).filter(|met| met.0 < ray.bottom);
@@ -239,10 +269,26 @@ impl Landscape<'_> {
         }
     }
 
+    /// What a `slab` of a channel is to liquid that runs from a point. It runs in, unless it is under the surface.
+    fn meet_channel(&self, pool: u32, slab: IRect, [x, y]: [i32; 2]) -> Option<(IRect, Met)> {
+        let [surface, bed] = self.channels.span_at(pool, x.clamp(slab.left, slab.right - 1))?;
+        let is_within = (slab.left..slab.right).contains(&x);
+        let met =
+            if surface + SHALLOW < y.min(bed) && !is_within { Met::Ground } else { Met::Entry };
+        (y <= bed + SHALLOW)
+            .then_some((IRect { top: surface.min(bed - BED_SLACK) - 1, ..slab }, met))
+    }
+
     /// Follows liquid along a floor, from the foot of a cell, to the left (-1) or the right (1).
     pub(super) fn run(&self, point: [i32; 2], way: i32) -> Stop {
         walk(point, way, |area, visit| {
             self.visit(IRect { bottom: point[1] + 1, ..area }, |found, barrier| {
+                if let Barrier::Channel(pool) = barrier {
+                    return self
+                        .meet_channel(pool, found, point)
+                        .into_iter()
+                        .for_each(|(area, met)| visit(area, met));
+                }
                 let Barrier::Room(pool) = barrier else { return visit(found, Met::Ground) };
                 let (record, kinship) = (&self.pools.table[pool], self.kinship(pool));
                 let (y, shape) = (point[1], &record.shape);

@@ -99,7 +99,7 @@ impl Landscape<'_> {
             Barrier::Room(pool) => rooms.extend(
                 (pool != own && found.overlaps(beyond)).then_some((pool, edge.along(found))),
             ),
-            Barrier::Rock => taken.push(edge.along(found)),
+            Barrier::Rock | Barrier::Channel(_) => taken.push(edge.along(found)),
             Barrier::Bank => taken.extend(found.overlaps(beyond).then_some(edge.along(found))),
         });
         for &(pool, [from, to]) in &rooms {

@@ -72,7 +72,7 @@ impl Hydraulics {
     }
 
     /// The same, where what does not fit leaves through the ledger. Returns how much that is.
-    pub(super) fn place_or_lose(
+    pub(in crate::hydraulics) fn place_or_lose(
         &mut self,
         pool: u32,
         volume: i64,

@@ -50,7 +50,7 @@ impl Hydraulics {
             if start.way == 0 { 1 } else { start.way },
             editor.pools.table.has(from).then(|| editor.pools.table.id_at(from)),
         );
-        let mut into = None;
+        let (mut into, mut foot) = (None, start.x);
         for _ in 0..MOST_LEGS {
             let Leg { to: to @ [x, y], end, .. } =
                 editor.landscape(start.liquid, hold).trace(start);
@@ -59,6 +59,7 @@ impl Hydraulics {
                 End::Hollow if may_form => self.form_in_hollow(to, first, hold, editor),
                 _ => None,
             };
+            foot = x;
             if start.way == 0 && y > start.y {
                 let fall = Fall { x: to_px(x), top: to_px(start.y), bottom: to_px(y) };
                 editor.show_fall(
@@ -78,6 +79,9 @@ impl Hydraulics {
             };
         }
         let Some(pool) = into else { return self.ledger.record(-volume) };
+        if editor.pools.fill(pool).is_channel {
+            return self.land(pool, foot, volume, editor);
+        }
         let (shape, total) =
             (&editor.pools.table[pool].shape, editor.pools.fill(pool).volume + volume);
         if shape.is_sealed() || total > shape.most_volume() {
@@ -173,7 +177,7 @@ impl Hydraulics {
         let Leg { to: to @ [x, y], end, .. } = if is_sure { leg } else { editor.retrace(slot) };
         match end {
             End::Lost => self.ledger.record(-volume),
-            End::Pool(pool) => _ = self.place_or_lose(pool.index(), volume, editor),
+            End::Pool(pool) => self.land(pool.index(), x, volume, editor),
             End::Meets(pool) => self.react(to, (start.liquid, volume), pool.index(), editor),
             End::Submerged(pool) => self.float_up(start, volume, pool.index(), editor),
             End::Brink => editor.launch(Start::falling(to, start.liquid), volume, 0),

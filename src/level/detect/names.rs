@@ -55,6 +55,10 @@ const FALLS: [(&str, Kind); 4] = [
     ("acidfall", Kind::Acid),
 ];
 
+/// Properties whose value says what a candidate is made of.
+pub const NAMING_PROPERTIES: &[&str] = &["name", "type", "kind", "liquid", "fluid", "material"];
+pub const RIVERS: &[&str] = &["river", "channel"];
+
 /// Words that often stand for a liquid, but too often for something else to be taken.
 const WATERY: &[&str] = &["sea", "ocean", "lake", "river", "pond", "pool", "swim", "swamp", "moat"];
 const ACIDIC: &[&str] = &["slime", "poison", "toxic", "goo"];

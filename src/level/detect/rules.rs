@@ -2,12 +2,12 @@
 
 use super::candidate::{Candidate, Clue, Form};
 use super::ground::{Ground, ground, hints_at_ground};
+use super::names::NAMING_PROPERTIES;
 use super::names::{self, Kind, fall_named, is_background, liquid_hinted, liquid_named, mentions};
+use super::river::is_only_river;
 use crate::level::options::{LoadOptions, Selector};
 use crate::level::text::same;
 
-/// Properties whose value says what a candidate is made of.
-const NAMING_PROPERTIES: &[&str] = &["name", "type", "kind", "liquid", "fluid", "material"];
 /// What a designer draws with any tile that comes to hand.
 const MARKERS: &[&str] =
     &["spawn", "spawner", "spawnpoint", "respawn", "start", "player", "checkpoint", "marker"];
@@ -128,7 +128,8 @@ fn liquid<'a>(candidate: &Candidate, clues: &[Clue<'a>]) -> Option<(Clue<'a>, Ro
             clue,
             liquid_named(clue.word())
                 .map(Role::Liquid)
-                .or(fall_named(clue.word()).map(Role::Fall))?,
+                .or(fall_named(clue.word()).map(Role::Fall))
+                .or(is_only_river(clue).then_some(Role::Liquid(None)))?,
         )),
     });
     // An entity's fields say what it holds as often as what it is, so they only refine its name.

@@ -53,7 +53,7 @@ pub fn tune(
     settings
 }
 
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
@@ -74,7 +74,7 @@ fn set(settings: &mut PoolSettings, name: &str, value: &str) -> Option<()> {
     Some(())
 }
 
-fn number(text: &str) -> Option<f32> {
+pub(super) fn number(text: &str) -> Option<f32> {
     // Adding zero turns -0 into 0, which is equal to it but would hash differently.
     text.parse::<f32>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0)
 }

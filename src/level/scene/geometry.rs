@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::channels;
 use super::liquids;
 use super::table::Table;
 use crate::base::Error;
@@ -27,6 +28,9 @@ pub fn read(root: &Table, world: &World) -> Result<Geometry> {
     root.tables("solid", |table| solid(table, &mut geometry).and_then(|()| claim(table, "solid")))?;
     geometry.pools = root.tables("pool", |table| {
         pool(table, world).and_then(|pool| claim(table, "pool").map(|()| pool))
+    })?;
+    geometry.channels = root.tables("channel", |table| {
+        channels::read(table, world).and_then(|def| claim(table, "pool").map(|()| def))
     })?;
     geometry.patches = root.tables("region", |table| region(table, world, &mut geometry.blocks))?;
     geometry.falls = root.tables("fall", |table| {

@@ -93,7 +93,11 @@ fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId
     table.named(
         key,
         |name| world.find_pool(name),
-        world.pools().chain(world.compartments()).filter_map(|pool| pool.name()),
+        world
+            .pools()
+            .chain(world.compartments())
+            .chain(world.channels())
+            .filter_map(|pool| pool.name()),
     )
 }
 

@@ -10,6 +10,7 @@ macro_rules! set {
     };
 }
 
+mod channels;
 mod edits;
 mod entities;
 mod geometry;
@@ -31,7 +32,8 @@ use table::Table;
 pub use write::write;
 
 const VERSION: u32 = 1;
-const SECTIONS: [&str; 7] = ["liquid", "reaction", "pool", "region", "solid", "fall", "edit"];
+const SECTIONS: [&str; 8] =
+    ["liquid", "reaction", "pool", "region", "channel", "solid", "fall", "edit"];
 
 type Add = fn(&Table, &mut World) -> Result<()>;
 /// The sections that are added to a world one at a time, in this order.

@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::VERSION;
+use super::channels::ENDS;
+use crate::fluid::channel::ChannelDef;
 use crate::fluid::pool::PoolSettings;
 use crate::fluid::ripple::{Columns, RippleDef};
 use crate::level::detect::PRESETS;
@@ -36,6 +38,23 @@ fn write_geometry(geometry: &Geometry, out: &mut String) -> fmt::Result {
         writeln!(out, "liquid = \"{}\"", geometry.liquids[settings.liquid.index() as usize])?;
         write_settings(settings, out)?;
         write_rects(rects, out)?;
+    }
+    for def in &geometry.channels {
+        let ChannelDef { surface, column_width, friction, damping, inflow, .. } = def;
+        let [left, right] = [def.left, def.right]
+            .map(|end| ENDS.iter().find(|known| known.1 == end).map_or("", |known| known.0));
+        writeln!(
+            out,
+            "\n[[channel]]\nname = {}",
+            toml::Value::from(def.name.clone().unwrap_or_default())
+        )?;
+        writeln!(
+            out,
+            "liquid = \"{}\"\nsurface = {surface:?}",
+            geometry.liquids[def.liquid.index() as usize]
+        )?;
+        writeln!(out, "column_width = {column_width}\nfriction = {friction}\ndamping = {damping}")?;
+        writeln!(out, "left = \"{left}\"\nright = \"{right}\"\ninflow = {inflow}")?;
     }
     if !geometry.blocks.is_empty() {
         writeln!(out, "\n[[solid]]")?;

@@ -19,7 +19,9 @@ use super::color::{Rgb, unit};
 use super::texture::{Caustics, Snapshot};
 use super::{Look, Shot, Style};
 use crate::base::math::Rect;
+use crate::base::math::to_px;
 use crate::base::simd::Lanes;
+use crate::fluid::nearby::Piece;
 use crate::view::aboard::falls_into;
 use crate::view::outline::{Outline, Strip, TraceSettings};
 use classic::Classic;
@@ -107,7 +109,9 @@ impl Liquids {
                 self.add_pane(shot, outline, &strip);
             }
             if style.glow && world.fluid().liquid(strip.piece.liquid).glows {
-                Glow::add(shot, &strip.piece, &mut self.glows);
+                wet_part(shot, strip.piece)
+                    .iter()
+                    .for_each(|piece| Glow::add(shot, piece, &mut self.glows));
             }
         }
         self.profiles.pad();
@@ -234,4 +238,16 @@ impl Liquids {
         self.falls.paint(band, |fall| fall.shader(lens, caustics.net()));
         self.glows.paint(band, |&glow| glow);
     }
+}
+
+/// A piece, or for a channel as much of it as is wet in the middle.
+fn wet_part(Shot { world, lens, .. }: Shot, piece: Piece) -> Option<Piece> {
+    let origin = lens.window.origin;
+    let Some([surface, bed]) =
+        world.state.channels.span_at(piece.pool, origin.x_units(piece.rect.middle().x))
+    else {
+        return Some(piece);
+    };
+    (surface < bed)
+        .then_some(Piece { rect: Rect { top: to_px(surface - origin.y), ..piece.rect }, ..piece })
 }

@@ -70,6 +70,23 @@ impl Dice {
         [def.clone().rim(top), def.clone().ceiling(top), def][self.0.usize(..3)].clone()
     }
 
+    fn channel(&mut self) -> ChannelDef {
+        let ([x, y], stride) = (self.point(), self.between(5.0, 150.0));
+        let bed = [0.0, 1.0, 2.0, 2.0, 3.0, 5.0]
+            .map(|step| [x + step * stride, y + self.between(0.0, 60.0)]);
+        let [left, right] =
+            [(); 2].map(|()| [ChannelEnd::Wall, ChannelEnd::Open][self.0.usize(..2)]);
+        let def =
+            if self.one_in(4) { ChannelDef::new([[0.0; 2]; 0]) } else { ChannelDef::new(bed) };
+        def.surface([[x, y], [x + 3.0 * stride, y]])
+            .column_width(self.between(1.0, 9.0))
+            .liquid(self.settings().liquid)
+            .damping(self.between(0.0, 9.0))
+            .left(left)
+            .right(right)
+            .inflow([0.0, 0.0, 900.0][self.0.usize(..3)])
+    }
+
     fn solid(&mut self) -> SolidDef {
         let ([x, y], [width, rise]) =
             (self.point(), [self.between(1.0, 150.0), self.between(-90.0, 90.0)]);
@@ -171,6 +188,7 @@ pub fn level(seed: u64) -> World {
     world.add_solid(SolidDef::rect([1750.0, 300.0], [600.0, 9.0])).unwrap();
     (0..3).for_each(|_| _ = world.add_pool(dice.pool()).unwrap());
     (0..12).for_each(|_| _ = world.add_solid(dice.solid()).unwrap());
+    (0..seed % 2 * 2).for_each(|_| _ = world.add_channel(dice.channel()).unwrap());
     let shore = SolidDef::polygon([[1800.0, 200.0], [2100.0, 300.0], [1800.0, 300.0]]);
     let bay = RegionDef::new().solids([shore]).pool(PoolDef::rect([1800.0, 230.0], [500.0, 70.0]));
     world.add_region(&bay.fall([2200.0, 0.0], [16.0, 240.0], LiquidId::WATER)).unwrap();
@@ -271,6 +289,13 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
             dice.pick([None, Some(Reaction::Solid), Some(Reaction::Liquid(LiquidId::ACID))])?,
         ),
         31 => world.set_connected_liquid(pool, dice.settings().liquid),
+        32 => world.add_channel(dice.channel()).map(drop),
+        33 => {
+            let id = dice.pick(world.channels())?.id();
+            let mut def = world.channel(id)?.inflow(dice.between(-900.0, 900.0).max(0.0));
+            def.bed.iter_mut().for_each(|point| point[1] += dice.between(-9.0, 9.0));
+            world.set_channel(id, def)
+        }
         20 => {
             let liquid = world.pool(pool)?.settings().liquid;
             let def = world.liquid(liquid)?.clone().density(dice.between(0.5, 3.0));

@@ -98,11 +98,14 @@ impl World {
         volume: f64,
     ) -> Result<Option<(LiquidId, f64)>> {
         let point = point.into();
-        let (_, volume) = checked_amount(point, volume)?;
+        let ([x, _], volume) = checked_amount(point, volume)?;
         let found = self.liquid_at(point).filter(|_| !self.is_solid_at(point));
         Ok(found.map(|found| {
             let taken = self.edit_fluid(|hydraulics, editor| {
-                hydraulics.scoop(found.pool.index(), volume, editor)
+                match editor.pools.fill(found.pool.index()).is_channel {
+                    true => hydraulics.scoop_channel(found.pool.index(), x, volume, editor),
+                    false => hydraulics.scoop(found.pool.index(), volume, editor),
+                }
             });
             (found.liquid, taken as f64 / VOLUME_UNITS)
         }))

@@ -1,5 +1,6 @@
 //! Changing a world. Each call checks all of its input first, so one that fails has changed nothing.
 
+mod channels;
 mod entities;
 mod features;
 mod free;
@@ -31,6 +32,7 @@ impl World {
             pools,
             flow,
             vessels,
+            channels,
             hydraulics,
             pending,
             ..
@@ -44,6 +46,8 @@ impl World {
             ripples,
             flow,
             vessels,
+            channels,
+            engine: self.workers.engine,
             changes,
             liquids,
             reactions,
@@ -80,6 +84,11 @@ impl World {
 
     /// Wakes what sleeps within reach of columns that have just woken.
     pub(super) fn wake_over_ripples(&mut self) {
+        let State { entities, channels, .. } = &mut self.state;
+        channels
+            .woken
+            .drain(..)
+            .for_each(|area| entities.wake_in(area, &mut self.buffers.sleepers));
         for woken in self.ripples.woken.drain(..) {
             let State { entities, pools, vessels, .. } = &mut self.state;
             let reach = vessels

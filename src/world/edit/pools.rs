@@ -66,6 +66,7 @@ impl World {
         let pools = region.pools.iter().map(held).collect();
         let volumes = RegionVolumes { fingerprint: region.fingerprint, pools };
         // The game may have removed some of them already.
+        region.channels.iter().for_each(|&channel| _ = self.remove_pool(channel));
         let (solids, pools) = self.with_offspring(region);
         solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&pools, editor));
@@ -100,12 +101,13 @@ impl World {
         (solids, pools)
     }
 
-    /// Removes a pool, with its links, sources, forces and wave makers. What was in it Exits.
+    /// Removes a pool or a channel, with its links, sources, forces and wave makers. What was in it Exits.
     ///
     /// # Errors
     /// If the id is stale.
     pub fn remove_pool(&mut self, id: PoolId) -> Result<()> {
         self.check_ashore(id)?;
+        self.remove_ground_of(id);
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&[id], editor));
         Ok(())
     }
@@ -117,7 +119,7 @@ impl World {
     /// # Errors
     /// If the id is stale, or the pool would leave the world.
     pub fn move_pool(&mut self, id: PoolId, position: impl Into<[f32; 2]>) -> Result<()> {
-        self.check_ashore(id)?;
+        self.check_plain(id)?;
         let (pool, [x, y]) = (self.state.pools.table.get(id)?, position.into());
         in_world("position", [x, y])?;
         let offset = [to_units(x) - pool.shape.bounds.left, to_units(y) - pool.shape.rest];
@@ -137,7 +139,7 @@ impl World {
     /// # Errors
     /// If the id is stale, the pool is not a rectangle, or the size is out of range.
     pub fn resize_pool(&mut self, id: PoolId, size: impl Into<[f32; 2]>) -> Result<()> {
-        self.check_ashore(id)?;
+        self.check_plain(id)?;
         let Pool { shape: old, settings, .. } = self.state.pools.table.get(id)?;
         let shape = old.resized(size.into())?;
         self.state.pools.check_columns(old.columns(settings), shape.columns(settings))?;
@@ -157,8 +159,12 @@ impl World {
         let (pool, index) = (self.state.pools.table.get(id)?, id.index());
         settings.check(self.state.liquids.len())?;
         ensure(
-            pool.site.hull.is_none() || settings.swell.is_none() && settings.flow == [0.0; 2],
-            "a compartment has no swell or flow",
+            pool.site.is_plain() || settings.swell.is_none() && settings.flow == [0.0; 2],
+            "a compartment or a channel has no swell or flow",
+        )?;
+        ensure(
+            !pool.site.is_channel || settings.ripples == pool.settings.ripples,
+            "a channel has no ripples to tune",
         )?;
         self.state
             .pools
@@ -192,7 +198,7 @@ impl World {
     /// If the id is stale, or `y` is below the pool's floor or above its ceiling or rim. The error
     /// gives both heights.
     pub fn set_level(&mut self, id: PoolId, y: f32, seconds: f32) -> Result<()> {
-        self.check_ashore(id)?;
+        self.check_plain(id)?;
         let IRect { top, bottom, .. } = self.state.pools.table.get(id)?.shape.bounds;
         // Shapes are rounded, so the height that one was given may lie just outside it.
         if !(y.is_finite() && (top..=bottom).contains(&to_units(y))) {
@@ -258,8 +264,11 @@ impl World {
         let is_felt = (old.density, old.drag, old.damage) != (def.density, def.drag, def.damage);
         Arc::make_mut(&mut self.state.liquids)[usize::from(id.index)] = def;
         if is_felt {
-            let holders =
-                self.pools().chain(self.compartments()).filter(|pool| pool.settings().liquid == id);
+            let holders = self
+                .pools()
+                .chain(self.compartments())
+                .chain(self.channels())
+                .filter(|pool| pool.settings().liquid == id);
             let holders = Vec::from_iter(holders.map(|pool| pool.id().index()));
             self.edit_fluid(|_, editor| {
                 holders.into_iter().for_each(|pool| editor.note_pool(pool))

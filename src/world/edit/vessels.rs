@@ -137,6 +137,15 @@ impl World {
         }
     }
 
+    /// Refuses a call that is only for a pool with one level and one place.
+    pub(super) fn check_plain(&self, id: PoolId) -> Result<()> {
+        self.check_ashore(id)?;
+        ensure(
+            !self.state.pools.fill(id.index()).is_channel,
+            "that is a channel, which has no one level: see `set_channel`",
+        )
+    }
+
     /// Refuses a call that makes no sense for a compartment.
     pub(super) fn check_ashore(&self, id: PoolId) -> Result<()> {
         ensure(

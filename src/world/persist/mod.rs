@@ -62,7 +62,7 @@ pub struct Hashes {
     pub solids: u64,
     /// The pools' shapes, settings, volumes and names.
     pub pools: u64,
-    /// The physical ripples.
+    /// The physical ripples, and the columns of channels.
     pub ripples: u64,
     /// Sources, forces, wave makers, links and the ledger.
     pub hydraulics: u64,

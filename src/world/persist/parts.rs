@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::check_count;
+use crate::base::math::to_px;
 use crate::base::{Event, Result, limits};
 use crate::entity::store::Entities;
 use crate::fluid::liquid::LiquidDef;
@@ -37,6 +38,7 @@ const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
     },
     |World { state, ripples, .. }, out| {
         state.pools.runs().for_each(|run| ripples.encode(run, out));
+        state.channels.encode(out);
     },
     |World { state, .. }, out| state.hydraulics.encode(&state.pools, &state.flow, out),
     |world, out| {
@@ -77,6 +79,7 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
     };
     require(pending.iter().all(is_sound), "an impossible event")?;
 
+    let weather = world.weather();
     let World { state, ripples, .. } = &mut world;
     state.schedule = Schedule::decode(input)?;
     state.reactions = Reactions::decode(input, liquids.len())?;
@@ -84,6 +87,14 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
     state.pools = Pools::decode(input, &liquids, def.clock(), &mut state.terrain, ripples)?;
     (state.liquids, state.regions) = (Arc::new(liquids), Codec::decode(input)?);
     state.pools.runs().try_for_each(|run| ripples.decode(run, input))?;
+    for (id, pool) in state.pools.table.iter().filter(|(_, pool)| pool.site.is_channel) {
+        let place = (id.index(), to_px(pool.shape.rest), pool.shape.bounds);
+        let held = state.channels.decode(input, place, &mut state.terrain, weather)?;
+        require(
+            held == (state.pools.fill(id.index()).volume, pool.shape.columns(&pool.settings)),
+            "a channel of the wrong volume",
+        )?;
+    }
     state.hydraulics =
         Hydraulics::decode(input, &state.pools, &mut state.flow, state.liquids.len())?;
     world.state.entities = Entities::decode(input, &world.environment())?;

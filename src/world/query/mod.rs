@@ -19,6 +19,7 @@ use crate::base::{EntityId, Error, LinkId, LiquidId, PoolId, RegionId, Result, S
 use crate::entity::physics::probe::share_in_liquid;
 use crate::entity::physics::wet_area::UprightShape;
 use crate::fluid::liquid::LiquidDef;
+use crate::fluid::pool::Site;
 use crate::fluid::query::{LiquidPoint, SurfacePoint, VerticalProbe};
 use crate::fluid::surface::Fluid;
 use crate::hydraulics::Sheet;
@@ -29,7 +30,7 @@ use crate::terrain::SolidDef;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Pools and compartments.
+    /// Pools, compartments and channels.
     pub pools: usize,
     /// Solids, not counting the walls of basins.
     pub solids: usize,
@@ -78,7 +79,7 @@ pub struct EntityState {
 }
 
 impl World {
-    /// One pool or compartment.
+    /// One pool, compartment or channel.
     ///
     /// # Errors
     /// If the id is stale.
@@ -87,27 +88,30 @@ impl World {
         Ok(PoolRef { world: self, id, pool, fill: self.state.pools.fill(id.index()) })
     }
 
-    /// Every pool, in id order, but for the [`compartments`](Self::compartments).
+    /// Every pool, in id order, but for the [`compartments`](Self::compartments) and [`channels`](Self::channels).
     pub fn pools(&self) -> impl Iterator<Item = PoolRef<'_>> {
-        self.pools_where(false)
+        self.pools_where(Site::is_plain)
     }
 
     /// Every compartment of every hull, in id order.
     pub fn compartments(&self) -> impl Iterator<Item = PoolRef<'_>> {
-        self.pools_where(true)
+        self.pools_where(|site| site.hull.is_some())
     }
 
-    fn pools_where(&self, is_aboard: bool) -> impl Iterator<Item = PoolRef<'_>> {
-        let pools = self
-            .state
-            .pools
-            .table
-            .iter()
-            .filter(move |(_, pool)| pool.site.hull.is_some() == is_aboard);
+    /// Every channel, in id order.
+    pub fn channels(&self) -> impl Iterator<Item = PoolRef<'_>> {
+        self.state
+            .channels
+            .pools()
+            .filter_map(|pool| self.pool(self.state.pools.table.id_at(pool)).ok())
+    }
+
+    fn pools_where(&self, is_chosen: fn(&Site) -> bool) -> impl Iterator<Item = PoolRef<'_>> {
+        let pools = self.state.pools.table.iter().filter(move |(_, pool)| is_chosen(&pool.site));
         pools.filter_map(|(id, _)| self.pool(id).ok())
     }
 
-    /// The pool or compartment with this name.
+    /// The pool, compartment or channel with this name.
     pub fn find_pool(&self, name: &str) -> Option<PoolId> {
         self.state.pools.names.find(name).map(|index| self.state.pools.table.id_at(index))
     }
@@ -195,7 +199,8 @@ impl World {
             pools: state.pools.table.len(),
             solids: state.terrain.solid_count(),
             columns: state.pools.columns,
-            awake_columns: self.ripples.awake_columns(),
+            awake_columns: (self.ripples.awake_columns() + state.channels.awake_columns)
+                .min(state.pools.columns),
             entities: state.entities.len(),
             awake_entities: state.entities.awake(),
             scalar_entities: tally.scalar_entities,

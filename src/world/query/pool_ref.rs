@@ -2,6 +2,7 @@
 
 use crate::base::EntityId;
 use crate::base::math::Origin;
+use crate::base::math::Rect;
 use crate::base::math::{EDGE, VOLUME_UNITS, to_px};
 use crate::base::simd::Lanes;
 use crate::base::{PoolId, limits};
@@ -10,7 +11,7 @@ use crate::fluid::vessel::Interior;
 use crate::terrain::SolidDef;
 use crate::world::World;
 
-/// A view of one pool or compartment. See [`World::pool`].
+/// A view of one pool, compartment or channel. See [`World::pool`].
 #[derive(Clone, Copy)]
 pub struct PoolRef<'w> {
     pub(super) world: &'w World,
@@ -47,6 +48,17 @@ impl<'w> PoolRef<'w> {
         self.interior().map(|interior| interior.corners().map(Into::into))
     }
 
+    /// The box around a compartment, or around all that a channel's liquid can reach.
+    fn bounds(&self) -> Option<Rect> {
+        let channel = self
+            .world
+            .state
+            .channels
+            .get(self.id.index())
+            .map(|channel| Origin::default().rect(channel.bounds()));
+        channel.or_else(|| Some(self.interior()?.bounds))
+    }
+
     fn interior(&self) -> Option<Interior> {
         self.world.fluid().interior(self.id.index(), Origin::default())
     }
@@ -54,7 +66,7 @@ impl<'w> PoolRef<'w> {
     /// Its leftmost x, and the y of its rest surface as it was drawn, in px.
     pub fn position(&self) -> [f32; 2] {
         let own = [to_px(self.pool.shape.bounds.left), to_px(self.pool.shape.rest)];
-        self.interior().map_or(own, |Interior { bounds, .. }| [bounds.left, bounds.top])
+        self.bounds().map_or(own, |bounds| [bounds.left, bounds.top])
     }
 
     /// Its greatest width, and its depth below [`position`](Self::position), in px.
@@ -63,10 +75,11 @@ impl<'w> PoolRef<'w> {
             to_px(self.pool.shape.bounds.width()),
             to_px(self.pool.shape.bounds.bottom - self.pool.shape.rest),
         ];
-        self.interior().map_or(own, |interior| interior.bounds.size().into())
+        self.bounds().map_or(own, |bounds| bounds.size().into())
     }
 
-    /// The y of its surface without ripples or swell, in px. When it is dry, that of its floor.
+    /// The y of its surface without ripples or swell, in px. When it is dry, that of its floor. A channel has
+    /// only the lowest point of the surface that it began with.
     pub fn level(&self) -> f32 {
         self.interior().map_or(self.fill.level as f32, |interior| interior.level)
     }
@@ -113,9 +126,18 @@ impl<'w> PoolRef<'w> {
 
     /// Whether its physical ripples or its level are on the move.
     pub fn is_awake(&self) -> bool {
+        let channels = &self.world.state.channels;
         self.world.ripples.is_awake(&self.fill.run)
             || self.fill.arrived != 0
+            || channels
+                .get(self.id.index())
+                .is_some_and(|channel| !channels.is_calm(channel, channel.ends))
             || self.world.state.hydraulics.is_unsettled(self.id.index())
+    }
+
+    /// The substeps that a channel took in the last tick that it was awake. Any other pool takes one.
+    pub fn substeps(&self) -> u32 {
+        self.world.state.channels.get(self.id.index()).map_or(1, |channel| channel.substeps)
     }
 
     /// The farthest that its physical ripples are from its level, in px.

@@ -166,7 +166,12 @@ fn cross_surface(
     origin: Origin,
     ends @ [from, to]: [Xy; 2],
 ) -> Option<(f32, Xy)> {
-    let lowest = piece.rect.bottom.at_most(piece.level + fluid.pools.table[piece.pool].crest());
+    let trough = if fluid.pools.fill(piece.pool).is_channel {
+        f32::MAX
+    } else {
+        piece.level + fluid.pools.table[piece.pool].crest()
+    };
+    let lowest = piece.rect.bottom.at_most(trough);
     let ([enter, leave], _) = clip(sides(Rect { bottom: lowest + 1.0, ..piece.slab() }), ends)?;
     let (surface, waves) = (fluid.surface(piece.pool, origin), fluid.waves(piece.pool));
     let top = |x: f32| piece.top_at(surface.y(x, &surface.heave(waves.as_ref(), x)));

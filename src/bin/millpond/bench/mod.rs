@@ -1,6 +1,7 @@
 //! `millpond bench`: races millpond against baselines, all in this one run.
 
 mod baseline;
+mod channels;
 mod effects;
 mod flow;
 mod kinds;
@@ -53,7 +54,7 @@ pub struct Args {
     /// Race each kind of body against a plain crate instead: swimmers, boats, hosted bodies and more
     #[arg(long, conflicts_with_all = ["path", "pools", "scaling"])]
     kinds: bool,
-    /// Race free liquid against a cellular automaton instead, in caves this many cells wide and half as high
+    /// Race channels instead, and free liquid against a cellular automaton in caves this many cells wide and half as high
     #[arg(long, value_name = "CELLS", num_args = 0..=1, default_missing_value = "1024", value_parser = clap::value_parser!(u16).range(64..=4096), conflicts_with_all = ["path", "pools", "entities", "scaling", "kinds"])]
     flow: Option<u16>,
     /// Print one JSON object
@@ -115,11 +116,11 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let heats: &[&dyn Fn() -> Result<Vec<Race>>] = match args {
         Args { scaling: true, .. } => &[&|| scaling::columns(&bench), &|| scaling::step(&bench)],
-        Args { flow: Some(cells), .. } => {
-            &[&|| flow::against_the_automaton(&bench, (*cells).into()), &|| {
-                flow::digging(&bench, (*cells).into())
-            }]
-        }
+        Args { flow: Some(cells), .. } => &[
+            &|| flow::against_the_automaton(&bench, (*cells).into()),
+            &|| flow::digging(&bench, (*cells).into()),
+            &|| channels::race(&bench),
+        ],
         Args { kinds: true, .. } => &[&|| kinds::bodies(&bench, entities)],
         _ => &[&|| rivals::columns(&bench), &step, &|| effects::race(&bench)],
     };

@@ -39,7 +39,7 @@ pub fn around_level(world: &World, rooms: &[([f32; 2], [f32; 2])]) -> [[f32; 2];
     if let Some([left, top, right, bottom]) = rooms.filter(|&rooms| span(rooms) > 0.0) {
         return [[left, top], [right - left, bottom - top]];
     }
-    let liquid = world.pools().map(edges).reduce(union);
+    let liquid = world.pools().chain(world.channels()).map(edges).reduce(union);
     let liquid = liquid.map(|[left, top, right, bottom]| [left, top - HEADROOM, right, bottom]);
     let reach = liquid.map(|liquid| grown(liquid, FARTHEST * span(liquid)));
     let solids = world.solids().map(|(_, solid)| (solid.position, solid.size));
@@ -52,7 +52,10 @@ pub fn around_level(world: &World, rooms: &[([f32; 2], [f32; 2])]) -> [[f32; 2];
 }
 
 fn largest_pool(world: &World) -> Option<PoolRef<'_>> {
-    world.pools().reduce(|best, pool| if pool.volume() > best.volume() { pool } else { best })
+    world
+        .pools()
+        .chain(world.channels())
+        .reduce(|best, pool| if pool.volume() > best.volume() { pool } else { best })
 }
 
 /// The middle of the largest pool's surface.

@@ -19,6 +19,7 @@ pub struct Report<'w> {
     hash: String,
     pools: Vec<PoolReport<'w>>,
     compartments: Vec<CompartmentReport<'w>>,
+    channels: Vec<ChannelReport<'w>>,
     entities: Vec<EntityReport<'w>>,
     links: Vec<LinkReport<'w>>,
     sources: Vec<FeatureReport<'w>>,
@@ -92,6 +93,14 @@ struct CompartmentReport<'w> {
 }
 
 #[derive(Serialize)]
+struct ChannelReport<'w> {
+    name: Option<&'w str>,
+    liquid: &'w str,
+    volume: f64,
+    awake: bool,
+}
+
+#[derive(Serialize)]
 struct EntityReport<'w> {
     name: Option<&'w str>,
     x: f32,
@@ -145,6 +154,14 @@ impl<'w> Report<'w> {
                 .map(|pool| CompartmentReport {
                     entity: entity_name(world, pool.entity()),
                     pool: PoolReport::new(world, pool),
+                })
+                .collect(),
+            channels: world
+                .channels()
+                .map(|channel| {
+                    let PoolReport { name, liquid, volume, awake, .. } =
+                        PoolReport::new(world, channel);
+                    ChannelReport { name, liquid, volume, awake }
                 })
                 .collect(),
             entities: world.entities().map(|entity| EntityReport::new(world, entity)).collect(),
@@ -222,6 +239,7 @@ impl LedgerReport {
         let held: i128 = world
             .pools()
             .chain(world.compartments())
+            .chain(world.channels())
             .map(|pool| (pool.volume() * Ledger::UNITS) as i128)
             .sum();
         let [added, removed, falling, held] =
@@ -354,6 +372,10 @@ impl Report<'_> {
                 &["compartment", "liquid", "state", "level", "volume", "ripple"],
                 compartments,
             );
+        let channels = self.channels.iter().map(|it| {
+            vec![shown(it.name), printable(it.liquid), state(it.awake), format!("{:.2}", it.volume)]
+        });
+        let pools = pools + &section(3, &["channel", "liquid", "state", "volume"], channels);
         let headings = ["entity", "state", "x", "y", "vx", "vy", "angle", "immersion", "damage"];
         let entities = section(2, &headings, self.entities.iter().map(EntityReport::row));
         let events: Vec<_> = tally.iter().map(|(kind, count)| format!("{count} {kind}")).collect();

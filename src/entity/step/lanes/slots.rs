@@ -6,6 +6,7 @@ use crate::base::simd::{Lanes, MAX_LANES, Record, gather, zeroed};
 use crate::entity::context::{Drift, FlowKind, Obstacle, Obstacles, Slab, Surroundings};
 use crate::entity::state::Body;
 use crate::entity::store::layout::{BODY, Fields, Layout};
+use crate::fluid::channel::ChannelView;
 use crate::fluid::flow::FlowTerms;
 use crate::fluid::pool::PoolReading;
 use crate::fluid::ripple::Moment;
@@ -51,7 +52,18 @@ impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
             false => zeroed(zero),
         };
         let bounds = self.bounds(slot);
-        Slab { slot, bounds, level: pool.level.from(self.origin()), pool, motion }
+        let slab = Slab {
+            slot,
+            bounds,
+            level: pool.level.from(self.origin()),
+            pool,
+            motion,
+            is_channel: zero.mask(false),
+        };
+        match self.channel(&slab) {
+            Some(view) => slab.with_channels(view),
+            None => slab,
+        }
     }
 
     /// The `height` of the columns over `x`, but that of the patches where ripples roam.
@@ -119,6 +131,23 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
                 &waves_by_pool.tables[waves_by_pool.places.value(readings(lane) as u32) as usize];
         }
         Some(heave(self.rows.zero, &waves, xs))
+    }
+
+    #[inline(always)]
+    fn channel(&self, slab: &Slab<L>) -> Option<ChannelView<'_, L>> {
+        let channels = self.inputs.environment.fluid.channels;
+        if PLAIN || !self.layout.class.has_channels || channels.maps().is_empty() {
+            return None;
+        }
+        let (maps, readings) = (channels.maps(), self.numbers(Layout::reading(slab.slot)));
+        let map = gather::<L, _, 1>(
+            self.rows.zero,
+            maps,
+            0,
+            #[inline(always)]
+            |lane| if readings(lane) < maps.len() { readings(lane) } else { 0 },
+        );
+        Some(ChannelView { channels, map: Record::read(&map, 0) })
     }
 
     #[inline(always)]

@@ -253,5 +253,12 @@ impl HullStep<'_, '_> {
         let point = Xy::new(stern, around.top_over(&slab, stern).0);
         let push = [2.0 * (wetting.liquid.area / self.extent.size().x), 0.2 * speed.abs()];
         self.triggers.disturb(EventKind::Wake { speed }, around.piece(&slab).pool, point, push);
+        if slab.is_channel {
+            self.triggers.plough(
+                around.piece(&slab).pool,
+                self.extent.shifted(self.body.motion.position),
+                [0.5 * speed, 0.5 * push[0]],
+            );
+        }
     }
 }
