@@ -8,9 +8,9 @@ use super::figures::place;
 use super::sprite::{Finish, Sprite, Sprites};
 use crate::base::grid::FINEST_CELL_PX;
 use crate::base::math::{to_px, to_units};
-use crate::fluid::channel::{Channel, ChannelColumn};
 use crate::base::simd::Lanes;
 use crate::entity::state::{Body, Tags};
+use crate::fluid::channel::{Channel, ChannelColumn};
 use crate::fluid::nearby::Piece;
 use crate::fluid::ripple::Moment;
 use crate::view::outline::Outline;
@@ -31,10 +31,10 @@ pub(super) fn add(shot: Shot, outline: &Outline, sprites: &mut Sprites) {
         add_grid(shot, sprites);
     }
     for piece in outline.nearby.pieces.iter().filter(|piece| piece.free) {
-if let Some(channel) = shot.world.state.channels.get(piece.pool) {
- add_channel(shot, channel, piece, sprites);
- continue;
-}
+        if let Some(channel) = shot.world.state.channels.get(piece.pool) {
+            add_channel(shot, channel, piece, sprites);
+            continue;
+        }
         if overlays.columns {
             add_columns(shot, piece, sprites);
         }
@@ -108,19 +108,31 @@ fn add_surface_sleep(Shot { world, lens, .. }: Shot, piece: &Piece, sprites: &mu
 }
 
 /// Its columns, and their sleep.
-fn add_channel(Shot { world, lens, style, .. }: Shot, channel: &Channel, piece: &Piece, sprites: &mut Sprites) {
- let (seen, channels) = (lens.window.origin.cover(piece.rect.intersection(lens.window.rect)), &world.state.channels);
- let step = (CLOSEST / (channel.width * lens.zoom)).ceil() as usize;
- for place in (channel.column_at(seen.left)..=channel.column_at(seen.right)).step_by(step) {
-  let ChannelColumn { x, bed, depth, .. } = channels.column(channel, place);
-  let [foot, top] = [bed, bed - depth].map(|y| lens.project_world([x, y]));
-  if style.overlays.columns && step == 1 {
-   sprites.add(Sprite::line(foot, top, 1.0, Rgb::WHITE).faded(0.4));
-  }
-  if style.overlays.sleep {
-   sprites.add(Sprite::disc(top, 2.0, if channels.is_calm(channel, [to_units(x); 2]) { ASLEEP } else { AWAKE }));
-  }
- }
+fn add_channel(
+    Shot { world, lens, style, .. }: Shot,
+    channel: &Channel,
+    piece: &Piece,
+    sprites: &mut Sprites,
+) {
+    let (seen, channels) = (
+        lens.window.origin.cover(piece.rect.intersection(lens.window.rect)),
+        &world.state.channels,
+    );
+    let step = (CLOSEST / (channel.width * lens.zoom)).ceil() as usize;
+    for place in (channel.column_at(seen.left)..=channel.column_at(seen.right)).step_by(step) {
+        let ChannelColumn { x, bed, depth, .. } = channels.column(channel, place);
+        let [foot, top] = [bed, bed - depth].map(|y| lens.project_world([x, y]));
+        if style.overlays.columns && step == 1 {
+            sprites.add(Sprite::line(foot, top, 1.0, Rgb::WHITE).faded(0.4));
+        }
+        if style.overlays.sleep {
+            sprites.add(Sprite::disc(
+                top,
+                2.0,
+                if channels.is_calm(channel, [to_units(x); 2]) { ASLEEP } else { AWAKE },
+            ));
+        }
+    }
 }
 
 fn add_gauge(shot: Shot, (body, tags): &(Body, Tags), sprites: &mut Sprites) {

@@ -228,7 +228,7 @@ impl Codec for Solid {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let area = IRect::decode(input)?;
         require(area.is_sound(), "a solid outside the world")?;
-        let detail: Option<(Vec<[i32; 2]>, (bool, f32))> = input.since(2)?;
+        let detail: Option<(Vec<[i32; 2]>, _)> = input.since(2)?;
         let detail = detail.map(|(corners, (one_way, friction))| {
             if !corners.is_empty() {
                 check_count("corners in a polygon", corners.len(), limits::POLYGON_CORNERS)?;

@@ -6,13 +6,13 @@ use millpond::{EntityId, PoolId, World};
 use crate::support::*;
 
 fn scene(name: &str) -> World {
-let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-Level::open(path, &Default::default()).unwrap().to_world().unwrap()
+    let path = format!("{}/examples/recipes/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+    Level::open(path, &Default::default()).unwrap().to_world().unwrap()
 }
 
 /// The scene, its pool and its first entity.
 fn recipe(name: &str) -> (World, PoolId, EntityId) {
-let world = scene(name);
+    let world = scene(name);
     let (pool, entity) =
         (world.pools().next().unwrap().id(), world.entities().next().unwrap().id());
     (world, pool, entity)
@@ -112,7 +112,10 @@ fn the_raft_rides_the_river_onto_the_lake_with_its_load() {
     let (mut world, _, raft) = recipe("river");
     run(&mut world, 25.0);
     assert!(position(&world, raft)[0] > 700.0);
-    assert_eq!(world.entity(world.find_entity("crate").unwrap()).unwrap().standing_on(), Some(raft));
+    assert_eq!(
+        world.entity(world.find_entity("crate").unwrap()).unwrap().standing_on(),
+        Some(raft)
+    );
     assert_balanced(&world);
 }
 

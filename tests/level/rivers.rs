@@ -13,7 +13,11 @@ fn valley(water: &str) -> String {
 
 #[test]
 fn a_class_or_a_property_makes_a_channel_on_the_ground_below() {
-    let with = |property: &str| format!(r#"<tile id="1" type="Water"><properties><property {property}/></properties></tile>"#);
+    let with = |property: &str| {
+        format!(
+            r#"<tile id="1" type="Water"><properties><property {property}/></properties></tile>"#
+        )
+    };
     for water in [
         r#"<tile id="1" type="River"/>"#.into(),
         with(r#"name="channel" type="bool" value="true""#),
@@ -28,7 +32,10 @@ fn a_class_or_a_property_makes_a_channel_on_the_ground_below() {
 
         (0..3600).for_each(|_| world.step());
         let [near, far] = [40.0, 88.0].map(|x| world.surface_at([x, 0.0]).unwrap().y);
-        assert!((near - far).abs() < 0.5 && (far - 6.4).abs() < 1.5, "it lies from {near} to {far}");
+        assert!(
+            (near - far).abs() < 0.5 && (far - 6.4).abs() < 1.5,
+            "it lies from {near} to {far}"
+        );
     }
 }
 
@@ -36,7 +43,8 @@ fn a_class_or_a_property_makes_a_channel_on_the_ground_below() {
 fn other_names_leave_a_pool_or_nothing() {
     let preset = r#"<tile id="1" type="Water"><properties><property name="preset" value="river"/></properties></tile>"#;
     for (water, pools) in [(preset, true), (r#"<tile id="1" type="RiverBank"/>"#, false)] {
-        let world = load_with(valley(water), &LoadOptions::default().allow_dry(true)).to_world().unwrap();
+        let world =
+            load_with(valley(water), &LoadOptions::default().allow_dry(true)).to_world().unwrap();
         assert_eq!((world.pools().count() > 0, world.channels().count()), (pools, 0));
     }
 }

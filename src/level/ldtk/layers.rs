@@ -16,13 +16,16 @@ use crate::level::shape::Placing;
 use crate::level::text::Node;
 use crate::view::ArtTile;
 
+/// A tile, with the uid of the rule that drew it if one did.
+type RuledTile = (ArtTile, Option<u32>);
+
 /// What the layers of one level leave for each other.
 #[derive(Default)]
 pub struct Stack {
     /// The IntGrid values that were taken as liquid, each with the uid of its layer.
     wet_values: BTreeSet<(u32, u32)>,
-    /// From the top down: whether each layer has liquid, and its tiles with the rules that drew them.
-    layers: Vec<(bool, Vec<(ArtTile, Option<u32>)>)>,
+    /// From the top down: whether each layer has liquid, and its tiles.
+    layers: Vec<(bool, Vec<RuledTile>)>,
 }
 
 impl Stack {
@@ -96,7 +99,7 @@ struct Reader<'a> {
     origin: [f64; 2],
     look: Look,
     is_wet: bool,
-    art: Vec<(ArtTile, Option<u32>)>,
+    art: Vec<RuledTile>,
 }
 
 impl<'a> Reader<'a> {

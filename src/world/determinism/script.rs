@@ -292,7 +292,7 @@ fn edit_pools(world: &mut World, dice: &mut Dice) -> Result<()> {
         32 => world.add_channel(dice.channel()).map(drop),
         33 => {
             let id = dice.pick(world.channels())?.id();
-            let mut def = world.channel(id)?.inflow(dice.between(-900.0, 900.0).max(0.0));
+            let mut def = world.channel(id)?.inflow(dice.between(-900.0, 900.0).clamp(0.0, 900.0));
             def.bed.iter_mut().for_each(|point| point[1] += dice.between(-9.0, 9.0));
             world.set_channel(id, def)
         }
