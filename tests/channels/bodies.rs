@@ -21,6 +21,7 @@ fn things_float_at_their_draught_and_sleep() {
     assert!(has_rippled && count(&events, "enter") == 5 && count(&events, "splash") >= 5);
     floaters.iter().for_each(|&id| assert_near!(position(&world, id)[1], 100.0, 0.3));
     assert_eq!(position(&world, stone)[1], 172.0);
+
     assert_eq!((world.counts().awake_columns, world.counts().awake_entities), (0, 0));
 }
 
@@ -47,14 +48,15 @@ fn a_river_carries_things_at_its_own_speed_on_the_vector_path() {
 
 #[test]
 fn a_surge_wakes_what_slept_on_a_dry_bed_and_lifts_it() {
-    let (mut world, channel) = with(ChannelDef::new([[0.0, 200.0], [2000.0, 200.0]]));
+    let (mut world, channel) = with(ChannelDef::new([[0.0, 200.0], [4000.0, 200.0]]));
     let floater = world.spawn(cube([1200.0, 190.0], 10.0, 0.3)).unwrap();
     assert_eq!(crossings(&run(&mut world, 3.0)), []);
     assert!(world.entity(floater).unwrap().is_asleep());
     world.set_channel(channel, world.channel(channel).unwrap().inflow(20_000.0)).unwrap();
     assert_eq!(crossings(&run(&mut world, 8.0))[0], EventKind::Enter);
     let [x, y] = position(&world, floater);
-    assert!(x > 1250.0 && y < 180.0, "it is at ({x}, {y})");
+    assert!(x > 1250.0 && y < 190.0, "it is at ({x}, {y})");
+    assert_near!(y, top_at(&world, channel, x) - 2.0, 1.5);
 }
 
 #[test]

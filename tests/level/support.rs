@@ -133,7 +133,7 @@ pub fn marked(file: &str) -> BTreeMap<String, f64> {
 #[track_caller]
 pub fn hash(level: &Level) -> u64 {
     let mut world = level.to_world().unwrap();
-    let [x, y] = world.pools().next().unwrap().position();
+    let [x, y] = world.pools().chain(world.channels()).next().unwrap().position();
     world.spawn(EntityDef::rect([x + 6.0, y - 8.0], [6.0, 6.0])).unwrap();
     (0..30).for_each(|_| world.step());
     world.hash()

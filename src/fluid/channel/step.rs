@@ -13,6 +13,8 @@ use crate::base::simd::{Engine, Lanes};
 
 /// The most substeps in a second, however fast its waves are.
 const MOST_SUBSTEPS: u32 = 960;
+/// Waves that are this many px from crest to trough are flattened when their block falls asleep.
+const LAST_WAVES: Range<f32> = 1.0 / 256.0..0.25;
 
 /// What all channels share.
 #[derive(Debug, Clone, Copy)]
@@ -257,6 +259,8 @@ impl Channels {
                 [&mut water.velocities, &mut water.fluxes]
                     .into_iter()
                     .for_each(|array| array[places.clone()].fill(0.0));
+                let columns = places.start..places.end.min(channel.start + channel.columns);
+                flatten(channel, &self.ground.beds[columns.clone()], &mut water.depths[columns]);
                 summarise(channel, near, (&self.ground, water), weather);
             } else if !is_awake && water.blocks[near].iter().any(|near| near.is_awake) {
                 // A dry column is read in line with the liquid beside it.
@@ -284,6 +288,26 @@ fn wake(
             ..*slab
         }));
         *awake_columns += places.len();
+    }
+}
+
+/// Shares out the last waves of each wet stretch. If they stood still, a ball would roll down them for minutes.
+fn flatten(channel: &Channel, mut beds: &[f32], depths: &mut [i32]) {
+    let flattened = channel.counts(LAST_WAVES.start)..channel.counts(LAST_WAVES.end);
+    let is_wet = |&depth: &i32| flattened.end < depth.into();
+    for stretch in depths.chunk_by_mut(|a, b| is_wet(a) && is_wet(b)) {
+        let own;
+        (own, beds) = beds.split_at(stretch.len());
+        let floors = own.iter().map(|&bed| channel.counts(bed));
+        let heights = stretch.iter().zip(floors.clone()).map(|(&depth, y)| i64::from(depth) - y);
+        let spread = heights.clone().max().unwrap_or(0) - heights.clone().min().unwrap_or(0);
+        if flattened.contains(&spread) {
+            let (total, count) = (heights.sum::<i64>(), stretch.len() as i64);
+            // These shares add up to the total.
+            for ((depth, y), nth) in stretch.iter_mut().zip(floors).zip(0..) {
+                *depth = ((total + nth).div_euclid(count) + y) as i32;
+            }
+        }
     }
 }
 
