@@ -6,16 +6,13 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 
 use super::channel::FREE_BY;
-use super::pool::FILM;
-use super::pool::Hold;
-use super::pool::PoolSettings;
+use super::pool::{FILM, Hold, PoolSettings};
 use super::surface::{Fluid, motion_at};
 use super::swell::Orbit;
 use super::vessel::{Hollow, Interior};
 use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
-use crate::base::math::Xy;
-use crate::base::math::{IRect, Origin, Rect, UNITS};
+use crate::base::math::{IRect, Origin, Rect, UNITS, Xy};
 use crate::base::simd::Lanes;
 use crate::base::sweep::{AIR, Change, sweep};
 use crate::terrain::{Occupant, Slice};

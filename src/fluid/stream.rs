@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::swell::Clock;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::grid::{Entries, Grid};
-use crate::base::math::{IRect, Origin, Rect, UNITS, VOLUME_UNITS, Xy, to_px};
+use crate::base::math::{IRect, Origin, Rect, UNITS, VOLUME_UNITS, Xy, fall_speed, to_px};
 use crate::base::simd::Lanes;
 use crate::base::table::Table;
 use crate::base::{ForceId, LiquidId, PoolId, Result};
@@ -187,8 +187,7 @@ impl Stream {
                 right: x + 0.5 * thickness,
                 bottom: head.y,
             };
-            let speed =
-                (2.0 * clock.gravity * (body.top - to_px(self.start.y)).at_least(0.0)).sqrt();
+            let speed = fall_speed(clock.gravity, (body.top - to_px(self.start.y)).at_least(0.0));
             return wet
                 .overlaps(body)
                 .then(|| (wet.intersection(body).size().x / thickness, Vec2::Y * speed));

@@ -6,12 +6,10 @@ use super::liquid::LiquidDef;
 use super::pool::Pools;
 use super::ripple::{Moment, Ripples, Run};
 use super::swell::{Heave, Orbit, Sea, Waves};
-use super::vessel::Beat;
-use super::vessel::{Interior, Vessels};
+use super::vessel::{Beat, Interior, Vessels};
 use crate::base::LiquidId;
 use crate::base::limits::RIPPLE_HEIGHT;
-use crate::base::math::Rect;
-use crate::base::math::{IRect, Origin, UNITS, Xy};
+use crate::base::math::{IRect, Origin, Rect, UNITS, Xy};
 use crate::base::simd::{FETCHED_AT_ONCE, Lanes};
 use crate::terrain::Terrain;
 

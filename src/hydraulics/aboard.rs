@@ -3,19 +3,15 @@
 //! On each [`Beat`], each vessel is a group of its own for the solver, with the pools outside as they stand.
 
 use super::Hydraulics;
-use super::editor::FluidEditor;
-use super::editor::Pace;
+use super::editor::{FluidEditor, Pace};
 use super::graph::{Aperture, Edge, Node, OVERSHOOT};
 
 use super::{solver, surge};
 use crate::base::math::{IRect, Origin, Rect, VOLUME_UNITS, random};
 use crate::base::simd::Lanes;
-use crate::fluid::pool::Fill;
-use crate::fluid::pool::RippleImpulse;
+use crate::fluid::pool::{Fill, RippleImpulse};
 use crate::fluid::swell::Waves;
-use crate::fluid::vessel::Beat;
-use crate::fluid::vessel::Hollow;
-use crate::fluid::vessel::{Tilted, Vessel};
+use crate::fluid::vessel::{Beat, Hollow, Tilted, Vessel};
 use crate::terrain::Occupant;
 
 /// The head at the outer end of a link that is in no pool.

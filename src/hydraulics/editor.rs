@@ -1,11 +1,8 @@
 //! Changing the pools and the flow, and what that leaves for later stages to see to.
 
 use super::scratch::FloodScratch;
-use crate::base::math::Origin;
-use crate::base::math::to_px;
-use crate::base::math::{IRect, VOLUME_UNITS, random, to_units};
-use crate::base::simd::Engine;
-use crate::base::simd::Lanes;
+use crate::base::math::{IRect, Origin, VOLUME_UNITS, random, to_px, to_units};
+use crate::base::simd::{Engine, Lanes};
 use crate::base::{Event, EventKind, LiquidId, PoolId};
 use crate::fluid::channel::{Channels, Weather};
 use crate::fluid::flow::{Flow, FlowField, FlowHandle};
@@ -13,12 +10,9 @@ use crate::fluid::liquid::{LiquidDef, Reactions};
 use crate::fluid::pool::{Fill, Pools, RippleImpulse};
 use crate::fluid::ripple::{Ripples, SUBSTEP_RATE};
 use crate::fluid::stream::fall_width;
-use crate::fluid::swell::Clock;
-use crate::fluid::swell::Waves;
-use crate::fluid::vessel::Beat;
-use crate::fluid::vessel::Vessels;
-use crate::terrain::Slice;
-use crate::terrain::Terrain;
+use crate::fluid::swell::{Clock, Waves};
+use crate::fluid::vessel::{Beat, Vessels};
+use crate::terrain::{Slice, Terrain};
 
 /// Liquid falling through the air during the last tick.
 #[derive(Debug, Clone, Copy, PartialEq)]

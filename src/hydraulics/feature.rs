@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use super::FluidEditor;
 use super::by_pool::ByPool;
-use crate::base::LiquidId;
 use crate::base::buffer::IndexSet;
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{check_count, in_range, invalid};
 use crate::base::id::Id;
-use crate::base::math::{EDGE, IRect, UNITS, to_units};
+use crate::base::math::{EDGE, IRect, to_units};
 use crate::base::names::Names;
 use crate::base::table::Table;
 use crate::base::tracked::Tracked;
-use crate::base::{PoolId, Result, limits};
+use crate::base::{LiquidId, PoolId, Result, limits};
 use crate::fluid::flow::{Flow, FlowField, FlowHandle, Pattern};
 use crate::fluid::footprint::Footprint;
 use crate::fluid::pool::Pools;
@@ -79,8 +78,7 @@ impl Placement {
             |area, occupant| {
                 // How much of a pool's headroom the grid holds is a cache, so go by floors alone.
                 if let Occupant::Pool(pool) | Occupant::Channel(pool) = occupant {
-                    let key =
-                        (area.bottom, (pools.fill(pool).level * f64::from(UNITS)) as i32, pool);
+                    let key = (area.bottom, pools.fill(pool).level_units(), pool);
                     best = Some(best.map_or(key, |best| key.min(best)));
                 }
             },

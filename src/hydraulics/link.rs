@@ -3,16 +3,13 @@
 use glam::Vec2;
 
 use super::editor::FluidEditor;
-use crate::base::error::each_within;
-use crate::base::error::{ensure, in_range};
-use crate::base::math::Xy;
-use crate::base::math::{IRect, UNITS, to_px, to_units};
+use crate::base::error::{each_within, ensure, in_range};
+use crate::base::math::{IRect, UNITS, Xy, to_px, to_units};
 use crate::base::simd::Lanes;
 use crate::base::{PoolId, Result, limits};
 use crate::fluid::flow::{FlowField, FlowHandle, Pattern};
 use crate::fluid::footprint::Footprint;
-use crate::fluid::pool::Pools;
-use crate::fluid::pool::{Hold, Outlet, Way};
+use crate::fluid::pool::{Hold, Outlet, Pools, Way};
 
 /// A link that is slower than this many px/s pulls on nothing.
 const LEAST_PULL: f32 = 4.0;

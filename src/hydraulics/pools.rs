@@ -2,14 +2,11 @@
 
 use super::editor::FluidEditor;
 use super::feature::Features;
-use super::link::Link;
-use super::link::LinkDef;
+use super::link::{Link, LinkDef};
 use super::{DRY, FULL, Hydraulics};
 use crate::base::error::check_count;
 use crate::base::{PoolId, Result, limits};
-use crate::fluid::pool::bodies;
-use crate::fluid::pool::{Hold, Shape};
-use crate::fluid::pool::{Opening, Pool, Pools, Region, RegionPlan};
+use crate::fluid::pool::{Hold, Opening, Pool, Pools, Region, RegionPlan, Shape, bodies};
 use crate::fluid::swell::Clock;
 use crate::terrain::SolidPlan;
 

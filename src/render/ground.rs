@@ -189,8 +189,7 @@ fn uncovered(
     covered.clear();
     let (terrain, beyond) = (&world.state.terrain, beyond.shifted([origin.x, origin.y]));
     terrain.query(beyond, |area, occupant| match occupant {
-        Occupant::Block(_) => covered.push(ends(origin.rect(area))),
-        Occupant::Channel(_) => covered.push(ends(origin.rect(area))),
+        Occupant::Block(_) | Occupant::Channel(_) => covered.push(ends(origin.rect(area))),
         Occupant::Pool(pool) => covered.extend(covers(pool).then(|| ends(origin.rect(area)))),
         Occupant::Detailed(solid) => terrain.slices_near(solid, beyond, &mut |slice| {
             let ([top, bottom], bounds) =

@@ -9,7 +9,7 @@ use super::aboard::{each_stretch, falls_into};
 use super::outline::{MARGIN, Outline, Sample, Strip, TraceSettings, Window};
 use crate::base::Result;
 use crate::base::error::{check_count, in_range};
-use crate::base::math::Rect;
+use crate::base::math::{Rect, fall_speed};
 use crate::base::simd::Lanes;
 use crate::fluid::vessel::Interior;
 use crate::world::World;
@@ -185,7 +185,7 @@ impl Mesher<'_> {
             (
                 fall.liquid,
                 ends,
-                [0.0, (2.0 * self.world.def().gravity * (fall.bottom - fall.top)).sqrt() * 0.5],
+                [0.0, fall_speed(self.world.def().gravity, fall.bottom - fall.top) * 0.5],
             )
         });
         let sheets = self.world.sheets().iter().map(|sheet| {

@@ -249,7 +249,9 @@ impl Outline {
         self.samples.clear();
         self.samples.extend(xs.map(flat));
         if strip.piece.free {
-            self.follow_channel(world, &strip.piece, pen);
+            if world.state.pools.fill(strip.piece.pool).is_channel {
+                self.follow_channel(world, &strip.piece, pen);
+            }
             self.add_swell(world, &strip.piece, pen);
             self.add_ripples(world, &strip.piece, pen);
             self.add_foam(strip, pen);
@@ -265,7 +267,7 @@ impl Outline {
         let surface = world.fluid().surface(piece.pool, self.nearby.origin);
         let (lag, gravity) =
             (pen.lag / world.def().tick_rate as f32, world.def().gravity.at_least(1.0));
-        for sample in self.samples.iter_mut().filter(|_| surface.channel.is_some()) {
+        for sample in &mut self.samples {
             let Heave { offset, slope, orbit } = surface.heave(None, sample.point.x);
             let sinking = orbit.velocity.y - orbit.velocity.x * slope.within(-1.0, 1.0);
             sample.point.y = surface.level + offset - (sinking * lag).within(-4.0, 4.0);

@@ -6,9 +6,10 @@ use super::State;
 use super::{World, environment};
 use crate::base::Result;
 use crate::base::error::in_range;
-use crate::fluid::pool::RippleWriter;
+use crate::fluid::pool::{RippleImpulse, RippleWriter};
 use crate::fluid::ripple::SUBSTEP_RATE;
 use crate::fluid::vessel::Beat;
+use crate::hydraulics::Hydraulics;
 
 /// With less work than this, counted in columns, a fork costs more than it saves.
 const PARALLEL_FROM: usize = if cfg!(test) { 1 } else { 120_000 };
@@ -120,7 +121,10 @@ impl World {
         let laps = [
             self.timed(Self::move_solids),
             self.timed(Self::move_liquid),
-            self.timed(Self::move_channels),
+            self.timed(|world| {
+                world.move_channels();
+                world.count_tick();
+            }),
             self.timed(|world| world.step_ripples(shows)),
             self.timed(Self::move_entities),
             self.timed(Self::deliver_triggers),
@@ -166,6 +170,10 @@ impl World {
             });
             self.buffers.channels = scratch;
         }
+    }
+
+    /// All liquid has moved, so the later stages see the new tick, and their events follow the liquid's.
+    fn count_tick(&mut self) {
         self.events.append(&mut self.state.pending);
         self.state.tick += 1;
     }
@@ -173,7 +181,6 @@ impl World {
     #[inline(never)]
     fn step_ripples(&mut self, shows: bool) {
         self.state.entities.fetch_if_few();
-        let weather = self.weather();
         let super::WorldDef { tick_rate, gravity, .. } = self.state.def;
         let substeps_by = |tick: u64| tick * u64::from(SUBSTEP_RATE) / u64::from(tick_rate);
         for _ in substeps_by(self.state.tick - 1)..substeps_by(self.state.tick) {
@@ -181,15 +188,8 @@ impl World {
             if shows {
                 self.cosmetics.ripples.step(&self.workers);
             }
-            let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
-            let mut ripples = RippleWriter {
-                pools: &self.state.pools,
-                physical: &mut self.ripples,
-                channels: &mut self.state.channels,
-                weather,
-                cosmetic,
-            };
-            self.state.hydraulics.drive_surfaces(&mut ripples, gravity);
+            let (mut ripples, hydraulics, _) = self.ripple_writer(shows);
+            hydraulics.drive_surfaces(&mut ripples, gravity);
         }
         self.wake_over_ripples();
     }
@@ -235,18 +235,23 @@ impl World {
 
     #[inline(never)]
     pub(super) fn land_splashes(&mut self, shows: bool) {
-        let weather = self.weather();
-        let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
-        let mut ripples = RippleWriter {
-            pools: &self.state.pools,
-            physical: &mut self.ripples,
-            channels: &mut self.state.channels,
-            weather,
-            cosmetic,
-        };
-        ripples.apply_all(&self.buffers.changes.impulses);
-        self.buffers.changes.impulses.clear();
+        let (mut ripples, _, impulses) = self.ripple_writer(shows);
+        ripples.apply_all(impulses);
+        impulses.clear();
         self.wake_over_ripples();
+    }
+
+    /// Every surface, with the two things that disturb them.
+    fn ripple_writer(
+        &mut self,
+        shows: bool,
+    ) -> (RippleWriter<'_>, &mut Hydraulics, &mut Vec<RippleImpulse>) {
+        let weather = self.weather();
+        let State { pools, channels, hydraulics, .. } = &mut self.state;
+        let cosmetic = shows.then_some(&mut self.cosmetics.ripples);
+        let ripples =
+            RippleWriter { pools, physical: &mut self.ripples, channels, weather, cosmetic };
+        (ripples, hydraulics, &mut self.buffers.changes.impulses)
     }
 
     #[inline(never)]

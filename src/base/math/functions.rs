@@ -63,6 +63,16 @@ pub(crate) fn random(seed: u64, counter: u64) -> f32 {
     (bits >> 40) as f32 / (1 << 24) as f32
 }
 
+/// The speed after a fall from rest, and of liquid that leaves a hole this far under its surface.
+///
+/// ```text
+/// v = √(2 g h)
+/// ```
+#[inline]
+pub(crate) fn fall_speed(gravity: f32, height: f32) -> f32 {
+    (2.0 * gravity * height).sqrt()
+}
+
 #[cfg(test)]
 #[allow(clippy::disallowed_methods)]
 mod tests {

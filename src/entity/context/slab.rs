@@ -2,8 +2,7 @@
 
 use crate::base::limits::RIPPLE_HEIGHT;
 use crate::base::math::{Origin, Rect, Xy};
-use crate::base::simd::Record;
-use crate::base::simd::{Lanes, zeroed};
+use crate::base::simd::{Lanes, Record, zeroed};
 use crate::fluid::channel::{ChannelView, FREE_BY};
 use crate::fluid::pool::{PoolMotion, PoolReading};
 use crate::fluid::surface::motion_at;

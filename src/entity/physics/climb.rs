@@ -4,7 +4,7 @@ use super::slide::is_walkable;
 use super::swim::FLOATING_DEPTH;
 use super::trace::{Path, Tracer};
 use crate::base::SwimState::Swimming;
-use crate::base::math::Xy;
+use crate::base::math::{Xy, fall_speed};
 use crate::base::simd::Lanes;
 use crate::entity::context::{Drift, Environment, Obstacle};
 use crate::entity::state::{Body, Swimmer};
@@ -66,7 +66,7 @@ impl Swimmer {
             && is_walkable(landing.plane.normal)
         {
             let rise = (start.y - top.y) * (1.0 - landing.time) + CLEARANCE;
-            (body.motion.velocity.y, self.gait.leaping) = (-(2.0 * gravity * rise).sqrt(), 1.0);
+            (body.motion.velocity.y, self.gait.leaping) = (-fall_speed(gravity, rise), 1.0);
         }
     }
 }

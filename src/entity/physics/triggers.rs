@@ -9,8 +9,7 @@ use crate::base::math::{Origin, Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::base::{DamageCause, EventKind, LiquidId, PoolId};
 use crate::entity::context::{Environment, Gathered, Layer};
-use crate::entity::state::Restraint;
-use crate::entity::state::{Body, Swimmer, Tags};
+use crate::entity::state::{Body, Restraint, Swimmer, Tags};
 use crate::fluid::nearby::{Nearby, Piece};
 use crate::fluid::pool::RippleImpulse;
 

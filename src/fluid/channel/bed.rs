@@ -115,9 +115,11 @@ impl Channels {
     fn settle_bed(&mut self, pool: u32, terrain: &mut Terrain, weather: Weather) {
         self.find_steps(pool);
         let Some(channel) = self.get(pool) else { return };
-        let tops = Vec::from_iter(self.cut(channel).map(|columns| self.top_over(channel, columns)));
+        let slabs = Vec::from_iter(
+            self.cut(channel).map(|columns| (columns.clone(), self.top_over(channel, columns))),
+        );
         let columns = 0..channel.columns;
-        self.set_slabs(pool, &tops, terrain);
+        self.set_slabs(pool, slabs, terrain);
         self.rouse(pool, columns, weather);
     }
 
@@ -171,11 +173,13 @@ impl Channels {
         )
     }
 
-    /// Files slabs with these `tops` in the grid.
-    pub(super) fn set_slabs(&mut self, pool: u32, tops: &[i32], terrain: &mut Terrain) {
-        let Some(cuts) = self.get(pool).map(|channel| Vec::from_iter(self.cut(channel))) else {
-            return;
-        };
+    /// Files slabs in the grid, given the columns and the top of each.
+    pub(super) fn set_slabs(
+        &mut self,
+        pool: u32,
+        slabs: Vec<(Range<usize>, i32)>,
+        terrain: &mut Terrain,
+    ) {
         let (Some(channel), Ground { beds, brims, .. }) =
             (self.all.get_mut(pool), &mut *self.ground)
         else {
@@ -183,7 +187,7 @@ impl Channels {
         };
         terrain.vacate(&mut channel.entries);
         brims[channel.start..][..channel.padded()].fill(f32::MIN);
-        let slabs = cuts.into_iter().zip(tops).map(|(columns, &top)| {
+        let slabs = slabs.into_iter().map(|(columns, top)| {
             let places = channel.start + columns.start..channel.start + columns.end;
             brims[places.clone()].fill(to_px(top) - channel.datum + 0.5 * HEADROOM);
             // A bed slopes on between the middles of its columns.
@@ -210,8 +214,8 @@ impl Channels {
     /// Raises the slabs that a channel's liquid has come near the top of, and shows `note` each.
     pub fn make_headroom(&mut self, pool: u32, terrain: &mut Terrain, mut note: impl FnMut(IRect)) {
         let Some(channel) = self.get(pool).filter(|channel| channel.is_brimming) else { return };
-        let tops = self.cut(channel).zip(channel.slabs.iter()).map(|(columns, &slab)| {
-            let wanted = self.top_over(channel, columns);
+        let slabs = self.cut(channel).zip(channel.slabs.iter()).map(|(columns, &slab)| {
+            let wanted = self.top_over(channel, columns.clone());
             // Its neighbours are likely to be next, so they are raised with less cause.
             let top = if wanted + to_units(0.25 * HEADROOM) < slab.top {
                 wanted - to_units(0.5 * HEADROOM)
@@ -219,10 +223,9 @@ impl Channels {
                 slab.top
             };
             (top != slab.top).then(|| note(IRect { top, ..slab }));
-            top
+            (columns, top)
         });
-        let tops = Vec::from_iter(tops);
-        self.set_slabs(pool, &tops, terrain);
+        self.set_slabs(pool, slabs.collect(), terrain);
         self.all.get_mut(pool).into_iter().for_each(|channel| channel.is_brimming = false);
     }
 }

@@ -227,14 +227,17 @@ impl Channels {
         let mut channel = self.all.remove(pool)?;
         terrain.vacate(&mut channel.entries);
         self.ground.maps[pool as usize + 1] = Quads::default();
-        let awake = channel.blocks().filter(|&block| self.water.blocks[block].is_awake);
-        self.awake_columns -=
-            awake.map(|block| channel.span(block..block + 1).len()).sum::<usize>();
+        self.awake_columns -= self.awake_columns_of(&channel);
         self.wasted += channel.padded() + 2 * MAX_LANES;
         if 2 * self.wasted > self.ground.beds.len() {
             self.close_gaps();
         }
         Some(channel)
+    }
+
+    fn awake_columns_of(&self, channel: &Channel) -> usize {
+        let awake = channel.blocks().filter(|&block| self.water.blocks[block].is_awake);
+        awake.map(|block| channel.span(block..block + 1).len()).sum()
     }
 
     fn close_gaps(&mut self) {

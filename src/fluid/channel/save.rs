@@ -70,22 +70,21 @@ impl Channels {
             && fastest >= 0.0;
         require(is_sound, "a channel in an impossible state")?;
         self.ground.beds[start..][..beds.len()].copy_from_slice(&beds);
-        require(self.cut(&channel).count() == tops.len(), "a channel with the wrong slabs")?;
+        let cuts = Vec::from_iter(self.cut(&channel));
+        require(cuts.len() == tops.len(), "a channel with the wrong slabs")?;
         let water = &mut *self.water;
         water.depths[start - 1..][..depths.len()].copy_from_slice(&depths);
         water.velocities[start..][..velocities.len()].copy_from_slice(&velocities);
         water.fluxes[start..][..fluxes.len()].copy_from_slice(&fluxes);
         water.blocks[channel.blocks()].copy_from_slice(&blocks);
-        let awake = channel.blocks().filter(|&block| water.blocks[block].is_awake);
-        self.awake_columns +=
-            awake.map(|block| channel.span(block..block + 1).len()).sum::<usize>();
+        self.awake_columns += self.awake_columns_of(&channel);
         (channel.solids, channel.holes) = (Arc::new(solids), Arc::new(holes));
         (channel.residue, channel.substeps, channel.tails) =
             (residue, substeps, [depths[0], depths[depths.len() - 1]]);
         let (volume, columns) = (self.volume(&channel), channel.columns);
         self.all.insert(pool, channel);
         self.find_steps(pool);
-        self.set_slabs(pool, &tops, terrain);
+        self.set_slabs(pool, cuts.into_iter().zip(tops).collect(), terrain);
         self.publish(pool, 0..columns, weather);
         self.all
             .get_mut(pool)

@@ -29,12 +29,10 @@ pub(crate) use split::{Opening, bodies, split_room};
 
 use super::ripple::{Extent, Ripples, Run};
 use super::swell::{Clock, Sea};
-use crate::base::math::EDGE;
-use crate::base::math::to_px;
+use crate::base::math::{EDGE, IRect, UNITS, to_px, to_units};
 
 use crate::base::error::check_count;
 use crate::base::grid::Entries;
-use crate::base::math::{IRect, UNITS, to_units};
 use crate::base::names::Names;
 use crate::base::simd::{Lanes, prefetch};
 use crate::base::table::Table;

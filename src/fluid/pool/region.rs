@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::banks::Banks;
-use super::plan::ChannelPlan;
-use super::plan::{PoolPlan, RegionPlan, RegionVolumes};
+use super::plan::{ChannelPlan, PoolPlan, RegionPlan, RegionVolumes};
 use super::site::{Hold, Site};
 use super::split::{SOLID, Stack, split};
 use super::{Drawing, PoolDef, PoolSettings};

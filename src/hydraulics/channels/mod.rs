@@ -4,7 +4,7 @@ mod features;
 
 use super::Hydraulics;
 use super::editor::FluidEditor;
-use crate::base::math::{IRect, UNITS, to_px, to_units};
+use crate::base::math::{IRect, UNITS, fall_speed, to_px, to_units};
 use crate::base::parallel::Workers;
 use crate::base::simd::Lanes;
 use crate::base::{PoolId, SolidId};
@@ -160,7 +160,7 @@ impl Hydraulics {
             let (columns, weather) =
                 (holes[0] as usize..holes[holes.len() - 1] as usize + 1, editor.weather());
             let drop = |depth: f32| {
-                depth.at_most((2.0 * weather.gravity * depth).sqrt() / weather.tick_rate as f32)
+                depth.at_most(fall_speed(weather.gravity, depth) / weather.tick_rate as f32)
             };
             let drops = columns
                 .clone()

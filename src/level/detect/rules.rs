@@ -2,8 +2,9 @@
 
 use super::candidate::{Candidate, Clue, Form};
 use super::ground::{Ground, ground, hints_at_ground};
-use super::names::NAMING_PROPERTIES;
-use super::names::{self, Kind, fall_named, is_background, liquid_hinted, liquid_named, mentions};
+use super::names::{
+    self, Kind, NAMING_PROPERTIES, fall_named, is_background, liquid_hinted, liquid_named, mentions,
+};
 use super::river::is_only_river;
 use crate::level::options::{LoadOptions, Selector};
 use crate::level::text::same;

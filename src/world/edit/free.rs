@@ -1,8 +1,7 @@
 //! Digging, filling, pouring and scooping, and what liquids do where they meet.
 
 use crate::base::error::{ensure, in_range, in_world};
-use crate::base::math::Origin;
-use crate::base::math::{EDGE, IRect, VOLUME_UNITS, to_units};
+use crate::base::math::{EDGE, IRect, Origin, VOLUME_UNITS, to_units};
 use crate::base::{LiquidId, PoolId, Result};
 use crate::fluid::liquid::Reaction;
 use crate::hydraulics::LinkDef;

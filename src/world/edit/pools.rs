@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::SolidId;
-use crate::base::error::ensure;
-use crate::base::error::{check_count, in_range, in_world, invalid};
+use crate::base::error::{check_count, ensure, in_range, in_world, invalid};
 use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
-use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, limits};
+use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, SolidId, limits};
 use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::Hold;
 use crate::fluid::pool::{

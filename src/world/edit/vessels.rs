@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::base::codec::{Codec, Decoder, require};
 use crate::base::error::{check_count, each_within, ensure, in_range, invalid};
-use crate::base::math::Moments;
-use crate::base::math::{IRect, Origin, Rect, VOLUME_UNITS, Xy, convex, to_units};
+use crate::base::math::{IRect, Moments, Origin, Rect, VOLUME_UNITS, Xy, convex, to_units};
 use crate::base::{EntityId, LiquidId, PoolId, Result, limits};
 use crate::entity::def::{CompartmentDef, EntityDef, EntityEdit};
 use crate::entity::state::HullShape;

@@ -13,8 +13,7 @@ pub use ray::{Ray, RayHit, RayTarget};
 use super::State;
 use super::World;
 use crate::base::error::{in_range, in_world};
-use crate::base::math::VOLUME_UNITS;
-use crate::base::math::{IRect, Origin, to_units};
+use crate::base::math::{IRect, Origin, VOLUME_UNITS, to_units};
 use crate::base::{EntityId, Error, LinkId, LiquidId, PoolId, RegionId, Result, SolidId, limits};
 use crate::entity::physics::probe::share_in_liquid;
 use crate::entity::physics::wet_area::UprightShape;
@@ -22,8 +21,7 @@ use crate::fluid::liquid::LiquidDef;
 use crate::fluid::pool::Site;
 use crate::fluid::query::{LiquidPoint, SurfacePoint, VerticalProbe};
 use crate::fluid::surface::Fluid;
-use crate::hydraulics::Sheet;
-use crate::hydraulics::{Ledger, LinkDef, Waterfall};
+use crate::hydraulics::{Ledger, LinkDef, Sheet, Waterfall};
 use crate::terrain::SolidDef;
 
 /// How much there is in a world, and how much of it the last step worked on.

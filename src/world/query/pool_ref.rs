@@ -1,11 +1,8 @@
 //! What can be read of one pool.
 
-use crate::base::EntityId;
-use crate::base::math::Origin;
-use crate::base::math::Rect;
-use crate::base::math::{EDGE, VOLUME_UNITS, to_px};
+use crate::base::math::{EDGE, Origin, Rect, VOLUME_UNITS, to_px};
 use crate::base::simd::Lanes;
-use crate::base::{PoolId, limits};
+use crate::base::{EntityId, PoolId, limits};
 use crate::fluid::pool::{Fill, Pool, PoolSettings};
 use crate::fluid::vessel::Interior;
 use crate::terrain::SolidDef;
