@@ -66,7 +66,8 @@ mod world;
 pub use base::simd::Simd;
 pub use base::{
     DamageCause, EntityId, Error, Event, EventKind, ForceId, Frame, LinkId, LiquidId, PoolId,
-    RegionId, Result, RoomId, SIM_VERSION, SolidId, SourceId, SwimState, WaveMakerId, limits,
+    RegionId, Result, RoomId, SIM_VERSION, SolidId, SourceId, SwimState, Value, WaveMakerId,
+    limits,
 };
 pub use cosmetic::{ParticleKind, Particles};
 pub use entity::def::{
@@ -87,6 +88,6 @@ pub use hydraulics::{
 pub use terrain::SolidDef;
 pub use view::{ArtTile, MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};
 pub use world::{
-    Advance, Batch, Counts, Edit, EntityRef, EntityState, Hashes, HostedForce, PoolRef, Pose, Ray,
-    RayHit, RayTarget, Snapshot, World, WorldDef,
+    Advance, Batch, Counts, Difference, Edit, EntityRef, EntityState, Hashes, HostedForce, Parting,
+    PoolRef, Pose, Ray, RayHit, RayTarget, RecordingDef, Replay, Snapshot, World, WorldDef,
 };

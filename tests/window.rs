@@ -15,6 +15,8 @@ use tempfile::TempDir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const POND: &str = "pool = [{ x = 0, y = 200, width = 480, depth = 160, basin = true }]\n";
+/// A ball that takes 12 seconds to drift across the sky.
+const FALL: &str = "gravity = 0\nentity = [{ x = 60, y = 100, radius = 8, velocity = [30, 0] }]\n";
 /// A pixel of the window is the px of the world with the same coordinates.
 const VIEW: &str = "pond.toml --size 480x360 --center 240,180 --zoom 1";
 
@@ -86,6 +88,10 @@ struct Desk {
 
 impl Desk {
     fn open(density: &str) -> Option<Self> {
+        Self::open_on(density, VIEW)
+    }
+
+    fn open_on(density: &str, view: &str) -> Option<Self> {
         let is_installed = |program: &&str| {
             env::split_paths(&env::var_os("PATH").unwrap_or_default())
                 .any(|dir| dir.join(program).exists())
@@ -104,7 +110,11 @@ impl Desk {
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next();
         let (display, folder) = (format!(":{}", number.unwrap().unwrap()), TempDir::new().unwrap());
         fs::write(folder.path().join("pond.toml"), POND).unwrap();
-        let mut viewer = millpond(folder.path(), &format!("view {VIEW} --paused"));
+        fs::write(folder.path().join("fall.toml"), format!("{POND}{FALL}")).unwrap();
+        let record =
+            millpond(folder.path(), "run fall.toml --ticks 700 --record fall.recording").output();
+        assert!(record.unwrap().status.success());
+        let mut viewer = millpond(folder.path(), &format!("view {view} --paused"));
         viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", density);
         let viewer = Running(viewer.spawn().unwrap());
         let mut desk = Self { viewer, _server: server, display, window: String::new(), folder };
@@ -135,13 +145,17 @@ impl Desk {
         eventually(what, || grab().map(|png| Image::from_png(&png)).filter(&is_right))
     }
 
-    /// Waits until it shows what `millpond render` draws with these arguments.
-    fn see_rendered(&self, arguments: &str) -> Image {
+    fn rendered(&self, arguments: &str) -> Image {
         let render =
             millpond(self.folder.path(), &format!("render {arguments} --out expected.png"))
                 .status();
         assert!(render.unwrap().success());
-        let expected = Image::from_png(&fs::read(self.folder.path().join("expected.png")).unwrap());
+        Image::from_png(&fs::read(self.folder.path().join("expected.png")).unwrap())
+    }
+
+    /// Waits until it shows what `millpond render` draws with these arguments.
+    fn see_rendered(&self, arguments: &str) -> Image {
+        let expected = self.rendered(arguments);
         self.see(arguments, |shown| shown.looks_like(&expected));
         expected
     }
@@ -196,6 +210,31 @@ fn the_pointer_splashes_drops_drags_and_moves_the_camera() {
     desk.see("the wheel zoom out", |shown| !shown.looks_like(&closer));
     desk.act("key f");
     desk.see_rendered("pond.toml --size 480x360 --ticks 0");
+}
+
+#[test]
+fn a_recording_is_stepped_and_sought_but_not_changed() {
+    let Some(desk) = Desk::open_on("1", &VIEW.replace("pond.toml", "fall.recording")) else {
+        return;
+    };
+    let see_tick = |tick: u32| {
+        let expected = desk.rendered(&format!("{} --ticks {tick}", VIEW.replace("pond", "fall")));
+        // The bar and any notice are below, and motes depend on the way that it came.
+        let sky = |image: &Image| Image { rgba: image.rgba[..4 * 480 * 150].into(), width: 480 };
+        desk.see(&format!("tick {tick}"), |shown| sky(shown).looks_like(&sky(&expected)));
+    };
+    for (actions, tick) in [
+        ("key t b period period period", 3),
+        ("key bracketright", 303),
+        ("key comma", 302),
+        ("key End bracketleft", 400),
+        ("mousemove 120 100 click 1", 175),
+        ("key Home", 0),
+        ("key End p", 700),
+    ] {
+        desk.act(actions);
+        see_tick(tick);
+    }
 }
 
 #[test]

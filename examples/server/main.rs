@@ -1,45 +1,73 @@
-//! A headless server of rooms, and a client for it.
+//! A server of rooms that can be one of a fleet, and clients for it. docs/fleet.md is its manual.
 //!
 //! ```text
+//! export MILLPOND_SECRET=$(openssl rand -hex 16)
 //! cargo run --example server -- serve saves
-//! cargo run --example server -- join 0 0
+//! cargo run --example server -- join lobby 0
 //! ```
 //!
-//! A client gets its room's world once, and from then on only each tick's inputs and hash. It
-//! steps its own copy and checks the hash. On SIGTERM the server saves its rooms, and the next one
-//! to serve the same folder carries them on.
-//!
-//! There is no authentication, which is why the default address is loopback.
+//! | File | Job |
+//! | --- | --- |
+//! | `game` | The level and the rules: what you would replace |
+//! | `protocol`, `token` | What goes over the wire, and who may join |
+//! | `serve`, `lobby` | The process, and finding a client its room |
+//! | `room`, `player`, `journal` | One room's ticks, connections and files |
+//! | `nomad`, `metrics` | Locks and peers; health and figures |
+//! | `client`, `load`, `audit` | One player; many; and checking the files against what they saw |
 
+mod audit;
 mod client;
 mod game;
+mod journal;
+mod load;
+mod lobby;
+mod metrics;
+mod nomad;
+mod player;
+mod protocol;
 mod room;
 mod serve;
 #[cfg(all(test, unix))]
 mod tests;
+mod token;
 
-use std::path::Path;
 use std::process::ExitCode;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use clap::Parser;
 
 const ADDRESS: &str = "127.0.0.1:7460";
-const USAGE: &str = "usage: server serve FOLDER [ADDRESS] | server join ROOM SEAT [ADDRESS]";
 
-fn run(args: &[&str]) -> Result<()> {
-    match *args {
-        ["serve", folder] => serve::serve(Path::new(folder), ADDRESS),
-        ["serve", folder, address] => serve::serve(Path::new(folder), address),
-        ["join", room, seat] => client::join(room.parse()?, seat.parse()?, ADDRESS),
-        ["join", room, seat, address] => client::join(room.parse()?, seat.parse()?, address),
-        _ => Err(USAGE.into()),
+/// Every command needs MILLPOND_SECRET, but `join` with a token.
+#[derive(Parser)]
+enum Command {
+    Serve(serve::Args),
+    Join(client::Args),
+    Token(token::Args),
+    Load(load::Args),
+}
+
+#[tokio::main]
+async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(args) => serve::run(args).await,
+        Command::Join(args) => client::run(args).await,
+        Command::Token(args) => token::run(&args),
+        Command::Load(args) => load::run(args).await,
     }
 }
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args().skip(1).collect();
-    let outcome = run(&args.iter().map(String::as_str).collect::<Vec<_>>());
-    outcome
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let outcome = run(Command::parse()).inspect_err(|error| eprintln!("error: {error:#}"));
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Listens for SIGTERM from now on, and is ready at that or at Ctrl-C.
+fn told_to_stop() -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut signal = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut signal = tokio::signal::windows::ctrl_break()?;
+    Ok(async move {
+        tokio::select! { _ = signal.recv() => {}, _ = tokio::signal::ctrl_c() => {} }
+    })
 }

@@ -1,114 +1,234 @@
-//! One room's players. A tick only touches their queues, so it never waits for a socket.
+//! One room's task: claim the room, tick it while it has players, and hand it over.
+//!
+//! A tick is written down before any client hears of it, so a killed server loses none that was seen.
 
-use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use millpond::World;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio::sync::mpsc::{self, Receiver, Sender, error::TryRecvError};
-use tokio::task::JoinHandle;
+use tokio::sync::{mpsc, watch};
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::{Instant, MissedTickBehavior, interval};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-use crate::Result;
-use crate::game::{self, SEATS, TICK_RATE};
+use crate::game::{self, Buttons, SEATS};
+use crate::journal::Journal;
+use crate::metrics::{Counted, Metrics};
+use crate::nomad::{Claim, Lock, Nomad};
+use crate::player::{Arrival, Player};
+use crate::protocol::{Answer, HASH_INTERVAL, Input, MOST_SECONDS_BEHIND};
 
-/// A player that leaves this many ticks unanswered is dropped.
-const PATIENCE: usize = 3 * TICK_RATE as usize;
+/// How often a room's file is forced to the disk: about what a power cut can lose.
+const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+/// Seating a client costs a save, so one seat is given no more often than this.
+const SEATING_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Room {
-    pub number: usize,
-    seats: [Option<Player>; SEATS],
+#[derive(Clone, Copy, clap::Args)]
+pub struct Settings {
+    /// How often a room starts a new recording: the most that must be played again after a crash
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    checkpoint_seconds: u64,
+    /// How many of its recordings a room keeps
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..))]
+    keep: u64,
+    /// A room that is empty for this long is put away, until someone asks for it
+    #[arg(long, default_value_t = 10)]
+    idle_seconds: u64,
 }
 
-impl Room {
-    pub fn new(number: usize) -> Self {
-        Self { number, seats: Default::default() }
+/// What all of a server's rooms have in common.
+pub struct Shared {
+    pub folder: PathBuf,
+    pub settings: Settings,
+    pub level: World,
+    /// Without it, the server owns every room.
+    pub nomad: Option<Arc<Nomad>>,
+    pub peers: watch::Receiver<Vec<String>>,
+    pub metrics: Metrics,
+    pub stopping: CancellationToken,
+    /// What the process waits for before it ends.
+    pub tasks: TaskTracker,
+}
+
+impl Shared {
+    pub fn elsewhere(&self) -> Answer {
+        Answer::Elsewhere(self.peers.borrow().clone())
+    }
+}
+
+pub async fn run(name: String, shared: Arc<Shared>, mut arrivals: mpsc::Receiver<Arrival>) {
+    let mut seats = <[Option<Player>; SEATS]>::default();
+    let answer = own(&name, &shared, &mut seats, &mut arrivals).await.unwrap_or_else(|error| {
+        println!("room {name} failed: {error:#}");
+        shared.metrics.failed_rooms.inc();
+        shared.elsewhere()
+    });
+    // Only now, so that the room is free by the time that they ask for it.
+    seats.iter_mut().flatten().for_each(|player| player.send(answer.clone()));
+    arrivals.close();
+    while let Some(arrival) = arrivals.recv().await {
+        shared.tasks.spawn(arrival.turn_away(answer.clone()));
+    }
+}
+
+/// Returns where the room's clients should go next.
+async fn own(
+    name: &str,
+    shared: &Arc<Shared>,
+    seats: &mut [Option<Player>; SEATS],
+    arrivals: &mut mpsc::Receiver<Arrival>,
+) -> Result<Answer> {
+    let lock = match &shared.nomad {
+        Some(nomad) => match nomad.claim(name).await? {
+            Claim::Ours(lock) => Some(lock),
+            Claim::Theirs(owner) => return Ok(Answer::Elsewhere(Vec::from_iter(owner))),
+        },
+        None => None,
+    };
+    let played =
+        async { Room::open(name, shared, lock.as_ref(), seats).await?.play(arrivals).await }.await;
+    let released = match shared.nomad.as_ref().zip(lock) {
+        Some((nomad, lock)) => nomad.release(name, lock).await,
+        None => Ok(()),
+    };
+    played.and(released).map(|()| shared.elsewhere())
+}
+
+struct Room<'a> {
+    name: &'a str,
+    shared: &'a Shared,
+    lock: Option<&'a Lock>,
+    seats: &'a mut [Option<Player>; SEATS],
+    world: World,
+    journal: Journal,
+    seated: [Option<Instant>; SEATS],
+    syncing: Option<JoinHandle<std::io::Result<()>>>,
+}
+
+impl<'a> Room<'a> {
+    async fn open(
+        name: &'a str,
+        shared: &'a Arc<Shared>,
+        lock: Option<&'a Lock>,
+        seats: &'a mut [Option<Player>; SEATS],
+    ) -> Result<Self> {
+        let (it, room) = (shared.clone(), name.to_owned());
+        let open = move || Journal::open(&it.folder, &room, &it.level, it.settings.keep);
+        let (journal, world) = spawn_blocking(open).await??;
+        println!("room {name} opened at {}", game::describe(&world));
+        Ok(Self { name, shared, lock, seats, world, journal, seated: [None; SEATS], syncing: None })
     }
 
-    /// Seats a player. The saved world is all that it needs, however late it is.
-    pub fn admit(&mut self, world: &World, seat: usize, socket: TcpStream) -> Result<()> {
-        let free = self.seats.get_mut(seat).filter(|seat| seat.is_none());
-        let player = free.ok_or("no such free seat")?.insert(Player::new(socket));
-        let saved = world.to_bytes();
-        player.send([&(saved.len() as u32).to_le_bytes()[..], &saved].concat());
+    async fn play(mut self, arrivals: &mut mpsc::Receiver<Arrival>) -> Result<()> {
+        let (Shared { settings, metrics, stopping, .. }, rate) =
+            (self.shared, self.world.def().tick_rate);
+        let (_counted, mut clock) =
+            (Counted::new(&metrics.rooms), interval(Duration::from_secs(1) / rate));
+        clock.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        let [mut synced, mut checkpointed, mut occupied] = [Instant::now(); 3];
+        while !stopping.is_cancelled() {
+            let (due, start) = (clock.tick().await, Instant::now());
+            if let Ok(arrival) = arrivals.try_recv() {
+                self.seat(arrival);
+            }
+            self.tick()?;
+            metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+            metrics.overruns.inc_by((due.elapsed() > clock.period()).into());
+            if self.seats.iter().any(Option::is_some) {
+                occupied = start;
+            } else if (start - occupied).as_secs() >= settings.idle_seconds {
+                break;
+            }
+            if (start - checkpointed).as_secs() >= settings.checkpoint_seconds {
+                (self, checkpointed) = (self.on_disk(Journal::checkpoint).await?, start);
+            } else if start - synced >= SYNC_INTERVAL && self.start_sync().await? {
+                synced = start;
+            }
+        }
+        let room = self.on_disk(Journal::close).await?;
+        println!("room {} saved at {}", room.name, game::describe(&room.world));
         Ok(())
     }
 
-    pub fn tick(&mut self, world: &mut World) {
-        let buttons = std::array::from_fn(|seat| self.poll(seat));
-        game::play(world, buttons);
-        if self.seats.iter().any(Option::is_some) {
-            let message = [&buttons[..], &world.hash().to_le_bytes()].concat();
-            self.seats.iter_mut().flatten().for_each(|player| player.send(message.clone()));
+    fn check_lock(&self) -> Result<()> {
+        ensure!(self.lock.is_none_or(Lock::is_held), "its lock has run out");
+        Ok(())
+    }
+
+    /// A client that comes back takes its seat from its own old connection.
+    fn seat(&mut self, arrival: Arrival) {
+        let (seat, Shared { metrics, tasks, peers, .. }) = (arrival.seat, self.shared);
+        if self.check_lock().is_err()
+            || self.seated[seat].is_some_and(|at| at.elapsed() < SEATING_INTERVAL)
+        {
+            tasks.spawn(arrival.turn_away(Answer::Elsewhere(Vec::new())));
+            return;
+        }
+        let input = Input { buttons: game::buttons(&self.world)[seat], tick: self.world.tick() };
+        let patience = MOST_SECONDS_BEHIND * u64::from(self.world.def().tick_rate);
+        let mut player = Player::new(
+            format!("room {} seat {seat}", self.name),
+            arrival,
+            input,
+            patience,
+            metrics,
+            tasks,
+        );
+        player
+            .send(Answer::Welcome { world: self.world.to_bytes(), peers: peers.borrow().clone() });
+        self.seated[seat] = Some(Instant::now());
+        if let Some(mut old) = self.seats[seat].replace(player) {
+            old.send(Answer::Refused("another client has taken the seat".into()));
         }
     }
 
+    fn tick(&mut self) -> Result<()> {
+        let buttons: Buttons = std::array::from_fn(|seat| self.poll(seat));
+        game::play(&mut self.world, buttons)?;
+        self.journal.append(&mut self.world)?;
+        // If it still holds after the write, the next owner will read that.
+        self.check_lock()?;
+        if self.seats.iter().any(Option::is_some) {
+            let hash = self.world.tick().is_multiple_of(HASH_INTERVAL).then(|| self.world.hash());
+            self.seats
+                .iter_mut()
+                .flatten()
+                .for_each(|player| player.send(Answer::Tick { buttons, hash }));
+        }
+        Ok(())
+    }
+
     fn poll(&mut self, seat: usize) -> u8 {
-        let buttons = self.seats[seat].as_mut().map_or(Ok(0), Player::buttons);
-        buttons.unwrap_or_else(|reason| {
-            println!("room {} dropped seat {seat}: {reason}", self.number);
+        self.seats[seat].take_if(|player| player.is_gone());
+        let buttons =
+            self.seats[seat].as_ref().map_or(Some(0), |player| player.buttons(self.world.tick()));
+        buttons.unwrap_or_else(|| {
+            println!("room {} seat {seat} dropped: it is too slow", self.name);
+            self.shared.metrics.dropped_clients.inc();
             self.seats[seat] = None;
             0
         })
     }
-}
 
-struct Player {
-    inbox: Receiver<u8>,
-    outbox: Sender<Vec<u8>>,
-    connection: JoinHandle<io::Result<()>>,
-    buttons: u8,
-    unanswered: usize,
-}
-
-impl Player {
-    fn new(socket: TcpStream) -> Self {
-        let ((heard, inbox), (outbox, to_say)) = (mpsc::channel(PATIENCE), mpsc::channel(PATIENCE));
-        let connection = tokio::spawn(converse(socket, heard, to_say));
-        Self { inbox, outbox, connection, buttons: 0, unanswered: 0 }
-    }
-
-    fn send(&mut self, message: Vec<u8>) {
-        // A player that misses a message cannot go on, so that uses up all patience.
-        self.unanswered += if self.outbox.try_send(message).is_ok() { 1 } else { PATIENCE };
-    }
-
-    /// Its latest buttons, or why it has lost its seat.
-    fn buttons(&mut self) -> std::result::Result<u8, &'static str> {
-        while self.unanswered < PATIENCE {
-            self.buttons = match self.inbox.try_recv() {
-                Ok(buttons) => buttons,
-                Err(TryRecvError::Empty) => return Ok(self.buttons),
-                Err(TryRecvError::Disconnected) => return Err("it is gone"),
-            };
-            self.unanswered = self.unanswered.saturating_sub(1);
+    /// Returns false if the last is still under way.
+    async fn start_sync(&mut self) -> Result<bool> {
+        if let Some(last) = self.syncing.take_if(|last| last.is_finished()) {
+            last.await??;
         }
-        Err("it is too slow")
+        let (file, is_free) = (self.journal.file.clone(), self.syncing.is_none());
+        self.syncing.get_or_insert_with(|| spawn_blocking(move || file.sync_data()));
+        Ok(is_free)
     }
-}
 
-impl Drop for Player {
-    fn drop(&mut self) {
-        self.connection.abort();
+    /// This room waits for the disk, but no other does.
+    async fn on_disk(self, work: fn(&mut Journal, &mut World) -> Result<()>) -> Result<Self> {
+        self.check_lock()?;
+        let Self { mut journal, mut world, .. } = self;
+        let work = move || work(&mut journal, &mut world).map(|()| (journal, world));
+        let (journal, world) = spawn_blocking(work).await??;
+        Ok(Self { journal, world, ..self })
     }
-}
-
-/// Carries bytes between a socket and a player's queues, until either side ends.
-async fn converse(
-    mut socket: TcpStream,
-    heard: Sender<u8>,
-    mut to_say: Receiver<Vec<u8>>,
-) -> io::Result<()> {
-    socket.set_nodelay(true)?;
-    let (mut reader, mut writer) = socket.split();
-    let listen = async {
-        while heard.send(reader.read_u8().await?).await.is_ok() {}
-        Ok(())
-    };
-    let speak = async {
-        while let Some(message) = to_say.recv().await {
-            writer.write_all(&message).await?;
-        }
-        Ok(())
-    };
-    tokio::select! { end = listen => end, end = speak => end }
 }

@@ -1,102 +1,113 @@
-//! The server's life: open the rooms, tick them until told to stop, and save them.
+//! The server's life: take clients until told to stop, then hand every room over.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use millpond::{Batch, SIM_VERSION, World};
-use tokio::io::AsyncReadExt;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
-use tokio::time::{MissedTickBehavior, interval, timeout};
+use anyhow::{Context, Result, ensure};
 
-use crate::Result;
-use crate::game::{self, TICK_RATE};
-use crate::room::Room;
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-const ROOMS: usize = 8;
-const TIME_TO_GREET: Duration = Duration::from_secs(5);
+use crate::lobby::Lobby;
+use crate::metrics::Metrics;
+use crate::nomad::Nomad;
+use crate::room::{Settings, Shared};
+use crate::token::Secret;
+use crate::{ADDRESS, game};
 
-#[tokio::main(flavor = "current_thread")]
-pub async fn serve(folder: &Path, address: &str) -> Result<()> {
-    let mut rooms = open_rooms(folder)?;
-    #[cfg(unix)]
-    let mut stop = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-    #[cfg(windows)]
-    let mut stop = tokio::signal::windows::ctrl_c()?;
-    let listener = TcpListener::bind(address).await?;
-    println!("listening on {}", listener.local_addr()?);
+const PEERS_INTERVAL: Duration = Duration::from_secs(1);
 
-    let (mut clock, mut arrivals) = (interval(Duration::from_secs(1) / TICK_RATE), JoinSet::new());
-    clock.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    loop {
-        tokio::select! {
-            // The rooms run on rayon's threads, and the sockets on this one between ticks.
-            _ = clock.tick() => rooms.for_each(|_, world, room| room.tick(world)),
-            Ok((socket, _)) = listener.accept() => {
-                arrivals.spawn(async { timeout(TIME_TO_GREET, greet(socket)).await? });
-            }
-            Some(arrival) = arrivals.join_next() => {
-                if let Err(reason) = arrival?.and_then(|arrival| admit(&mut rooms, arrival)) {
-                    println!("refused a client: {reason}");
-                }
-            }
-            _ = stop.recv() => return Ok(save_rooms(&rooms, folder)?),
-        }
+/// Serve rooms
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where rooms are kept. Every server of a fleet must see the same one
+    folder: PathBuf,
+    /// Where to listen for clients
+    #[arg(default_value = ADDRESS)]
+    address: String,
+    /// Where to serve /health and /metrics [default: nowhere]
+    #[arg(long, value_name = "ADDRESS")]
+    admin: Option<String>,
+    /// A saved world for new rooms to start from [default: a pond]
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    /// Share the rooms with the other servers of its Nomad job
+    #[arg(long)]
+    nomad: bool,
+    /// How long a room plays on without hearing from Nomad
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(10..=86_400))]
+    lock_seconds: u64,
+    /// Clients of any more are sent to a peer
+    #[arg(long, default_value_t = 1000)]
+    most_rooms: usize,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let (secret, level) = (Secret::from_env()?, game::level(args.level.as_deref())?);
+    std::fs::create_dir_all(&args.folder).with_context(|| args.folder.display().to_string())?;
+    let (stop, listener) = (crate::told_to_stop()?, listen(&args.address).await?);
+    let address = listener.local_addr()?;
+    let nomad = if args.nomad { Some(join_fleet(address, args.lock_seconds).await?) } else { None };
+    let (tell_peers, peers) = watch::channel(Vec::new());
+    if let Some(nomad) = &nomad {
+        tokio::spawn(follow_peers(nomad.clone(), tell_peers));
     }
-}
-
-struct Arrival {
-    socket: TcpStream,
-    room: usize,
-    seat: usize,
-}
-
-async fn greet(mut socket: TcpStream) -> Result<Arrival> {
-    let version = socket.read_u32_le().await?;
-    if version != SIM_VERSION {
-        return Err(format!("it simulates version {version}, not {SIM_VERSION}").into());
+    let shared = Arc::new(Shared {
+        folder: args.folder,
+        settings: args.settings,
+        level,
+        nomad,
+        peers,
+        metrics: Metrics::new(),
+        stopping: CancellationToken::new(),
+        tasks: TaskTracker::new(),
+    });
+    if let Some(address) = &args.admin {
+        let listener = listen(address).await?;
+        println!("health and metrics on {}", listener.local_addr()?);
+        tokio::spawn(
+            axum::serve(listener, shared.metrics.routes(shared.stopping.clone())).into_future(),
+        );
     }
-    let (room, seat) = (socket.read_u8().await?.into(), socket.read_u8().await?.into());
-    Ok(Arrival { socket, room, seat })
-}
+    println!("listening on {address}");
+    tokio::spawn(Arc::new(Lobby::new(shared.clone(), secret, args.most_rooms)).accept(listener));
 
-fn admit(rooms: &mut Batch<Room>, arrival: Arrival) -> Result<()> {
-    let (id, ..) =
-        rooms.iter().find(|(.., room)| room.number == arrival.room).ok_or("no such room")?;
-    let (world, room) = rooms.room_mut(id)?;
-    room.admit(world, arrival.seat, arrival.socket)
-}
-
-pub fn save_path(folder: &Path, room: usize) -> PathBuf {
-    folder.join(format!("room-{room}.millpond"))
-}
-
-fn open_rooms(folder: &Path) -> Result<Batch<Room>> {
-    fs::create_dir_all(folder)?;
-    let (level, mut rooms) = (game::level()?, Batch::new());
-    for number in 0..ROOMS {
-        let world = match fs::read(save_path(folder, number)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => level.clone(),
-            saved => World::from_bytes(&saved?)?,
-        };
-        println!("room {number} opened at {}", game::describe(&world));
-        rooms.insert(world, Room::new(number));
-    }
-    Ok(rooms)
-}
-
-fn save_rooms(rooms: &Batch<Room>, folder: &Path) -> io::Result<()> {
-    for (_, world, room) in rooms.iter() {
-        // Renamed once whole, so that being killed here leaves the last save as it was.
-        let path = save_path(folder, room.number);
-        let partial = path.with_extension("partial");
-        let mut file = File::create(&partial)?;
-        file.write_all(&world.to_bytes())?;
-        file.sync_all()?;
-        fs::rename(partial, path)?;
-        println!("room {} saved at {}", room.number, game::describe(world));
-    }
+    stop.await;
+    let failed = shared.metrics.failed_rooms.get();
+    shared.stopping.cancel();
+    shared.tasks.close();
+    shared.tasks.wait().await;
+    ensure!(shared.metrics.failed_rooms.get() == failed, "some rooms were not handed over");
     Ok(())
+}
+
+async fn listen(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
+}
+
+async fn join_fleet(address: SocketAddr, lock_seconds: u64) -> Result<Arc<Nomad>> {
+    ensure!(
+        !address.ip().is_unspecified(),
+        "clients are sent to {address}: name one address of this machine"
+    );
+    let nomad = Nomad::from_env(address.to_string(), Duration::from_secs(lock_seconds))?;
+    nomad.release_those_of_a_crash().await?;
+    Ok(Arc::new(nomad))
+}
+
+async fn follow_peers(nomad: Arc<Nomad>, peers: watch::Sender<Vec<String>>) {
+    loop {
+        match nomad.peers().await {
+            Ok(found) => _ = peers.send(found),
+            Err(error) => println!("cannot list peers: {error:#}"),
+        }
+        sleep(PEERS_INTERVAL).await;
+    }
 }

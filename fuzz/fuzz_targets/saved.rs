@@ -20,13 +20,4 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-// A byte more or less shifts every later field, so most mutations stay within one field.
-libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    let (kind, start) = (seed as usize % 4, seed as usize / 4 % size.max(1));
-    let width = [0, 1, 4, 8][kind].min(size - start);
-    if width == 0 {
-        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
-    }
-    libfuzzer_sys::fuzzer_mutate(&mut bytes[start..start + width], width, width);
-    size.min(most)
-});
+millpond_fuzz::mutate_within_fields!();

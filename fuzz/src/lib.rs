@@ -13,6 +13,22 @@ const MANY_POOLS: usize = 1_000;
 const MANY_TICKS: u64 = (1 << 48) - 100;
 const PICTURE: [u32; 2] = [24, 16];
 
+/// For binary formats. A byte more or less shifts every later field, so most mutations stay within one.
+#[macro_export]
+macro_rules! mutate_within_fields {
+    () => {
+        libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+            let (kind, start) = (seed as usize % 4, seed as usize / 4 % size.max(1));
+            let width = [0, 1, 4, 8][kind].min(size - start);
+            if width == 0 {
+                return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+            }
+            libfuzzer_sys::fuzzer_mutate(&mut bytes[start..start + width], width, width);
+            size.min(most)
+        });
+    };
+}
+
 /// Reads an editor's file. One length in four is read with overrides, and with a water line.
 pub fn import(bytes: &[u8]) {
     let mut options = LoadOptions::default();
@@ -35,11 +51,15 @@ pub fn read(bytes: &[u8], options: &LoadOptions) {
     run(world);
 }
 
+pub fn is_large(world: &World) -> bool {
+    let counts = world.counts();
+    counts.columns > MANY_COLUMNS || counts.pools > MANY_POOLS || world.tick() > MANY_TICKS
+}
+
 /// Steps a world, and checks that a saved copy and a rollback both go on as it does.
 pub fn run(mut world: World) {
     stay_on_this_thread();
-    let columns: usize = world.pools().map(|pool| pool.columns()).sum();
-    if columns > MANY_COLUMNS || world.pools().count() > MANY_POOLS || world.tick() > MANY_TICKS {
+    if is_large(&world) {
         return world.step();
     }
     let spot = world.pools().next().map_or([0.0; 2], |pool| [pool.surface_span()[0], pool.level()]);
@@ -72,7 +92,7 @@ fn disturb(world: &mut World, spot: [f32; 2]) {
 }
 
 /// Handing work to another thread would take longer than the work.
-fn stay_on_this_thread() {
+pub fn stay_on_this_thread() {
     static ONCE: Once = Once::new();
     let pool = || rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
     ONCE.call_once(|| pool().build_global().expect("no pool is built before this one"));

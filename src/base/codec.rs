@@ -1,11 +1,13 @@
-//! Values as little-endian bytes: the one encoding behind both hashes and saved worlds.
+//! Values as little-endian bytes: the one encoding behind hashes, saved worlds and recordings.
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::encoder::Label;
+pub(crate) use super::encoder::{Encode, Encoder};
 use super::id::{Id, LiquidId};
-use super::{Error, Result};
+use super::{Error, Result, Value};
 
 /// The bytes that are yet to be read, and the format that they were written in.
 pub(crate) struct Decoder<'a> {
@@ -15,39 +17,35 @@ pub(crate) struct Decoder<'a> {
 
 impl Decoder<'_> {
     /// A value that came with `format`. Older saves lack it, and get its default.
-    pub fn since<T: Codec + Default>(&mut self, format: u32) -> Result<T> {
+    pub fn since<T: Decode + Default>(&mut self, format: u32) -> Result<T> {
         if self.format < format { Ok(T::default()) } else { T::decode(self) }
     }
 }
 
-pub(crate) trait Codec: Sized {
-    fn encode(&self, out: &mut Vec<u8>);
+pub(crate) trait Decode: Sized {
     fn decode(input: &mut Decoder) -> Result<Self>;
-
-    #[cfg(feature = "level")]
-    fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.encode(&mut bytes);
-        bytes
-    }
 }
 
 pub(crate) fn damaged(what: &str) -> Error {
-    Error::BadSave { reason: format!("it holds {what}") }
+    Error::BadSave { what: "saved world", reason: format!("it holds {what}") }
 }
 
-/// Refuses a saved world unless `sound` holds.
+/// Refuses saved bytes unless `sound` holds.
 pub(crate) fn require(sound: bool, what: &str) -> Result<()> {
     if sound { Ok(()) } else { Err(damaged(what)) }
 }
 
 macro_rules! numbers {
-    ($($number:ty),*) => {$(
-        impl Codec for $number {
-            fn encode(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(&self.to_le_bytes());
+    ($($($number:ty),* => $value:expr;)*) => {$($(
+        impl Encode for $number {
+            #[inline(always)]
+            fn encode(&self, out: &mut impl Encoder) {
+                out.bytes(&self.to_le_bytes());
+                out.show(|| $value((*self).into()));
             }
+        }
 
+        impl Decode for $number {
             fn decode(input: &mut Decoder) -> Result<Self> {
                 let (bytes, rest) =
                     input.bytes.split_first_chunk().ok_or_else(|| damaged("too few bytes"))?;
@@ -55,28 +53,45 @@ macro_rules! numbers {
                 Ok(Self::from_le_bytes(*bytes))
             }
         }
-    )*};
+    )*)*};
 }
-numbers!(u8, u16, u32, u64, i32, i64, i128, f32, f64);
+numbers! {
+    u8, u16, u32, u64, i32, i64, i128 => Value::Integer;
+    f32 => Value::of_f32;
+    f64 => Value::Float;
+}
 
 codec!(Vec2 { x, y });
-codec!(LiquidId { index });
+codec!(LiquidId { index: merged });
 
-impl<I: Id> Codec for I {
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.parts().encode(out);
+impl<I: Id> Encode for I {
+    #[inline(always)]
+    fn encode(&self, out: &mut impl Encoder) {
+        let (index, generation) = self.parts();
+        out.hidden("parts", &(index, generation));
+        out.show(|| match generation {
+            0 => Value::Text(format!("{} {index}", I::KIND)),
+            u32::MAX if index == u32::MAX => Value::Nothing,
+            _ => Value::Text(format!("{} {index}v{generation}", I::KIND)),
+        });
     }
+}
 
+impl<I: Id> Decode for I {
     fn decode(input: &mut Decoder) -> Result<Self> {
         Ok(Self::new(u32::decode(input)?, u32::decode(input)?))
     }
 }
 
-impl Codec for bool {
-    fn encode(&self, out: &mut Vec<u8>) {
-        out.push(u8::from(*self));
+impl Encode for bool {
+    #[inline(always)]
+    fn encode(&self, out: &mut impl Encoder) {
+        out.bytes(&[u8::from(*self)]);
+        out.show(|| Value::Bool(*self));
     }
+}
 
+impl Decode for bool {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let byte = u8::decode(input)?;
         require(byte < 2, "a flag that is neither 0 nor 1")?;
@@ -84,24 +99,32 @@ impl Codec for bool {
     }
 }
 
-impl<T: Codec> Codec for Option<T> {
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.is_some().encode(out);
-        if let Some(value) = self {
-            value.encode(out);
+impl<T: Encode> Encode for Option<T> {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.bytes(&[self.is_some().into()]);
+        match self {
+            Some(value) => value.encode(out),
+            None => out.show(|| Value::Nothing),
         }
     }
+}
 
+impl<T: Decode> Decode for Option<T> {
     fn decode(input: &mut Decoder) -> Result<Self> {
         bool::decode(input)?.then(|| T::decode(input)).transpose()
     }
 }
 
-impl<T: Codec + Copy + Default, const N: usize> Codec for [T; N] {
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.encode(out));
+impl<T: Encode, const N: usize> Encode for [T; N] {
+    #[inline(always)]
+    fn encode(&self, out: &mut impl Encoder) {
+        for (place, item) in self.iter().enumerate() {
+            out.nest(Label::Item(place as u32), |out| item.encode(out));
+        }
     }
+}
 
+impl<T: Decode + Copy + Default, const N: usize> Decode for [T; N] {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let mut items = [T::default(); N];
         for item in &mut items {
@@ -111,48 +134,67 @@ impl<T: Codec + Copy + Default, const N: usize> Codec for [T; N] {
     }
 }
 
-impl<A: Codec, B: Codec> Codec for (A, B) {
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.0.encode(out);
-        self.1.encode(out);
+impl<A: Encode, B: Encode> Encode for (A, B) {
+    #[inline(always)]
+    fn encode(&self, out: &mut impl Encoder) {
+        out.nest(Label::Item(0), |out| self.0.encode(out));
+        out.nest(Label::Item(1), |out| self.1.encode(out));
     }
+}
 
+impl<A: Decode, B: Decode> Decode for (A, B) {
     fn decode(input: &mut Decoder) -> Result<Self> {
         Ok((A::decode(input)?, B::decode(input)?))
     }
 }
 
-pub(crate) fn encode_slice<T: Codec>(items: &[T], out: &mut Vec<u8>) {
-    (items.len() as u32).encode(out);
-    items.iter().for_each(|item| item.encode(out));
+impl<T: Encode> Encode for [T] {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.count(self.len());
+        out.entries(self, T::encode);
+    }
 }
 
-impl<T: Codec> Codec for Vec<T> {
-    fn encode(&self, out: &mut Vec<u8>) {
-        encode_slice(self, out);
+impl<T: Encode> Encode for Vec<T> {
+    fn encode(&self, out: &mut impl Encoder) {
+        self[..].encode(out);
     }
+}
 
+impl<T: Decode> Decode for Vec<T> {
     // Grown as it is read, so that a false length cannot reserve memory.
     fn decode(input: &mut Decoder) -> Result<Self> {
         (0..u32::decode(input)?).map(|_| T::decode(input)).collect()
     }
 }
 
-impl<T: Codec> Codec for Arc<T> {
-    fn encode(&self, out: &mut Vec<u8>) {
+impl<T: Encode + ?Sized> Encode for Arc<T> {
+    fn encode(&self, out: &mut impl Encoder) {
         T::encode(self, out);
     }
+}
 
+impl<T: Decode> Decode for Arc<T> {
     fn decode(input: &mut Decoder) -> Result<Self> {
         T::decode(input).map(Arc::new)
     }
 }
 
-impl Codec for String {
-    fn encode(&self, out: &mut Vec<u8>) {
-        encode_slice(self.as_bytes(), out);
+impl Encode for str {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.count(self.len());
+        out.bytes(self.as_bytes());
+        out.show(|| Value::Text(self.into()));
     }
+}
 
+impl Encode for String {
+    fn encode(&self, out: &mut impl Encoder) {
+        self[..].encode(out);
+    }
+}
+
+impl Decode for String {
     fn decode(input: &mut Decoder) -> Result<Self> {
         String::from_utf8(Vec::decode(input)?).map_err(|_| damaged("a name that is not UTF-8"))
     }

@@ -92,11 +92,22 @@ pub enum Error {
         /// What was wrong with the entry.
         cause: Box<Error>,
     },
-    /// The bytes are not a saved world that this release can open.
-    #[error("cannot open the saved world: {reason}")]
+    /// The bytes are not a saved world, a recording or a region's volumes that this release can open.
+    #[error("cannot open the {what}: {reason}")]
     #[non_exhaustive]
     BadSave {
+        /// What they were taken for, such as "saved world".
+        what: &'static str,
         /// What is wrong with them.
+        reason: String,
+    },
+    /// A replay did not go as it was recorded.
+    #[error("the replay parts from its recording at tick {tick}: {reason}")]
+    #[non_exhaustive]
+    Diverged {
+        /// The tick at which that showed. It may have begun at any since the last recorded hash.
+        tick: u64,
+        /// Which hashes differ, or which call was refused.
         reason: String,
     },
 }

@@ -38,6 +38,7 @@ pub struct Frame {
     /// The host's ticks in a second. If it is given, a world at another rate refuses the frame.
     pub tick_rate: Option<u32>,
 }
+codec!(Frame { scale, y_up, water_density, gravity, tick_rate });
 
 impl Default for Frame {
     fn default() -> Self {

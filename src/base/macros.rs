@@ -40,40 +40,50 @@ macro_rules! reusing_clone {
 }
 
 /// The saved and hashed form of a struct (its fields in order) or an enum (a tag, then its fields).
-/// Fields after `; since 2:` came with that format, and take their defaults in an older save.
+/// Fields after `; since 2:` came with that format, and take their defaults in an older save. One
+/// that is marked `: merged` or `: hidden` is described by that method of `Encoder`.
 macro_rules! codec {
-    ($name:ident { $($field:ident),* $(,)? $(; since $format:literal: $($later:ident),*)* }) => {
-        impl $crate::base::codec::Codec for $name {
-            fn encode(&self, out: &mut Vec<u8>) {
-                $($crate::base::codec::Codec::encode(&self.$field, out);)*
-                $($($crate::base::codec::Codec::encode(&self.$later, out);)*)*
+    (@field $out:ident, $name:ident, $value:expr) => { $out.field(stringify!($name), $value) };
+    (@field $out:ident, $name:ident, $value:expr, $how:ident) => { $out.$how(stringify!($name), $value) };
+    ($name:ident { $($field:ident $(: $how:ident)?),* $(,)? $(; since $format:literal: $($later:ident),*)* }) => {
+        impl $crate::base::codec::Encode for $name {
+            #[inline]
+            fn encode(&self, out: &mut impl $crate::base::codec::Encoder) {
+                $(codec!(@field out, $field, &self.$field $(, $how)?);)*
+                $($(codec!(@field out, $later, &self.$later);)*)*
             }
+        }
 
+        impl $crate::base::codec::Decode for $name {
             fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
                 Ok(Self {
-                    $($field: $crate::base::codec::Codec::decode(input)?,)*
+                    $($field: $crate::base::codec::Decode::decode(input)?,)*
                     $($($later: input.since($format)?,)*)*
                 })
             }
         }
     };
     (enum $name:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?),* $(,)? }) => {
-        impl $crate::base::codec::Codec for $name {
-            fn encode(&self, out: &mut Vec<u8>) {
+        impl $crate::base::codec::Encode for $name {
+            #[inline]
+            fn encode(&self, out: &mut impl $crate::base::codec::Encoder) {
                 match self {$(
                     Self::$variant $({ $($field),* })? $(($($item),*))? => {
-                        out.push($tag);
-                        $($($crate::base::codec::Codec::encode($field, out);)*)?
-                        $($($crate::base::codec::Codec::encode($item, out);)*)?
+                        out.bytes(&[$tag]);
+                        out.show(|| $crate::base::Value::Text(stringify!($variant).into()));
+                        $($(codec!(@field out, $field, $field);)*)?
+                        $($(codec!(@field out, $item, $item);)*)?
                     }
                 )*}
             }
+        }
 
+        impl $crate::base::codec::Decode for $name {
             fn decode(input: &mut $crate::base::codec::Decoder<'_>) -> $crate::base::Result<Self> {
-                match <u8 as $crate::base::codec::Codec>::decode(input)? {
+                match <u8 as $crate::base::codec::Decode>::decode(input)? {
                     $($tag => {
-                        $($(let $field = $crate::base::codec::Codec::decode(input)?;)*)?
-                        $($(let $item = $crate::base::codec::Codec::decode(input)?;)*)?
+                        $($(let $field = $crate::base::codec::Decode::decode(input)?;)*)?
+                        $($(let $item = $crate::base::codec::Decode::decode(input)?;)*)?
                         Ok(Self::$variant $({ $($field),* })? $(($($item),*))?)
                     })*
                     _ => Err($crate::base::codec::damaged(concat!("an unknown ", stringify!($name)))),

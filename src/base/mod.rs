@@ -5,6 +5,9 @@ mod macros;
 
 pub(crate) mod buffer;
 pub(crate) mod codec;
+pub(crate) mod description;
+pub(crate) mod encoder;
+pub(crate) mod envelope;
 pub(crate) mod error;
 mod event;
 mod frame;
@@ -20,6 +23,7 @@ pub(crate) mod sweep;
 pub(crate) mod table;
 pub(crate) mod tracked;
 
+pub use encoder::Value;
 pub use error::{Error, Result};
 pub use event::{DamageCause, Event, EventKind, SwimState};
 pub use frame::Frame;

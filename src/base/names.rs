@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::codec::{Codec, Decoder, encode_slice, require};
+use super::codec::{Decode, Decoder, Encoder, require};
 use super::id::Id;
 use super::table::Table;
 use super::{Error, Result};
@@ -61,6 +61,16 @@ impl Names {
         }
     }
 
+    pub fn encode<I: Id>(&self, out: &mut impl Encoder) {
+        out.count(self.by_index.len());
+        for (index, name) in &self.by_index {
+            out.thing::<I>(*index, |out| {
+                out.hidden("index", index);
+                out.field("name", name);
+            });
+        }
+    }
+
     /// Refuses saved names of things that the table lacks.
     pub fn within<I: Id, T>(self, table: &Table<I, T>) -> Result<Arc<Self>> {
         let is_sound = self.by_index.keys().all(|&index| table.has(index));
@@ -74,15 +84,7 @@ impl Names {
     }
 }
 
-impl Codec for Names {
-    fn encode(&self, out: &mut Vec<u8>) {
-        (self.by_index.len() as u32).encode(out);
-        for (index, name) in &self.by_index {
-            index.encode(out);
-            encode_slice(name.as_bytes(), out);
-        }
-    }
-
+impl Decode for Names {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let mut names = Self::default();
         for (index, name) in Vec::<(u32, String)>::decode(input)? {

@@ -6,7 +6,9 @@ use std::ops::{Index, IndexMut};
 use rayon::prelude::*;
 
 use super::buffer::push_gently;
-use super::codec::{Codec, Decoder, require};
+use super::codec::{Decode, Decoder, Encode, Encoder, require};
+use super::description::EXISTS;
+use super::encoder::Label;
 use super::id::Id;
 use super::{Error, Result};
 
@@ -118,15 +120,18 @@ impl<I: Id, T> Table<I, T> {
     }
 
     /// Writes the table with each value in the form that `encode` gives it.
-    pub fn encode_with(&self, out: &mut Vec<u8>, mut encode: impl FnMut(u32, &T, &mut Vec<u8>)) {
-        (self.slots.len() as u32).encode(out);
+    pub fn encode_with<E: Encoder>(&self, out: &mut E, mut encode: impl FnMut(u32, &T, &mut E)) {
+        out.count(self.slots.len());
         for (slot, index) in self.slots.iter().zip(0..) {
-            (slot.generation, slot.value.is_some()).encode(out);
-            if let Some(value) = &slot.value {
-                encode(index, value, out);
-            }
+            out.thing::<I>(index, |out| {
+                out.field("generation", &slot.generation);
+                out.field(EXISTS, &slot.value.is_some());
+                if let Some(value) = &slot.value {
+                    encode(index, value, out);
+                }
+            });
         }
-        self.free.encode(out);
+        out.nest(Label::Field("free"), |out| out.field(I::KIND, &self.free));
     }
 
     /// Reads what [`encode_with`](Self::encode_with) wrote.
@@ -168,11 +173,13 @@ impl<I, T> IndexMut<u32> for Table<I, T> {
     }
 }
 
-impl<I: Id, T: Codec> Codec for Table<I, T> {
-    fn encode(&self, out: &mut Vec<u8>) {
+impl<I: Id, T: Encode> Encode for Table<I, T> {
+    fn encode(&self, out: &mut impl Encoder) {
         self.encode_with(out, |_, value, out| value.encode(out));
     }
+}
 
+impl<I: Id, T: Decode> Decode for Table<I, T> {
     fn decode(input: &mut Decoder) -> Result<Self> {
         Self::decode_with(input, |_, input| T::decode(input))
     }

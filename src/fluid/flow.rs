@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::footprint::{Falloff, Footprint};
 use super::stream::Streams;
-use crate::base::codec::{Codec, require};
+use crate::base::codec::require;
 use crate::base::error::each_within;
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::{IRect, Origin, Rect, Xy};
@@ -162,11 +162,11 @@ impl Flow {
         });
     }
 
-    pub fn encode(&self, handle: FlowHandle, out: &mut Vec<u8>) {
-        handle.0.map(|id| self.fields[id.index()].0).encode(out);
+    pub fn get(&self, handle: FlowHandle) -> Option<FlowField> {
+        handle.0.map(|id| self.fields[id.index()].0)
     }
 
-    /// Takes in what [`encode`](Self::encode) wrote. `rank` is the kind and index of its owner.
+    /// Takes in what [`get`](Self::get) gave. `rank` is the kind and index of its owner.
     pub fn adopt(&mut self, rank: (u8, u32), field: Option<FlowField>) -> Result<FlowHandle> {
         let mut handle = FlowHandle::default();
         if let Some(field) = &field {

@@ -2,7 +2,7 @@
 
 use crate::base::LiquidId;
 use crate::base::Result;
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decoder, Encoder};
 use crate::base::error::{ensure, in_range};
 use std::sync::Arc;
 
@@ -106,8 +106,8 @@ impl Reactions {
         Ok(())
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        self.0.encode(out);
+    pub fn encode(&self, out: &mut impl Encoder) {
+        out.field("reactions", &self.0);
     }
 
     pub fn decode(input: &mut Decoder, liquids: usize) -> Result<Self> {

@@ -7,7 +7,8 @@
 use glam::Vec2;
 
 use super::swell::Clock;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decoder, Encode, Encoder, require};
+use crate::base::encoder::Label;
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::{IRect, Origin, Rect, UNITS, VOLUME_UNITS, Xy, fall_speed, to_px};
 use crate::base::simd::Lanes;
@@ -295,9 +296,9 @@ impl Streams {
         found
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        (self.order.len() as u32).encode(out);
-        self.iter().for_each(|stream| stream.encode(out));
+    pub fn encode(&self, out: &mut impl Encoder) {
+        out.count(self.order.len());
+        out.nest(Label::Field("streams"), |out| out.entries(self.iter(), Stream::encode));
     }
 
     pub fn decode(input: &mut Decoder, liquids: usize) -> Result<Self> {

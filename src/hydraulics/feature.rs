@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::FluidEditor;
 use super::by_pool::ByPool;
 use crate::base::buffer::IndexSet;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::error::{check_count, in_range, invalid};
 use crate::base::id::Id;
+use crate::base::math::VOLUME_UNITS;
 use crate::base::math::{EDGE, IRect, to_units};
 use crate::base::names::Names;
 use crate::base::table::Table;
@@ -93,7 +94,7 @@ impl Placement {
     }
 }
 
-pub(crate) trait FeatureDef: Copy + Codec {
+pub(crate) trait FeatureDef: Copy + Encode + Decode {
     type Id: Id;
     /// Orders flow fields of equal priority.
     const RANK: u8;
@@ -258,13 +259,16 @@ impl<D: FeatureDef> Features<D> {
         }
     }
 
-    pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
+    pub fn encode(&self, flow: &Flow, out: &mut impl Encoder) {
         self.table.encode_with(out, |_, feature, out| {
-            ((feature.def, feature.pool), (feature.acted, (feature.moved, feature.gain)))
-                .encode(out);
-            flow.encode(feature.flow_field, out);
+            feature.def.encode(out);
+            out.field("pool", &feature.pool);
+            out.field("acted", &feature.acted);
+            out.scaled("moved", feature.moved, VOLUME_UNITS);
+            out.field("gain", &feature.gain);
+            out.field("current", &flow.get(feature.flow_field));
         });
-        self.names.encode(out);
+        self.names.encode::<D::Id>(out);
     }
 
     pub fn decode(
@@ -291,7 +295,7 @@ impl<D: FeatureDef> Features<D> {
                 acted < 1 << 60 && moved >= 0 && (0.0..=1.0).contains(&gain),
                 "a feature in an impossible state",
             )?;
-            let flow_field = flow.adopt((D::RANK, id.parts().0), Codec::decode(input)?)?;
+            let flow_field = flow.adopt((D::RANK, id.parts().0), Decode::decode(input)?)?;
             Ok(Feature { acted, moved, gain, flow_field, ..Feature::new(def, pool) })
         })?;
         let names = input.since::<Names>(2)?.within(&table)?;

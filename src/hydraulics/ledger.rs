@@ -1,5 +1,7 @@
 //! The account of all liquid.
 
+use crate::base::Result;
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
 use crate::base::math::VOLUME_UNITS;
 
 /// All the liquid that has ever entered and left a world, in units of 1/65,536 px².
@@ -14,7 +16,19 @@ pub struct Ledger {
     /// By removed pools, drains, lowered levels, and spills that reached no pool.
     pub removed: i128,
 }
-codec!(Ledger { added, removed });
+
+impl Encode for Ledger {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.scaled("added", self.added, VOLUME_UNITS);
+        out.scaled("removed", self.removed, VOLUME_UNITS);
+    }
+}
+
+impl Decode for Ledger {
+    fn decode(input: &mut Decoder) -> Result<Self> {
+        Decode::decode(input).map(|[added, removed]: [i128; 2]| Self { added, removed })
+    }
+}
 
 impl Ledger {
     /// Units in a px².

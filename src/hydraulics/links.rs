@@ -6,7 +6,7 @@ use super::by_pool::ByPool;
 use super::editor::FluidEditor;
 use super::link::{Link, LinkDef, RANKS};
 use super::scratch::PoolSearch;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::math::IRect;
 use crate::base::names::Names;
 use crate::base::table::Table;
@@ -107,13 +107,14 @@ impl Links {
         Ok(())
     }
 
-    pub fn encode(&self, flow: &Flow, out: &mut Vec<u8>) {
+    pub fn encode(&self, flow: &Flow, out: &mut impl Encoder) {
         self.table.encode_with(out, |_, link, out| {
-            (link.def, link.flow).encode(out);
-            link.flow_fields.iter().for_each(|&handle| flow.encode(handle, out));
-            link.opening.encode(out);
+            link.def.encode(out);
+            out.field("rate", &link.flow);
+            out.field("currents", &link.flow_fields.map(|handle| flow.get(handle)));
+            out.field("opening", &link.opening);
         });
-        self.names.encode(out);
+        self.names.encode::<LinkId>(out);
     }
 
     pub fn decode(input: &mut Decoder, pools: &Pools, flow: &mut Flow) -> Result<Self> {
@@ -124,7 +125,7 @@ impl Links {
             let [from, to] = def.pools().map(|pool| pools.table[pool].settings.liquid);
             let hull = def.hull(pools);
             require(rate.is_finite() && (from == to || hull.is_some()), "an impossible link")?;
-            let pull = flow.adopt((RANKS[0], id.index()), Codec::decode(input)?)?;
+            let pull = flow.adopt((RANKS[0], id.index()), Decode::decode(input)?)?;
             let jet = flow.adopt((RANKS[1], id.index()), input.since(2)?)?;
             let opening = match input.format {
                 1 => (pools.table[def.from.index()].body == pools.table[def.to.index()].body)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::editor::{FluidEditor, Waterfall};
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decoder, Encoder, require};
 use crate::base::math::{IRect, UNITS, to_px};
 use crate::base::{LiquidId, PoolId, RegionId, Result};
 use crate::terrain::Occupant;
@@ -62,8 +62,8 @@ impl PaintedFalls {
         }
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        self.0.encode(out);
+    pub fn encode(&self, out: &mut impl Encoder) {
+        out.field("painted_falls", &self.0);
     }
 
     pub fn decode(input: &mut Decoder, liquids: usize) -> Result<Self> {

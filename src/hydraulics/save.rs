@@ -3,28 +3,34 @@
 use super::links::Links;
 use super::painted_fall::PaintedFalls;
 use super::{Features, Hydraulics, Ledger, Ramp};
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encoder, require};
 use crate::base::tracked::Tracked;
-use crate::base::{Result, limits};
+use crate::base::{PoolId, Result, limits};
 use crate::fluid::flow::Flow;
 use crate::fluid::pool::Pools;
 use crate::fluid::stream::Streams;
 
 impl Hydraulics {
-    pub fn encode(&self, pools: &Pools, flow: &Flow, out: &mut Vec<u8>) {
+    pub fn encode(&self, pools: &Pools, flow: &Flow, out: &mut impl Encoder) {
         self.sources.encode(flow, out);
         self.forces.encode(flow, out);
         self.wave_makers.encode(flow, out);
         self.links.encode(flow, out);
         self.painted_falls.encode(out);
         flow.streams.encode(out);
-        self.ledger.encode(out);
+        out.field("ledger", &self.ledger);
 
-        (self.ramping.iter().count() as u32).encode(out);
-        self.ramping.iter().for_each(|pool| self.ramps.value(pool).encode(out));
-        for (id, _) in pools.table.iter() {
-            (self.marks[id.index() as usize], self.unsettled.contains(id.index())).encode(out);
-            [&self.unsurveyed, &self.layered].map(|set| set.contains(id.index())).encode(out);
+        out.count(self.ramping.iter().count());
+        for pool in self.ramping.iter() {
+            out.thing::<PoolId>(pool, |out| out.field("level_change", &self.ramps.value(pool)));
+        }
+        for pool in pools.table.iter().map(|(id, _)| id.index()) {
+            out.thing::<PoolId>(pool, |out| {
+                out.field("events_fired", &self.marks[pool as usize]);
+                out.field("is_unsettled", &self.unsettled.contains(pool));
+                out.field("is_unsurveyed", &self.unsurveyed.contains(pool));
+                out.field("is_layered", &self.layered.contains(pool));
+            });
         }
     }
 

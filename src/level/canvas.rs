@@ -14,7 +14,7 @@ use super::text::Node;
 use super::things::{CLASSES, Thing};
 use super::{limits, scene};
 use crate::base::LiquidId;
-use crate::base::codec::Codec;
+use crate::base::codec::Encode;
 use crate::base::math::{IRect, Trapezoid};
 
 /// What the cells or the outline of a candidate become.
@@ -109,13 +109,13 @@ impl<'a, 'options> Canvas<'a, 'options> {
         let channel =
             detect::river(settings.liquid, candidate, |warning| self.import.warn(node, warning));
         let paints = &mut self.level.paints;
-        let id = *self
-            .paint_ids
-            .entry([settings.to_bytes(), channel.to_bytes()].concat())
-            .or_insert_with(|| {
-                paints.push(Paint { settings, channel, rects: Vec::new() });
-                paints.len() as u32 - 1
-            });
+        let mut key = Vec::new();
+        settings.encode(&mut key);
+        channel.encode(&mut key);
+        let id = *self.paint_ids.entry(key).or_insert_with(|| {
+            paints.push(Paint { settings, channel, rects: Vec::new() });
+            paints.len() as u32 - 1
+        });
         node.placed(limits::TUNINGS.check(paints.len())).map(|()| Brush::Liquid(id))
     }
 

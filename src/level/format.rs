@@ -10,7 +10,7 @@ use super::objects::Room;
 use super::scene::Scene;
 use super::text::{Node, Source};
 use super::{Contents, tiled};
-use crate::world::World;
+use crate::world::{Replay, World};
 
 /// What to call the level of a file that holds only one.
 pub fn level_name(path: Option<&Path>) -> String {
@@ -31,6 +31,12 @@ pub fn read(
             world.free_the_liquid();
         }
         return Ok(Contents::Saved(Box::new(world)));
+    }
+    if Replay::is_recording(&bytes) {
+        return Err(LevelError::new(
+            "this is a recording, not a level",
+            "`millpond replay --save FILE` makes a saved world of it",
+        ));
     }
     let source = Source::decode(file, bytes)?;
     match source.text.trim_start().chars().next() {

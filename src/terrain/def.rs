@@ -1,5 +1,7 @@
 //! How a solid is described.
 
+use crate::base::Result;
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
 use crate::base::limits::POLYGON_CORNERS;
 use crate::base::simd::Lanes;
 
@@ -36,6 +38,7 @@ pub struct SolidDef {
     pub travel: Option<f32>,
     pub(super) polygon: Option<Polygon>,
 }
+codec!(SolidDef { position, size, one_way, friction, velocity, travel, polygon });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Polygon {
@@ -44,6 +47,21 @@ pub(super) struct Polygon {
     pub count: usize,
     /// The position that they were given for.
     home: [f32; 2],
+}
+
+impl Encode for Polygon {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.field("corners", &self.corners[..self.count.min(POLYGON_CORNERS)]);
+        out.field("home", &self.home);
+    }
+}
+
+impl Decode for Polygon {
+    fn decode(input: &mut Decoder) -> Result<Self> {
+        let (corners, home): (Vec<[f32; 2]>, _) = Decode::decode(input)?;
+        let kept = std::array::from_fn(|place| corners.get(place).copied().unwrap_or_default());
+        Ok(Self { corners: kept, count: corners.len(), home })
+    }
 }
 
 impl SolidDef {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::solid::{Slice, SolidPlan};
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
 use crate::base::math::IRect;
 use crate::base::{Result, SolidId};
 
@@ -53,12 +53,13 @@ impl Offcuts {
     }
 }
 
-impl Codec for Offcuts {
-    fn encode(&self, out: &mut Vec<u8>) {
-        (self.roots.len() as u32).encode(out);
-        self.roots.iter().for_each(|(&offcut, &root)| (offcut, root).encode(out));
+impl Encode for Offcuts {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.list("offcuts", self.roots.iter().map(|(&offcut, &root)| (offcut, root)));
     }
+}
 
+impl Decode for Offcuts {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let roots = BTreeMap::<SolidId, SolidId>::from_iter(Vec::decode(input)?);
         Ok(Self { by_root: roots.iter().map(|(&offcut, &root)| (root, offcut)).collect(), roots })

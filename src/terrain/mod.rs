@@ -14,7 +14,7 @@ pub(crate) use movers::{Move, Movers};
 use solid::Solid;
 pub(crate) use solid::{NO_SOLID, Slice, SolidPlan};
 
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::grid::{Entries, Grid};
 use crate::base::math::IRect;
 use crate::base::names::Names;
@@ -287,16 +287,18 @@ impl Terrain {
     }
 }
 
-impl Codec for Terrain {
-    fn encode(&self, out: &mut Vec<u8>) {
+impl Encode for Terrain {
+    fn encode(&self, out: &mut impl Encoder) {
         self.solids.encode_with(out, |index, (solid, _), out| {
             solid.encode(out);
-            self.mover(index).map(|mover| mover.course).encode(out);
+            out.field("course", &self.mover(index).map(|mover| mover.course));
         });
-        self.names.encode(out);
+        self.names.encode::<SolidId>(out);
         self.offcuts.encode(out);
     }
+}
 
+impl Decode for Terrain {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let mut terrain = Self::default();
         let solids = Table::decode_with(input, |id: SolidId, input| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::def::{SolidDef, USUAL_FRICTION};
 use super::movers::Course;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::error::{check_count, ensure, in_range, in_world};
 use crate::base::math::{IRect, Slicer, Trapezoid, to_px, to_units};
 use crate::base::{Result, limits};
@@ -216,15 +216,18 @@ impl SolidDef {
     }
 }
 
-impl Codec for Solid {
-    fn encode(&self, out: &mut Vec<u8>) {
-        (self.area, self.detail.is_some()).encode(out);
-        if let Some(detail) = &self.detail {
-            detail.corners.encode(out);
-            (detail.one_way, detail.friction).encode(out);
-        }
+impl Encode for Solid {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.field("area", &self.area);
+        out.optional("detail", self.detail.as_ref(), |detail, out| {
+            out.field("corners", &detail.corners[..]);
+            out.field("one_way", &detail.one_way);
+            out.field("friction", &detail.friction);
+        });
     }
+}
 
+impl Decode for Solid {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let area = IRect::decode(input)?;
         require(area.is_sound(), "a solid outside the world")?;

@@ -1,7 +1,8 @@
-//! How a world is described.
+//! How a world is described, and the changes that only it takes.
 
-use crate::base::Result;
 use crate::base::error::in_range;
+use crate::base::{EntityId, Frame, LinkId, LiquidId, Result, SolidId, SourceId};
+use crate::entity::def::EntityEdit;
 use crate::fluid::swell::Clock;
 
 /// What holds for a whole world.
@@ -40,5 +41,76 @@ impl WorldDef {
 
     pub(super) fn clock(&self) -> Clock {
         Clock { tick_rate: self.tick_rate, gravity: self.gravity }
+    }
+}
+
+/// A change that can wait for its tick. See [`World::schedule`](super::World::schedule).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// As [`World::edit`](super::World::edit).
+    Entity(EntityId, EntityEdit),
+    /// As [`World::set_solid_velocity`](super::World::set_solid_velocity).
+    SolidVelocity(SolidId, [f32; 2]),
+    /// Sets a link's [`open`](crate::LinkDef#structfield.open).
+    LinkOpen(LinkId, f32),
+    /// Switches a source on or off.
+    SourceEnabled(SourceId, bool),
+    /// As [`World::dig`](super::World::dig).
+    Dig([f32; 2], [f32; 2]),
+    /// As [`World::fill`](super::World::fill).
+    Fill([f32; 2], [f32; 2]),
+    /// As [`World::pour`](super::World::pour).
+    Pour([f32; 2], LiquidId, f64),
+    /// As [`World::scoop`](super::World::scoop).
+    Scoop([f32; 2], f64),
+    /// As [`World::attach`](super::World::attach).
+    Attach(EntityId, EntityId),
+    /// As [`World::detach`](super::World::detach).
+    Detach(EntityId),
+}
+codec!(enum Edit {
+    0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open),
+    3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size),
+    6 => Pour(point, liquid, volume), 7 => Scoop(point, volume), 8 => Attach(cargo, carrier),
+    9 => Detach(cargo),
+});
+
+/// Where a hosted entity is and how it moves, in the host's units and axes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// Whose it is.
+    pub entity: EntityId,
+    /// As [`EntityDef::position`](crate::EntityDef::position).
+    pub position: [f32; 2],
+    /// Of its centre of mass.
+    pub velocity: [f32; 2],
+    /// In radians, from +x towards +y.
+    pub angle: f32,
+    /// In radians a second.
+    pub spin: f32,
+    /// If not, it is swept from where it was, and Enters whatever lies between.
+    pub teleport: bool,
+}
+codec!(Pose { entity, position, velocity, angle, spin, teleport });
+
+impl Pose {
+    /// Upright, and swept.
+    pub fn new(
+        entity: EntityId,
+        position: impl Into<[f32; 2]>,
+        velocity: impl Into<[f32; 2]>,
+    ) -> Self {
+        let (position, velocity) = (position.into(), velocity.into());
+        Self { entity, position, velocity, angle: 0.0, spin: 0.0, teleport: false }
+    }
+
+    setters!(angle: f32, spin: f32, teleport: bool);
+
+    pub(super) fn to_world(self, frame: &Frame) -> Self {
+        let [position, velocity] = [self.position, self.velocity].map(|it| frame.to_world(it));
+        let [angle, spin] = [self.angle, self.spin].map(|it| frame.angle_to_world(it));
+        Self { position, velocity, angle, spin, ..self }
     }
 }

@@ -1,6 +1,8 @@
 //! Bodies and points that the game's own physics moves: poses in, forces out.
 
 use super::World;
+use super::def::Pose;
+use super::record::recorded;
 use crate::base::error::{each_within, ensure, in_world, invalid};
 use crate::base::{EntityId, Frame, Result, SwimState, limits};
 use crate::entity::def::PointDef;
@@ -8,44 +10,6 @@ use crate::entity::def::ranges::check_turning;
 use crate::entity::physics::probe::point_acceleration;
 use crate::entity::state::Turning;
 use crate::fluid::nearby::with_nearby;
-
-/// Where a hosted entity is and how it moves, in the host's units and axes.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// Whose it is.
-    pub entity: EntityId,
-    /// As [`EntityDef::position`](crate::EntityDef::position).
-    pub position: [f32; 2],
-    /// Of its centre of mass.
-    pub velocity: [f32; 2],
-    /// In radians, from +x towards +y.
-    pub angle: f32,
-    /// In radians a second.
-    pub spin: f32,
-    /// If not, it is swept from where it was, and Enters whatever lies between.
-    pub teleport: bool,
-}
-
-impl Pose {
-    /// Upright, and swept.
-    pub fn new(
-        entity: EntityId,
-        position: impl Into<[f32; 2]>,
-        velocity: impl Into<[f32; 2]>,
-    ) -> Self {
-        let (position, velocity) = (position.into(), velocity.into());
-        Self { entity, position, velocity, angle: 0.0, spin: 0.0, teleport: false }
-    }
-
-    setters!(angle: f32, spin: f32, teleport: bool);
-
-    fn to_world(self, frame: &Frame) -> Self {
-        let [position, velocity] = [self.position, self.velocity].map(|it| frame.to_world(it));
-        let [angle, spin] = [self.angle, self.spin].map(|it| frame.angle_to_world(it));
-        Self { position, velocity, angle, spin, ..self }
-    }
-}
 
 /// What the liquid did to a hosted entity on the last tick, in the host's units and axes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -82,6 +46,7 @@ impl World {
     /// a value that is out of range or not finite. No pose is then taken. Also if the frame is out
     /// of range, or its gravity or tick rate is not the world's.
     pub fn set_poses(&mut self, frame: &Frame, poses: &[Pose]) -> Result<()> {
+        recorded!(self.set_poses(frame, poses));
         self.check_frame(frame)?;
         let poses = poses.iter().map(|pose| pose.to_world(frame));
         poses.clone().try_for_each(|pose| {

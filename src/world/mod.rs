@@ -1,26 +1,31 @@
 //! The world: all of its data, and every call that a game makes.
 //!
 //! Calls check their input and hand over to a layer below. They are grouped by what a game is doing:
-//! `edit`, `step`, `query`, `host` and `persist`.
+//! `edit`, `step`, `query`, `host`, `persist`, `record`, `replay` and `diff`.
 
 mod batch;
 mod def;
 #[cfg(test)]
 mod determinism;
+mod diff;
 mod edit;
 mod host;
 mod persist;
 mod query;
+mod record;
+mod replay;
 mod step;
 
 use std::sync::Arc;
 
 pub use batch::Batch;
-pub use def::WorldDef;
-pub use edit::Edit;
-pub use host::{HostedForce, Pose};
+pub use def::{Edit, Pose, WorldDef};
+pub use diff::Difference;
+pub use host::HostedForce;
 pub use persist::{Hashes, Snapshot};
 pub use query::{Counts, EntityRef, EntityState, PoolRef, Ray, RayHit, RayTarget};
+pub use record::RecordingDef;
+pub use replay::{Parting, Replay};
 pub use step::Advance;
 
 use crate::base::math::{IRect, to_units};
@@ -43,6 +48,7 @@ use crate::fluid::vessel::Vessels;
 use crate::hydraulics::{Changes, FloodScratch, Hydraulics, Network, SolidMoves};
 use crate::terrain::Terrain;
 use edit::Schedule;
+use record::{Recording, recorded};
 use step::Stopwatch;
 
 /// All that decides the future, except the columns. A snapshot is a copy of this.
@@ -98,7 +104,8 @@ struct Buffers {
 /// | Dig and flood | [`dig`](Self::dig), [`fill`](Self::fill), [`pour`](Self::pour), [`scoop`](Self::scoop), [`set_reaction`](Self::set_reaction) |
 /// | Ask | [`pool`](Self::pool), [`surface_at`](Self::surface_at), [`liquid_at`](Self::liquid_at), [`immersion_at`](Self::immersion_at), [`cast_ray`](Self::cast_ray), [`entities_in_rect_into`](Self::entities_in_rect_into) |
 /// | Draw | [`mesh_into`](Self::mesh_into), [`tiles_into`](Self::tiles_into), [`particles`](Self::particles) |
-/// | Go back, save, compare | [`snapshot`](Self::snapshot), [`to_bytes`](Self::to_bytes), [`hash`](Self::hash) |
+/// | Go back, save, compare | [`snapshot`](Self::snapshot), [`to_bytes`](Self::to_bytes), [`hash`](Self::hash), [`diff`](Self::diff) |
+/// | Record | [`start_recording`](Self::start_recording), [`Replay`] |
 #[derive(Clone)]
 pub struct World {
     pub(crate) state: State,
@@ -110,6 +117,7 @@ pub struct World {
     /// Time that [`advance`](Self::advance) has not yet stepped, in ticks.
     unspent: f64,
     stopwatch: Stopwatch,
+    recording: Recording,
 }
 
 brief_debug!(World, |it| { tick: it.tick(), counts: it.counts() });
@@ -164,6 +172,7 @@ impl World {
             buffers: Buffers::default(),
             unspent: 0.0,
             stopwatch: Stopwatch::default(),
+            recording: Recording::default(),
         }
     }
 
@@ -209,6 +218,7 @@ impl World {
 
     /// Sets [`WorldDef::sleep`]. Turning it off wakes everything.
     pub fn set_sleep(&mut self, sleep: bool) {
+        recorded!(self.set_sleep(sleep));
         self.state.def.sleep = sleep;
         self.ripples.set_may_sleep(sleep);
         if !sleep {

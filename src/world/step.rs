@@ -102,6 +102,8 @@ impl World {
     }
 
     fn step_keeping_events(&mut self) {
+        // Set aside, since a replay makes the scheduled edits again by itself.
+        let mut recorder = self.recording.0.take();
         self.make_scheduled_edits();
         let work = self.ripples.awake_columns()
             + COLUMNS_A_CHANNEL_COLUMN * self.state.channels.awake_columns
@@ -113,6 +115,8 @@ impl World {
         } else {
             self.run_stages();
         }
+        recorder.iter_mut().for_each(|recorder| recorder.note_step(self));
+        self.recording.0 = recorder;
     }
 
     fn run_stages(&mut self) {

@@ -14,7 +14,7 @@ macro_rules! assert_each {
     };
 }
 
-assert_each!(World, Snapshot, Batch, EntityRef<'_>, PoolRef<'_> => Send + Sync + Clone + Debug);
+assert_each!(World, Snapshot, Replay, Batch, EntityRef<'_>, PoolRef<'_> => Send + Sync + Clone + Debug);
 assert_each!(Snapshot, Batch, WorldDef, Frame => Default);
 assert_each!(Error => std::error::Error + Send + Sync + Clone + PartialEq + 'static);
 assert_each!(

@@ -10,7 +10,7 @@
 mod scenes;
 mod zeros;
 
-use millpond::{Frame, Hashes, PointDef, Result, Simd, World};
+use millpond::{Frame, Hashes, PointDef, Replay, Result, Simd, World};
 use scenes::{SCENES, Scene};
 
 const RECORDED: &str = include_str!("hashes.txt");
@@ -54,11 +54,17 @@ fn record_all(simd: Simd) -> Vec<String> {
     SCENES.iter().flat_map(|scene| record(scene, simd).expect(scene.name)).collect()
 }
 
+/// It holds hashes of its own.
+fn play_the_recording() -> Result<()> {
+    Replay::from_bytes(include_bytes!("../server/version-1.recording"))?.seek(u64::MAX)
+}
+
 /// How many of the recorded lines, from the top, hold at every instruction set of this machine.
 /// It is exported because wasm32 has nowhere to print.
 #[unsafe(no_mangle)]
 extern "C" fn matching_lines() -> usize {
     assert!(zeros::keep_their_order());
+    play_the_recording().expect("a recording from another machine plays");
     let matching = |simd| {
         let found = record_all(simd);
         let same =

@@ -4,9 +4,13 @@ mod allocation;
 mod bad_bytes;
 mod bad_input;
 mod batch;
+mod diff;
+mod every_call;
 mod frame;
+mod frames;
 mod hashes;
 mod hosted;
+mod recording;
 mod rollback;
 mod saved;
 #[path = "../portable/scenes.rs"]

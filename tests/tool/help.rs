@@ -6,7 +6,9 @@ use crate::support::*;
 fn help_and_the_version_go_to_standard_output() {
     let version = millpond(".", "--version");
     assert_eq!(text(&version.stdout), concat!("millpond ", env!("CARGO_PKG_VERSION"), "\n"));
-    for name in ["run", "stress", "bench", "inspect", "convert", "render", "completions"] {
+    for name in
+        ["run", "replay", "diff", "stress", "bench", "inspect", "convert", "render", "completions"]
+    {
         let help = millpond(".", &format!("{name} --help"));
         let examples = format!("Examples:\n  millpond {name}");
         assert!(help.status.success() && text(&help.stdout).contains(&examples), "{name}");

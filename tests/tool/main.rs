@@ -4,7 +4,10 @@
 mod commands;
 #[cfg(target_os = "linux")]
 mod files;
+#[path = "../server/frames.rs"]
+mod frames;
 mod help;
+mod recordings;
 mod support;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -1,5 +1,6 @@
 //! Exact geometry: shapes are [`IRect`]s in whole units of 1/256 px.
 
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
 use crate::base::error::{in_range, in_world};
 use crate::base::{Result, limits};
 
@@ -26,7 +27,27 @@ pub(crate) struct IRect {
     pub right: i32,
     pub bottom: i32,
 }
-codec!(IRect { left, top, right, bottom });
+
+impl Encode for IRect {
+    #[inline]
+    fn encode(&self, out: &mut impl Encoder) {
+        let Self { left, top, right, bottom } = *self;
+        for (name, side) in [("left", left), ("top", top), ("right", right), ("bottom", bottom)] {
+            out.scaled(name, side, UNITS.into());
+        }
+    }
+}
+
+impl Decode for IRect {
+    fn decode(input: &mut Decoder) -> Result<Self> {
+        Decode::decode(input).map(|[left, top, right, bottom]: [i32; 4]| Self {
+            left,
+            top,
+            right,
+            bottom,
+        })
+    }
+}
 
 impl IRect {
     pub const WORLD: Self = Self { left: -EDGE, top: -EDGE, right: EDGE, bottom: EDGE };

@@ -1,13 +1,17 @@
 //! The options that choose a level, which every command shares.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use millpond::World;
+use anyhow::{Context, ensure};
 use millpond::level::{Level, LevelError, LoadOptions, Selector};
+use millpond::{Replay, World};
 
 use crate::output;
 
 const HEADING: &str = "Tiled and LDtk";
+const MOST_RECORDING_BYTES: u64 = 4 << 30;
 
 /// Which levels of a file to load, and what in them is liquid or solid.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -86,6 +90,36 @@ pub fn open_level(path: &Path, options: &LoadOptions) -> anyhow::Result<(Level, 
     warn(level.warnings());
     let world = level.to_world()?;
     Ok((level, world))
+}
+
+/// Whatever cannot be read is none, and is left for the reader of levels to explain.
+pub fn is_recording(path: &Path) -> bool {
+    let mut head = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok()
+        && Replay::is_recording(&head)
+}
+
+/// Opens a recording, and says what is amiss with it.
+pub fn open_recording(path: &Path) -> anyhow::Result<Replay> {
+    let name = path.display();
+    let open = || {
+        let file = path.metadata().context("cannot read the file")?;
+        ensure!(file.is_file(), "this is not a regular file");
+        ensure!(
+            file.len() <= MOST_RECORDING_BYTES,
+            "over the limit of {MOST_RECORDING_BYTES} bytes in a recording: cut it short to play the start"
+        );
+        Ok(Replay::from_bytes(std::fs::read(path).context("cannot read the file")?)?)
+    };
+    let replay = open().with_context(|| name.to_string())?;
+    let cut = replay
+        .is_cut_short()
+        .then(|| format!("it was cut short, and plays to tick {}", replay.last_tick()));
+    for warning in cut.into_iter().chain(replay.why_unchecked()) {
+        output::note(&format!("warning: {name}: {warning}"));
+    }
+    Ok(replay)
 }
 
 pub fn warn(warnings: &[LevelError]) {

@@ -2,12 +2,14 @@
 
 mod bench;
 mod convert;
+mod diff;
 mod draw;
 mod engine;
 mod input;
 mod inspect;
 mod output;
 mod render;
+mod replay;
 mod run;
 mod stress;
 mod timing;
@@ -26,7 +28,8 @@ Examples:
   millpond inspect map.tmx                   see what is taken as liquid, and why
   millpond render --ticks 240 --out a.gif    draw the showcase
 
-The exit status is 1 for bad input, 2 for bad usage, and 3 if `stress` is over its budget.";
+The exit status is 1 for bad input, 2 for bad usage, and 3 if a check fails: `stress` is over its
+budget, `replay` meets a hash that differs, or `diff` finds a difference.";
 
 /// Simulates 2D liquid for games: ripples, buoyancy, triggers, currents and flooding.
 #[derive(Debug, Parser)]
@@ -39,6 +42,8 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Run(run::Args),
+    Replay(replay::Args),
+    Diff(diff::Args),
     Stress(stress::Args),
     Bench(bench::Args),
     Inspect(inspect::Args),
@@ -60,6 +65,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Inspect(args) => inspect::run(&args),
@@ -79,8 +86,17 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn fail(error: &anyhow::Error) -> ExitCode {
-    output::note(&format!("error: {error:#}"));
-    if error.is::<stress::OverBudget>() { ExitCode::from(3) } else { ExitCode::FAILURE }
+    // That is a result, and has been printed as one.
+    let differs = error.is::<diff::Differs>();
+    if !differs {
+        output::note(&format!("error: {error:#}"));
+    }
+    let has_diverged = matches!(error.downcast_ref(), Some(millpond::Error::Diverged { .. }));
+    if differs || has_diverged || error.is::<stress::OverBudget>() {
+        ExitCode::from(3)
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 #[cfg(test)]

@@ -34,6 +34,7 @@ pub struct CompartmentDef {
     /// What that is. By default water. While it is dry, it takes the liquid of the first pool that it is linked to.
     pub liquid: LiquidId,
 }
+codec!(CompartmentDef { name, offset, size, volume, liquid });
 
 impl CompartmentDef {
     /// A dry one around `offset`.

@@ -44,6 +44,7 @@ pub enum EntityShape {
         parts: Vec<Part>,
     },
 }
+codec!(enum EntityShape { 0 => Rect { size }, 1 => Circle { radius }, 2 => Hull { parts } });
 
 /// Something that falls, floats or sinks.
 ///
@@ -109,6 +110,11 @@ pub struct EntityDef {
     /// Yours to use.
     pub user_data: u64,
 }
+codec! {EntityDef {
+    name, shape, position, velocity, density, drag, buoyancy, layers, takes_damage, rotates, angle,
+    spin, angular_drag, wake_speed, splash_speed, hosted, swimmer, platform, compartments, fixed,
+    user_data,
+}}
 
 impl EntityDef {
     fn new(position: [f32; 2], shape: EntityShape) -> Self {

@@ -28,7 +28,7 @@ record! {
         clear_ticks: L,
     }
 }
-codec!(Motion { position, velocity, wet, still_ticks, clear_ticks });
+codec!(Motion { position: hidden, velocity, wet, still_ticks, clear_ticks });
 
 record! {
     /// What an entity multiplies the liquid's drag and lift by.
@@ -50,7 +50,7 @@ record! {
         density: L,
     }
 }
-codec!(Body { motion, half, origin, density });
+codec!(Body { motion: merged, half, origin: hidden, density });
 
 impl Body {
     pub fn new(def: &EntityDef) -> Self {
@@ -136,7 +136,7 @@ codec!(Tags { index, layers, inside, pool, round, takes_damage, drops, restraint
 pub(crate) struct Restraints {
     bits: u8,
 }
-codec!(Restraints { bits });
+codec!(Restraints { bits: merged });
 
 #[derive(Clone, Copy)]
 pub(crate) enum Restraint {

@@ -37,7 +37,7 @@ record! {
         splash_speed: L,
     }
 }
-codec!(Hull { turning, rotates, angular_drag, wake_speed, splash_speed });
+codec!(Hull { turning: merged, rotates, angular_drag, wake_speed, splash_speed });
 
 impl Hull {
     pub fn new(def: &EntityDef) -> Self {
@@ -67,7 +67,7 @@ record! {
         lift: Lift<L>,
     }
 }
-codec!(Hosting { swept, lift });
+codec!(Hosting { swept, lift: merged });
 
 impl Hosting {
     pub fn check(&self) -> Result<()> {

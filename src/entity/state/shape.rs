@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
 use crate::base::error::{check_count, each_within, ensure};
 use crate::base::math::{Line, Moments, Rect, Xy, polygon_under};
 use crate::base::simd::{Lanes, Record};
@@ -275,12 +275,14 @@ impl Parts<f32> for HullShape {
     }
 }
 
-impl Codec for HullShape {
-    fn encode(&self, out: &mut Vec<u8>) {
-        self.parts.encode(out);
-        self.density.encode(out);
+impl Encode for HullShape {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.field("parts", &self.parts);
+        out.field("hull_density", &self.density);
     }
+}
 
+impl Decode for HullShape {
     fn decode(input: &mut Decoder) -> Result<Self> {
         Self::new(Vec::decode(input)?, f32::decode(input)?)
     }

@@ -1,6 +1,6 @@
 //! What a character has.
 
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encoder, require};
 use crate::base::error::each_within;
 use crate::base::limits::SPEED;
 use crate::base::math::Xy;
@@ -137,19 +137,26 @@ impl Swimmer {
         LiquidId { index: self.liquid as u8 }
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        let Gait { air, stroke, head_under, leaping, grounded, .. } = self.gait;
-        let input = SwimInput::toward(self.direction).jump(self.jump > 0.0);
-        ((self.def(), input), (self.state(), head_under > 0.0)).encode(out);
-        ((air.to_bits(), stroke), (self.liquid(), [leaping > 0.0, grounded > 0.0])).encode(out);
-        (self.gait.jumping > 0.0, self.gait.ground_velocity).encode(out);
+    pub fn encode(&self, out: &mut impl Encoder) {
+        let Gait { air, stroke, head_under, leaping, grounded, jumping, .. } = self.gait;
+        out.field("def", &self.def());
+        out.field("input", &SwimInput::toward(self.direction).jump(self.jump > 0.0));
+        out.field("state", &self.state());
+        out.field("head_under", &(head_under > 0.0));
+        out.field("air_ticks", &air.to_bits());
+        out.field("stroke", &stroke);
+        out.field("liquid", &self.liquid());
+        out.field("leaping", &(leaping > 0.0));
+        out.field("grounded", &(grounded > 0.0));
+        out.field("jumping", &(jumping > 0.0));
+        out.field("ground_velocity", &self.gait.ground_velocity);
     }
 
     pub fn decode(input: &mut Decoder, tick_rate: u32, liquids: usize) -> Result<Self> {
         let ((def, steering), (state, head_under)): ((SwimmerDef, SwimInput), (_, bool)) =
-            Codec::decode(input)?;
+            Decode::decode(input)?;
         let ((air, stroke), (liquid, switches)): ((u32, Xy), (LiquidId, [bool; 2])) =
-            Codec::decode(input)?;
+            Decode::decode(input)?;
         let (jumping, ground_velocity): (bool, Xy) = input.since(2)?;
         def.check()?;
         each_within("velocity", ground_velocity.into(), 2.0 * SPEED)?;

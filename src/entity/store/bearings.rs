@@ -1,7 +1,7 @@
 //! Which entity stands on, presses on or is attached to which.
 
 use super::Entities;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decoder, Encoder, require};
 use crate::base::error::invalid;
 use crate::base::math::Xy;
 use crate::base::{EntityId, Result, limits};
@@ -144,9 +144,14 @@ impl Entities {
         self.buckets[bucket].pages.row_mut(row).forget_context();
     }
 
-    pub(super) fn encode_bearings(&self, out: &mut Vec<u8>) {
-        (self.bearings.len() as u32).encode(out);
-        self.bearings.iter().for_each(|(index, bearing)| (index, *bearing).encode(out));
+    pub(super) fn encode_bearings(&self, out: &mut impl Encoder) {
+        out.count(self.bearings.len());
+        for (index, bearing) in self.bearings.iter() {
+            out.thing::<EntityId>(index, |out| {
+                out.hidden("index", &index);
+                out.field("bearing", bearing);
+            });
+        }
     }
 
     pub(super) fn decode_bearings(&mut self, input: &mut Decoder) -> Result<()> {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::saved::Saved;
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decode, Decoder};
 use crate::base::math::{Origin, Xy};
 use crate::base::{PoolId, Result};
 use crate::entity::context::Environment;
@@ -66,7 +66,7 @@ pub(super) fn entity(input: &mut Decoder, environment: &Environment) -> Result<S
     let (tick_rate, liquids) = (environment.tick_rate, environment.fluid.liquids.len());
     let swimmer =
         bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
-    let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
+    let (is_asleep, (damage, user_data)) = Decode::decode(input)?;
 
     let hull = old_hull.as_ref().map(|old| Hull {
         turning: Turning { angle: old.angle, spin: old.spin },

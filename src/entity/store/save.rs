@@ -4,8 +4,10 @@ use super::layout::{Class, Kind};
 use super::place::Place;
 use super::saved::Saved;
 use super::{Entities, format_1};
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder};
+use crate::base::encoder::Label;
 use crate::base::error::check_count;
+use crate::base::math::UNITS;
 use crate::base::names::Names;
 use crate::base::table::Table;
 use crate::base::{EntityId, Result, limits};
@@ -13,18 +15,30 @@ use crate::entity::context::Environment;
 use crate::entity::state::Entity;
 
 impl Entities {
-    pub fn encode(&self, out: &mut Vec<u8>) {
+    pub fn encode(&self, out: &mut impl Encoder) {
         self.places.encode_with(out, |index, _, out| {
-            let Entity { body, coupling, tags, hull, hosting, swimmer, load } = self.entity(index);
-            (((body, coupling), tags), (hull, hosting)).encode(out);
-            self.shapes.get(index).iter().for_each(|shape| shape.encode(out));
-            load.is_some().encode(out);
-            swimmer.is_some().encode(out);
-            swimmer.iter().for_each(|swimmer| swimmer.encode(out));
-            (self.is_asleep(index), (self.damage.value(index), self.user_data.value(index)))
-                .encode(out);
+            let entity @ Entity { body, coupling, tags, hull, hosting, swimmer, load } =
+                self.entity(index);
+            let shape = self.shapes.get(index);
+            let position = || body.motion.position - entity.centre_offset(shape);
+            let along = |origin: i32, px: f32| f64::from(origin) / f64::from(UNITS) + f64::from(px);
+            out.nest(Label::Field("position"), |out| {
+                out.derived("x", || along(body.origin.x, position().x));
+                out.derived("y", || along(body.origin.y, position().y));
+            });
+            body.encode(out);
+            coupling.encode(out);
+            tags.encode(out);
+            out.field("hull", &hull);
+            out.field("hosting", &hosting);
+            shape.iter().for_each(|shape| shape.encode(out));
+            out.field("is_vessel", &load.is_some());
+            out.optional("swimmer", swimmer, |swimmer, out| swimmer.encode(out));
+            out.field("is_asleep", &self.is_asleep(index));
+            out.field("damage", &self.damage.value(index));
+            out.field("user_data", &self.user_data.value(index));
         });
-        self.names.encode(out);
+        self.names.encode::<EntityId>(out);
         self.encode_bearings(out);
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::Result;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, require};
 use crate::base::math::Xy;
 use crate::entity::context::Environment;
 use crate::entity::def::ranges::{check_material, check_size};
@@ -19,13 +19,13 @@ pub(super) struct Saved {
 
 impl Saved {
     pub fn decode(input: &mut Decoder, environment: &Environment) -> Result<Self> {
-        let (((body, coupling), tags), (hull, hosting)) = Codec::decode(input)?;
-        let shape = Option::is_some(&hull).then(|| Codec::decode(input)).transpose()?;
+        let (((body, coupling), tags), (hull, hosting)) = Decode::decode(input)?;
+        let shape = Option::is_some(&hull).then(|| Decode::decode(input)).transpose()?;
         let load = bool::decode(input)?.then(Default::default);
         let (tick_rate, liquids) = (environment.tick_rate, environment.fluid.liquids.len());
         let swimmer =
             bool::decode(input)?.then(|| Swimmer::decode(input, tick_rate, liquids)).transpose()?;
-        let (is_asleep, (damage, user_data)) = Codec::decode(input)?;
+        let (is_asleep, (damage, user_data)) = Decode::decode(input)?;
         let entity = Entity { body, coupling, tags, hull, hosting, swimmer, load };
         Ok(Self { entity, shape, is_asleep, damage, user_data })
     }

@@ -5,30 +5,32 @@ use std::sync::Arc;
 use super::def::ChannelDef;
 use super::step::Weather;
 use super::{Block, Channels, Water};
-use crate::base::codec::{Codec, Decoder, encode_slice, require};
+use crate::base::codec::{Decode, Decoder, Encoder, require};
 use crate::base::limits::{CHANNEL_DEPTH, EXTENT, SPEED};
 use crate::base::math::{EDGE, IRect};
-use crate::base::{Result, SolidId};
+use crate::base::{PoolId, Result, SolidId};
 use crate::terrain::Terrain;
 
 impl Channels {
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        for (_, channel) in self.all.iter() {
-            let (columns, Water { depths, velocities, fluxes, blocks, .. }) =
-                (channel.start..channel.start + channel.columns, &*self.water);
-            channel.def.encode(out);
-            encode_slice(&self.ground.beds[columns.clone()], out);
-            encode_slice(&depths[columns.start - 1..=columns.end], out);
-            [velocities, fluxes].iter().for_each(|array| {
-                encode_slice(&array[columns.start..columns.start + channel.padded()], out)
+    pub fn encode(&self, out: &mut impl Encoder) {
+        let Water { depths, velocities, fluxes, blocks, .. } = &*self.water;
+        for (pool, channel) in self.all.iter() {
+            let columns = channel.start..channel.start + channel.columns;
+            out.thing::<PoolId>(pool, |out| {
+                out.field("def", &channel.def);
+                out.field("beds", &self.ground.beds[columns.clone()]);
+                out.field("depths", &depths[columns.start - 1..=columns.end]);
+                out.field("velocities", &velocities[columns.start..][..channel.padded()]);
+                out.field("fluxes", &fluxes[columns.start..][..channel.padded()]);
+                out.field("blocks", &blocks[channel.blocks()]);
+                out.list("slab_tops", channel.slabs.iter().map(|slab| slab.top));
+                out.field("solids", &channel.solids);
+                out.field("holes", &channel.holes);
+                out.field("residue", &channel.residue);
+                out.field("substeps", &channel.substeps);
+                out.field("fastest", &channel.fastest);
+                out.field("is_brimming", &channel.is_brimming);
             });
-            encode_slice(&blocks[channel.blocks()], out);
-            (channel.slabs.len() as u32).encode(out);
-            channel.slabs.iter().for_each(|slab| slab.top.encode(out));
-            channel.solids.encode(out);
-            channel.holes.encode(out);
-            ((channel.residue, channel.substeps), (channel.fastest, channel.is_brimming))
-                .encode(out);
         }
     }
 

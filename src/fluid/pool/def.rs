@@ -89,6 +89,7 @@ pub struct PoolDef {
     /// An ocean as wide as the world, whatever its x and width. It ripples only where disturbed.
     pub endless: bool,
 }
+codec!(PoolDef { name, position, size, settings, basin, rim, ceiling, level, endless });
 
 impl PoolDef {
     /// Still water whose surface starts at `position`, `size[0]` px wide and `size[1]` deep.

@@ -11,6 +11,7 @@ mod save;
 mod shape;
 mod site;
 mod split;
+mod volumes;
 
 use std::sync::Arc;
 
@@ -18,14 +19,15 @@ pub(crate) use banks::Banks;
 pub use def::{PoolDef, PoolSettings};
 pub(crate) use disturb::{CosmeticRipples, RippleImpulse, RippleWriter};
 pub(crate) use drawing::Drawing;
-pub use plan::RegionVolumes;
-pub(crate) use plan::{ChannelPlan, Held, PoolPlan, RegionPlan};
+pub(crate) use plan::{ChannelPlan, PoolPlan, RegionPlan};
 pub(crate) use reading::{PoolMotion, PoolReading, Readings};
 pub(crate) use region::Region;
 pub use region::RegionDef;
 pub(crate) use shape::{FILM, Shape};
 pub(crate) use site::{Hold, Outlet, Site, Way};
 pub(crate) use split::{Opening, bodies, split_room};
+pub(crate) use volumes::Held;
+pub use volumes::RegionVolumes;
 
 use super::ripple::{Extent, Ripples, Run};
 use super::swell::{Clock, Sea};

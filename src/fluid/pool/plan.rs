@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::banks::Banks;
 use super::site::Site;
 use super::split::{Opening, SOLID, Stack, split};
+use super::volumes::{Held, RegionVolumes};
 use super::{PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
 use crate::base::grid::Grid;
@@ -16,24 +17,6 @@ use crate::base::{Error, LiquidId, Result, limits};
 use crate::fluid::channel::ChannelDef;
 use crate::fluid::ripple::RippleDef;
 use crate::terrain::{SolidPlan, Terrain};
-
-/// What a removed region's pools held, exactly. See [`RegionDef::volumes`](crate::RegionDef::volumes).
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RegionVolumes {
-    /// See `Region::fingerprint`.
-    pub(crate) fingerprint: Option<u64>,
-    pub(crate) pools: Vec<Held>,
-}
-
-/// What one pool held, and had room for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Held {
-    pub volume: i64,
-    pub capacity: i64,
-    pub is_free: bool,
-    /// Whether its liquid was still on the move.
-    pub unsettled: bool,
-}
 
 /// A pool that has passed its checks and is ready to add.
 #[derive(Debug)]
@@ -242,7 +225,7 @@ impl RegionPlan {
             };
             // Only what was under pressure may be over its capacity again.
             let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
-                && held.volume <= draft.shape.most_volume();
+                && (0..=draft.shape.most_volume()).contains(&held.volume);
             ensure(fits, "the volumes hold more than this region's pools have room for")?;
             (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
         }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::banks::Banks;
-use super::plan::{ChannelPlan, PoolPlan, RegionPlan, RegionVolumes};
+use super::plan::{ChannelPlan, PoolPlan, RegionPlan};
 use super::site::{Hold, Site};
 use super::split::{SOLID, Stack, split};
+use super::volumes::RegionVolumes;
 use super::{Drawing, PoolDef, PoolSettings};
 use crate::base::error::check_count;
 use crate::base::grid::{Entries, Grid};
@@ -40,10 +41,11 @@ pub struct RegionDef {
     paints: Vec<Paint>,
     pools: Vec<PoolDef>,
     channels: Vec<ChannelDef>,
-    falls: Vec<([f32; 2], [f32; 2], LiquidId)>,
+    falls: Vec<([[f32; 2]; 2], LiquidId)>,
     offset: [f32; 2],
     volumes: Option<RegionVolumes>,
 }
+codec!(RegionDef { blocks, solids, paints, pools, channels, falls, offset, volumes });
 
 #[derive(Debug, Clone, PartialEq)]
 struct Paint {
@@ -51,6 +53,7 @@ struct Paint {
     settings: PoolSettings,
     rects: Vec<([f32; 2], [f32; 2])>,
 }
+codec!(Paint { name, settings, rects });
 
 /// What was added to a world together, to be removed together.
 #[derive(Debug, Clone)]
@@ -145,7 +148,7 @@ impl RegionDef {
         size: impl Into<[f32; 2]>,
         liquid: LiquidId,
     ) -> Self {
-        self.falls.push((position.into(), size.into(), liquid));
+        self.falls.push(([position.into(), size.into()], liquid));
         self
     }
 
@@ -190,7 +193,7 @@ impl RegionDef {
             whole.into_iter().try_for_each(|draft| plan.add_cut(draft, &grid))?;
         }
         self.add_paint(&mut plan, cutters, liquids)?;
-        for &(corner, size, liquid) in &self.falls {
+        for &([corner, size], liquid) in &self.falls {
             PoolSettings::default().liquid(liquid).check(liquids)?;
             plan.falls.push((IRect::checked(corner, size)?, liquid));
         }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Fill, Pool, PoolSettings, Pools, Shape, Site};
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::error::check_count;
+use crate::base::math::VOLUME_UNITS;
 use crate::base::names::Names;
 use crate::base::table::Table;
 use crate::base::{PoolId, Result, limits};
@@ -14,17 +15,23 @@ use crate::fluid::swell::{Clock, Sea};
 use crate::terrain::Terrain;
 
 impl Pools {
-    pub fn encode(&self, out: &mut Vec<u8>) {
+    pub fn encode(&self, out: &mut impl Encoder) {
         self.table.encode_with(out, |index, pool, out| {
-            pool.shape.encode(out);
-            (pool.settings, (pool.body, self.fill(index).volume)).encode(out);
-            pool.sea.is_some().encode(out);
-            pool.sea.iter().for_each(|sea| sea.encode(out));
-            (self.fill(index).speed, self.fill(index).displaced).encode(out);
-            pool.site.encode(out);
-            pool.site.hull.into_iter().for_each(|_| self.fill(index).arrived.encode(out));
+            let fill = self.fill(index);
+            out.field("shape", &pool.shape);
+            pool.settings.encode(out);
+            out.field("body", &pool.body);
+            out.scaled("volume", fill.volume, VOLUME_UNITS);
+            out.derived("level", || fill.level);
+            out.optional("sea", pool.sea.as_deref(), Sea::encode);
+            out.field("level_speed", &fill.speed);
+            out.scaled("displaced", fill.displaced, VOLUME_UNITS);
+            out.field("site", &pool.site);
+            if pool.site.hull.is_some() {
+                out.scaled("arrived", fill.arrived, VOLUME_UNITS);
+            }
         });
-        self.names.encode(out);
+        self.names.encode::<PoolId>(out);
     }
 
     pub fn decode(

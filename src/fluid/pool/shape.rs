@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::base::Result;
-use crate::base::codec::{Codec, Decoder, encode_slice, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::math::{EDGE, IRect, UNITS};
 
 /// With no rim or ceiling, its walls stand this far above the rest surface.
@@ -221,15 +221,18 @@ impl Shape {
     }
 }
 
-impl Codec for Shape {
-    fn encode(&self, out: &mut Vec<u8>) {
-        (self.spans.len() as u32).encode(out);
-        self.areas().for_each(|area| area.encode(out));
-        encode_slice(&self.vents, out);
-        (self.rest, [self.basin, self.endless]).encode(out);
-        encode_slice(self.rooms.as_deref().unwrap_or_default(), out);
+impl Encode for Shape {
+    fn encode(&self, out: &mut impl Encoder) {
+        out.list("spans", self.spans.iter().map(|span| span.area));
+        out.field("vents", &self.vents[..]);
+        out.scaled("rest", self.rest, UNITS.into());
+        out.field("basin", &self.basin);
+        out.field("endless", &self.endless);
+        out.field("widened", self.rooms.as_deref().unwrap_or_default());
     }
+}
 
+impl Decode for Shape {
     fn decode(input: &mut Decoder) -> Result<Self> {
         let (areas, vents) = <(Vec<IRect>, Vec<[i32; 2]>)>::decode(input)?;
         let (rest, [basin, endless]) = <(i32, [bool; 2])>::decode(input)?;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{AWAKE, LOUD, Layout, Ripples, Run, WAS_LOUD};
 use crate::base::Result;
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encoder, require};
+use crate::base::encoder::Label;
 use crate::base::math::EDGE;
 use crate::base::simd::MAX_LANES;
 use crate::base::tracked::Tracked;
@@ -93,19 +94,20 @@ impl Ripples {
     }
 
     /// Writes a run's columns, whatever their place in the arrays.
-    pub fn encode(&self, run: &Run, out: &mut Vec<u8>) {
-        for index in run.blocks() {
+    pub fn encode<E: Encoder>(&self, run: &Run, out: &mut E) {
+        let block = |index: usize, out: &mut E| {
             let (block, flags) = (&self.layout.blocks[index], self.flags[index]);
-            flags.encode(out);
+            out.field("flags", &flags);
             if flags & AWAKE != 0 {
                 if run.roams {
-                    [block.left, block.right].encode(out);
+                    out.field("ends", &[block.left, block.right]);
                 }
-                for array in self.arrays() {
-                    out.extend(array[block.range()].iter().flat_map(|height| height.to_le_bytes()));
+                for (name, array) in ["heights", "last_heights"].into_iter().zip(self.arrays()) {
+                    out.floats(name, &array[block.range()]);
                 }
             }
-        }
+        };
+        out.nest(Label::Field("blocks"), |out| out.entries(run.blocks(), block));
     }
 
     /// Reads what [`encode`](Self::encode) wrote into a new run of the same size.

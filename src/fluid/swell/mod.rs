@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 
 pub(crate) use gerstner::{Heave, Orbit, Waves, heave};
 
-use crate::base::codec::{Codec, Decoder};
+use crate::base::codec::{Decode, Decoder, Encoder};
 use crate::base::error::in_range;
 use crate::base::math::{UNITS, Xy, direction, random};
 use crate::base::simd::Lanes;
@@ -210,8 +210,9 @@ impl Sea {
         2.0 / self.length
     }
 
-    pub fn encode(&self, out: &mut Vec<u8>) {
-        (self.stages, self.start).encode(out);
+    pub fn encode(&self, out: &mut impl Encoder) {
+        out.field("stages", &self.stages);
+        out.field("start", &self.start);
     }
 
     pub fn decode(input: &mut Decoder, clock: Clock) -> Result<Self> {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::{World, WorldDef};
+use super::{RecordingDef, Replay, World, WorldDef};
 use crate::base::math::IRect;
 use crate::base::simd::Engine;
 use crate::base::{Event, LiquidId, Result};
@@ -169,4 +169,38 @@ fn rollbacks_and_saves_always_match_the_straight_run() {
         });
         assert_same(&found, &expected, &format!("seed {seed}"));
     }
+}
+
+#[test]
+fn a_recording_plays_back_as_the_straight_run_whatever_was_undone() -> Result<()> {
+    for seed in seeds(40..48) {
+        let (mut rng, mut snapshots) = (Rng::with_seed(seed), Vec::new());
+        let (expected, mut world) = play(seed, |world| {
+            if world.tick() == 0 {
+                snapshots.push(world.snapshot());
+                world.start_recording(RecordingDef::default().hash_interval(7)).unwrap();
+            }
+            match rng.u8(..40) {
+                0..3 => snapshots.push(world.snapshot()),
+                // Go down another history from any earlier tick, and then jump forward again.
+                3 => {
+                    let now = world.snapshot();
+                    world.restore(rng.choice(&snapshots).unwrap());
+                    (0..rng.u8(..8)).for_each(|_| script::tick(world, !seed));
+                    world.restore(&now);
+                }
+                _ => {}
+            }
+        });
+        let (mut replay, mut found) =
+            (Replay::from_bytes(world.stop_recording())?, Record::default());
+        while replay.step()? {
+            found.events.extend(replay.world().events());
+            found
+                .hashes
+                .extend(replay.world().tick().is_multiple_of(10).then(|| replay.world().hashes()));
+        }
+        assert_same(&found, &expected, &format!("seed {seed}"));
+    }
+    Ok(())
 }

@@ -5,6 +5,7 @@ use crate::base::{PoolId, Result, limits};
 use crate::fluid::channel::{Channel, ChannelColumn, ChannelDef};
 use crate::fluid::pool::RegionDef;
 use crate::world::World;
+use crate::world::record::recorded;
 
 impl World {
     /// Adds a channel. It has the id of a pool, which events, sources, forces and wave makers name it by, and which
@@ -13,6 +14,7 @@ impl World {
     /// # Errors
     /// If a value is out of range, its bed or its surface doubles back, or the name is taken.
     pub fn add_channel(&mut self, def: ChannelDef) -> Result<PoolId> {
+        recorded!(self.add_channel(def));
         Ok(self.build(RegionDef::new().channel(def).plan(self.state.liquids.len())?)?.channels[0])
     }
 
@@ -31,6 +33,7 @@ impl World {
     /// # Errors
     /// If the id is not that of a channel, a value would be refused in a new one, or anything else has changed.
     pub fn set_channel(&mut self, id: PoolId, def: ChannelDef) -> Result<()> {
+        recorded!(self.set_channel(id, def));
         let old = self.channel(id)?;
         def.check()?;
         let fixed = |def: &ChannelDef| {

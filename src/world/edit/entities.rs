@@ -4,6 +4,7 @@ use crate::base::simd::FETCHED_AT_ONCE;
 use crate::base::{EntityId, Error, Event, EventKind, LiquidId, Result};
 use crate::entity::def::{EntityDef, EntityEdit};
 use crate::entity::state::Entity;
+use crate::world::record::recorded;
 use crate::world::{World, environment};
 
 impl World {
@@ -14,6 +15,7 @@ impl World {
     /// If a value is out of range, a polygon is not convex, a name is taken, or a compartment lies outside the hull or
     /// over another.
     pub fn spawn(&mut self, def: EntityDef) -> Result<EntityId> {
+        recorded!(self.spawn(def));
         match self.state.entities.check_new(&def)? {
             Some(shape) if def.is_vessel() => self.spawn_vessel(def, shape),
             shape => Ok(self.state.entities.spawn(def, shape, &environment!(self))),
@@ -26,6 +28,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn despawn(&mut self, id: EntityId) -> Result<()> {
+        recorded!(self.despawn(id));
         let Entity { body, tags, .. } = self.state.entities.despawn(id)?;
         self.remove_vessel(id.index());
         let (tick, pool, position) = (self.state.tick + 1, tags.pool, body.centre());
@@ -40,6 +43,7 @@ impl World {
     /// # Errors
     /// If the id is stale, a value is out of range, or the edit is for another kind of entity.
     pub fn edit(&mut self, id: EntityId, edit: EntityEdit) -> Result<()> {
+        recorded!(self.edit(id, edit));
         self.state.entities.check_edit(id, edit)?;
         self.make_edit(id.index(), edit);
         Ok(())
@@ -50,6 +54,7 @@ impl World {
     /// # Errors
     /// [`Error::Entity`], naming the first whose edit would be refused.
     pub fn edit_all(&mut self, edits: &[(EntityId, EntityEdit)]) -> Result<()> {
+        recorded!(self.edit_all(edits));
         edits.iter().try_for_each(|&(id, edit)| {
             self.state.entities.check_edit(id, edit).map_err(|cause| self.blame(id, cause))
         })?;
@@ -92,6 +97,7 @@ impl World {
     /// # Errors
     /// If an id is stale, the cargo is hosted or fixed, or the carrier is itself attached to the cargo, however remotely.
     pub fn attach(&mut self, cargo: EntityId, carrier: EntityId) -> Result<()> {
+        recorded!(self.attach(cargo, carrier));
         self.state.entities.check_attachment(cargo, carrier)?;
         self.state.entities.attach(cargo.index(), carrier);
         Ok(())
@@ -102,6 +108,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn detach(&mut self, cargo: EntityId) -> Result<()> {
+        recorded!(self.detach(cargo));
         let index = self.state.entities.index(cargo)?;
         if self.state.entities.attached_to(index).is_some() {
             self.state.entities.let_go(index);

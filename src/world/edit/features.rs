@@ -5,6 +5,7 @@ use crate::base::error::{check_count, ensure};
 use crate::base::{ForceId, LinkId, Result, SourceId, WaveMakerId, limits};
 use crate::hydraulics::{Feature, FeatureDef, ForceDef, LinkDef, SourceDef, WaveMakerDef};
 use crate::world::World;
+use crate::world::record::recorded;
 
 /// The same five calls for each kind of feature.
 macro_rules! feature_calls {
@@ -14,6 +15,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If a value is out of range, or its pool is stale or cannot be found.
         pub fn $add(&mut self, def: $def) -> Result<$id> {
+            recorded!(self.$add(def));
             let (def, pool) = self.situate(def)?;
             self.state.hydraulics.$list.add(def, pool)
         }
@@ -38,6 +40,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If the id is stale, or the definition would not be accepted as new.
         pub fn $set(&mut self, id: $id, def: $def) -> Result<()> {
+            recorded!(self.$set(id, def));
             let (def, pool) = self.situate(def)?;
             self.state.hydraulics.$list.set(id, def, pool)
         }
@@ -47,6 +50,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If the id is stale.
         pub fn $restart(&mut self, id: $id) -> Result<()> {
+            recorded!(self.$restart(id));
             let feature = self.state.hydraulics.$list.rouse(id)?;
             (feature.acted, feature.moved) = (0, 0);
             Ok(())
@@ -57,6 +61,7 @@ macro_rules! feature_calls {
         /// # Errors
         /// If the id is stale.
         pub fn $remove(&mut self, id: $id) -> Result<()> {
+            recorded!(self.$remove(id));
             self.edit_fluid(|hydraulics, editor| hydraulics.$list.remove(id, editor))
         }
     };
@@ -70,8 +75,10 @@ macro_rules! name_calls {
         /// # Errors
         /// If the id is stale, or another of its kind has the name.
         pub fn $set(&mut self, id: $id, name: impl Into<String>) -> Result<()> {
+            let name: String = name.into();
+            recorded!(self.$set(id, name));
             self.state.hydraulics.$list.table.get(id)?;
-            self.state.hydraulics.$list.names.rename($noun, id.index(), name.into())
+            self.state.hydraulics.$list.names.rename($noun, id.index(), name)
         }
 
         #[doc = concat!("A ", $noun, "'s name, if it has one.")]
@@ -116,6 +123,7 @@ impl World {
     /// # Errors
     /// If a pool is stale, the two hold different liquids or are in different hulls, or a value is out of range.
     pub fn add_link(&mut self, def: LinkDef) -> Result<LinkId> {
+        recorded!(self.add_link(def));
         def.check(&self.state.pools)?;
         let [from, to] = def.pools().map(|pool| self.state.pools.table[pool].settings.liquid);
         check_count("links", self.state.hydraulics.links.table.len() + 1, limits::FEATURES)?;
@@ -134,6 +142,7 @@ impl World {
     /// # Errors
     /// If the id is stale, a value is out of range, or `def` names other pools.
     pub fn set_link(&mut self, id: LinkId, def: LinkDef) -> Result<()> {
+        recorded!(self.set_link(id, def));
         def.check(&self.state.pools)?;
         ensure(
             self.link(id)?.pools() == def.pools(),
@@ -157,6 +166,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
+        recorded!(self.remove_link(id));
         self.edit_fluid(|hydraulics, editor| {
             let link = *hydraulics.links.table.get(id)?;
             // Or the next survey would find the opening again.

@@ -6,6 +6,7 @@ use crate::base::{LiquidId, PoolId, Result};
 use crate::fluid::liquid::Reaction;
 use crate::hydraulics::LinkDef;
 use crate::world::World;
+use crate::world::record::recorded;
 
 /// The most px² that one call moves.
 const MOST_VOLUME: f32 = 1e12;
@@ -38,7 +39,10 @@ impl World {
     /// # Errors
     /// If the rectangle has no size or lies outside the world, or it could pass one of the [`limits`](crate::limits).
     pub fn dig(&mut self, position: impl Into<[f32; 2]>, size: impl Into<[f32; 2]>) -> Result<()> {
-        let hole = IRect::checked(position.into(), size.into())?;
+        let position: [f32; 2] = position.into();
+        let size: [f32; 2] = size.into();
+        recorded!(self.dig(position, size));
+        let hole = IRect::checked(position, size)?;
         self.edit_fluid(|hydraulics, editor| hydraulics.dig(hole, editor))
     }
 
@@ -52,7 +56,10 @@ impl World {
         position: impl Into<[f32; 2]>,
         size: impl Into<[f32; 2]>,
     ) -> Result<f64> {
-        let area = IRect::checked(position.into(), size.into())?;
+        let position: [f32; 2] = position.into();
+        let size: [f32; 2] = size.into();
+        recorded!(self.fill(position, size));
+        let area = IRect::checked(position, size)?;
         self.edit_fluid(|hydraulics, editor| hydraulics.fill(area, editor))
             .map(|lost| lost as f64 / VOLUME_UNITS)
     }
@@ -68,7 +75,8 @@ impl World {
         liquid: LiquidId,
         volume: f64,
     ) -> Result<f64> {
-        let point = point.into();
+        let point: [f32; 2] = point.into();
+        recorded!(self.pour(point, liquid, volume));
         let ((cell, volume), (origin, at)) =
             (self.liquid(liquid).and(checked_amount(point, volume))?, Origin::split(point));
         if let Some(pool) =
@@ -96,7 +104,8 @@ impl World {
         point: impl Into<[f32; 2]>,
         volume: f64,
     ) -> Result<Option<(LiquidId, f64)>> {
-        let point = point.into();
+        let point: [f32; 2] = point.into();
+        recorded!(self.scoop(point, volume));
         let ([x, _], volume) = checked_amount(point, volume)?;
         let found = self.liquid_at(point).filter(|_| !self.is_solid_at(point));
         Ok(found.map(|found| {
@@ -120,6 +129,7 @@ impl World {
         liquids: [LiquidId; 2],
         reaction: Option<Reaction>,
     ) -> Result<()> {
+        recorded!(self.set_reaction(liquids, reaction));
         self.state.reactions.set(liquids, reaction, self.state.liquids.len())?;
         self.look_at_all_rooms_again();
         Ok(())
@@ -132,6 +142,7 @@ impl World {
 
     /// Turns on [`free_liquid`](crate::WorldDef#structfield.free_liquid), for good.
     pub fn free_the_liquid(&mut self) {
+        recorded!(self.free_the_liquid());
         if !std::mem::replace(&mut self.state.def.free_liquid, true) {
             for pool in Vec::from_iter(self.pools().map(|pool| pool.id())) {
                 self.edit_fluid(|hydraulics, editor| {
@@ -149,6 +160,7 @@ impl World {
     /// If the id is stale, the liquid is from another world, or a link that the game made joins one of them
     /// to any other pool.
     pub fn set_connected_liquid(&mut self, id: PoolId, liquid: LiquidId) -> Result<()> {
+        recorded!(self.set_connected_liquid(id, liquid));
         let (pools, links) = (
             Vec::from_iter(self.connected_pools(id)?.map(PoolId::index)),
             &self.state.hydraulics.links,

@@ -9,7 +9,6 @@ mod schedule;
 mod solids;
 mod vessels;
 
-pub use schedule::Edit;
 pub(super) use schedule::Schedule;
 
 use super::def::WorldDef;

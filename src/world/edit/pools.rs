@@ -12,6 +12,7 @@ use crate::fluid::pool::{
     RippleImpulse,
 };
 use crate::fluid::query::SurfacePoint;
+use crate::world::record::recorded;
 use crate::world::{State, World, environment};
 
 impl World {
@@ -21,6 +22,7 @@ impl World {
     /// # Errors
     /// If a value is out of range, the ripples are unstable, or the name is taken.
     pub fn add_pool(&mut self, def: PoolDef) -> Result<PoolId> {
+        recorded!(self.add_pool(def));
         let draft = PoolPlan::from_def(&def, self.state.liquids.len())?;
         Ok(self.build(RegionPlan::of_pools(vec![draft]))?.pools[0])
     }
@@ -30,6 +32,7 @@ impl World {
     /// # Errors
     /// As for [`add_pool`](Self::add_pool), or if it would pass one of the [`limits`].
     pub fn add_region(&mut self, def: &RegionDef) -> Result<RegionId> {
+        recorded!(self.add_region(def));
         let mut plan = def.plan(self.state.liquids.len())?;
         let falls = std::mem::take(&mut plan.falls);
         check_count(
@@ -49,6 +52,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_region(&mut self, id: RegionId) -> Result<RegionVolumes> {
+        recorded!(self.remove_region(id));
         self.state.regions.get(id)?;
         let region = Arc::make_mut(&mut self.state.regions).remove(id)?;
         self.state.hydraulics.painted_falls.remove_those_of(id);
@@ -104,6 +108,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_pool(&mut self, id: PoolId) -> Result<()> {
+        recorded!(self.remove_pool(id));
         self.check_ashore(id)?;
         self.remove_ground_of(id);
         self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&[id], editor));
@@ -117,8 +122,10 @@ impl World {
     /// # Errors
     /// If the id is stale, or the pool would leave the world.
     pub fn move_pool(&mut self, id: PoolId, position: impl Into<[f32; 2]>) -> Result<()> {
+        let position: [f32; 2] = position.into();
+        recorded!(self.move_pool(id, position));
         self.check_plain(id)?;
-        let (pool, [x, y]) = (self.state.pools.table.get(id)?, position.into());
+        let (pool, [x, y]) = (self.state.pools.table.get(id)?, position);
         in_world("position", [x, y])?;
         let offset = [to_units(x) - pool.shape.bounds.left, to_units(y) - pool.shape.rest];
         let shape = pool
@@ -137,9 +144,11 @@ impl World {
     /// # Errors
     /// If the id is stale, the pool is not a rectangle, or the size is out of range.
     pub fn resize_pool(&mut self, id: PoolId, size: impl Into<[f32; 2]>) -> Result<()> {
+        let size: [f32; 2] = size.into();
+        recorded!(self.resize_pool(id, size));
         self.check_plain(id)?;
         let Pool { shape: old, settings, .. } = self.state.pools.table.get(id)?;
-        let shape = old.resized(size.into())?;
+        let shape = old.resized(size)?;
         self.state.pools.check_columns(old.columns(settings), shape.columns(settings))?;
         let volume = shape.volume_below(self.state.pools.fill(id.index()).level * f64::from(UNITS));
         self.edit_fluid(|hydraulics, editor| {
@@ -154,6 +163,7 @@ impl World {
     /// # Errors
     /// If the id is stale, a setting is refused, or it is linked to pools of its old liquid.
     pub fn set_pool_settings(&mut self, id: PoolId, settings: PoolSettings) -> Result<()> {
+        recorded!(self.set_pool_settings(id, settings));
         let (pool, index) = (self.state.pools.table.get(id)?, id.index());
         settings.check(self.state.liquids.len())?;
         ensure(
@@ -196,6 +206,7 @@ impl World {
     /// If the id is stale, or `y` is below the pool's floor or above its ceiling or rim. The error
     /// gives both heights.
     pub fn set_level(&mut self, id: PoolId, y: f32, seconds: f32) -> Result<()> {
+        recorded!(self.set_level(id, y, seconds));
         self.check_plain(id)?;
         let IRect { top, bottom, .. } = self.state.pools.table.get(id)?.shape.bounds;
         // Shapes are rounded, so the height that one was given may lie just outside it.
@@ -214,7 +225,8 @@ impl World {
     /// # Errors
     /// If a value is out of range.
     pub fn splash(&mut self, point: impl Into<[f32; 2]>, width: f32, speed: f32) -> Result<bool> {
-        let point = point.into();
+        let point: [f32; 2] = point.into();
+        recorded!(self.splash(point, width, speed));
         in_world("point", point)?;
         in_range("width", width, 0.01, limits::ENTITY_SIZE)?;
         in_range("speed", speed, -limits::SPEED, limits::SPEED)?;
@@ -239,6 +251,7 @@ impl World {
     /// # Errors
     /// If a value is out of range, the name is taken, or there are already [`limits::LIQUIDS`].
     pub fn add_liquid(&mut self, def: LiquidDef) -> Result<LiquidId> {
+        recorded!(self.add_liquid(def));
         def.check()?;
         check_count("liquids", self.state.liquids.len() + 1, limits::LIQUIDS)?;
         if self.find_liquid(&def.name).is_some() {
@@ -254,6 +267,7 @@ impl World {
     /// # Errors
     /// If the id is from another world, a value is out of range, or the name is another liquid's.
     pub fn set_liquid(&mut self, id: LiquidId, def: LiquidDef) -> Result<()> {
+        recorded!(self.set_liquid(id, def));
         let old = self.liquid(id)?;
         def.check()?;
         if self.find_liquid(&def.name).is_some_and(|named| named != id) {

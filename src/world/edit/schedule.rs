@@ -4,53 +4,33 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::free::checked_amount;
-use crate::base::LiquidId;
-use crate::base::codec::{Codec, Decoder};
+
+use crate::base::codec::{Decoder, Encoder};
+use crate::base::encoder::Label;
 use crate::base::error::{each_within, in_range, invalid};
 use crate::base::math::IRect;
-use crate::base::{EntityId, LinkId, Result, SolidId, SourceId, limits};
-use crate::entity::def::EntityEdit;
+use crate::base::{Result, limits};
 use crate::world::World;
-
-/// A change that can wait for its tick. See [`World::schedule`].
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Edit {
-    /// As [`World::edit`].
-    Entity(EntityId, EntityEdit),
-    /// As [`World::set_solid_velocity`].
-    SolidVelocity(SolidId, [f32; 2]),
-    /// Sets a link's [`open`](crate::LinkDef#structfield.open).
-    LinkOpen(LinkId, f32),
-    /// Switches a source on or off.
-    SourceEnabled(SourceId, bool),
-    /// As [`World::dig`].
-    Dig([f32; 2], [f32; 2]),
-    /// As [`World::fill`].
-    Fill([f32; 2], [f32; 2]),
-    /// As [`World::pour`].
-    Pour([f32; 2], LiquidId, f64),
-    /// As [`World::scoop`].
-    Scoop([f32; 2], f64),
-    /// As [`World::attach`].
-    Attach(EntityId, EntityId),
-    /// As [`World::detach`].
-    Detach(EntityId),
-}
-codec!(enum Edit { 0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open), 3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size), 6 => Pour(point, liquid, volume), 7 => Scoop(point, volume), 8 => Attach(cargo, carrier), 9 => Detach(cargo) });
+use crate::world::def::Edit;
+use crate::world::record::recorded;
 
 /// By tick. A step only reads it, so it may hold some whose tick has passed.
 #[derive(Debug, Clone, Default)]
 pub(in crate::world) struct Schedule(Arc<BTreeMap<u64, Vec<Edit>>>);
 
 impl Schedule {
+    /// What it is called among differences.
+    pub const FIELD: &str = "schedule";
+
     /// Those from tick `now` on.
-    pub fn encode(&self, now: u64, out: &mut Vec<u8>) {
-        (self.0.range(now..).count() as u32).encode(out);
-        for (tick, edits) in self.0.range(now..) {
-            tick.encode(out);
-            edits.encode(out);
-        }
+    pub fn encode(&self, now: u64, out: &mut impl Encoder) {
+        out.count(self.0.range(now..).count());
+        out.nest(Label::Field(Self::FIELD), |out| {
+            out.entries(self.0.range(now..), |(tick, edits), out| {
+                out.field("tick", tick);
+                out.field("edits", edits);
+            })
+        });
     }
 
     /// Each is checked when its tick comes.
@@ -66,6 +46,7 @@ impl World {
     /// # Errors
     /// If the tick has passed, or the edit would be refused now.
     pub fn schedule(&mut self, tick: u64, edit: Edit) -> Result<()> {
+        recorded!(self.schedule(tick, edit));
         let now = self.tick();
         if tick < now {
             return Err(invalid(format!("tick {tick} has passed: the world is at tick {now}")));
@@ -104,6 +85,16 @@ impl World {
         if self.state.schedule.0.contains_key(&now) {
             self.state.schedule.clone().0[&now].iter().for_each(|&edit| _ = self.make(edit));
         }
+    }
+
+    /// Makes those of this tick ahead of its step, and returns them.
+    pub(in crate::world) fn make_scheduled_edits_early(&mut self) -> Vec<Edit> {
+        let now = self.tick();
+        if !self.state.schedule.0.contains_key(&now) {
+            return Vec::new();
+        }
+        self.make_scheduled_edits();
+        Arc::make_mut(&mut self.state.schedule.0).remove(&now).unwrap_or_default()
     }
 
     fn make(&mut self, edit: Edit) -> Result<()> {

@@ -4,6 +4,7 @@ use crate::base::{Result, SolidId};
 use crate::fluid::pool::RegionPlan;
 use crate::terrain::{SolidDef, SolidPlan};
 use crate::world::World;
+use crate::world::record::recorded;
 
 impl World {
     /// Adds a solid. It blocks entities, and displaces no liquid: for that, add it in a
@@ -12,6 +13,7 @@ impl World {
     /// # Errors
     /// If it has no size, lies outside the world or is not convex, or a value is out of range.
     pub fn add_solid(&mut self, def: SolidDef) -> Result<SolidId> {
+        recorded!(self.add_solid(def));
         Ok(self.build(RegionPlan::of_solid(SolidPlan::new(&def, None)?))?.solids[0])
     }
 
@@ -20,6 +22,7 @@ impl World {
     /// # Errors
     /// If the id is stale, or the definition would not be accepted as new.
     pub fn set_solid(&mut self, id: SolidId, def: SolidDef) -> Result<()> {
+        recorded!(self.set_solid(id, def));
         self.replace_solid(id, SolidPlan::new(&def, None)?)
     }
 
@@ -29,7 +32,9 @@ impl World {
     /// # Errors
     /// If the id is stale, or the velocity is out of range.
     pub fn set_solid_velocity(&mut self, id: SolidId, velocity: impl Into<[f32; 2]>) -> Result<()> {
-        let as_mover = self.state.terrain.set_velocity(id, velocity.into())?;
+        let velocity: [f32; 2] = velocity.into();
+        recorded!(self.set_solid_velocity(id, velocity));
+        let as_mover = self.state.terrain.set_velocity(id, velocity)?;
         as_mover.map_or(Ok(()), |plan| self.replace_solid(id, plan))
     }
 
@@ -38,8 +43,10 @@ impl World {
     /// # Errors
     /// If the id is stale, or another solid has the name.
     pub fn set_solid_name(&mut self, id: SolidId, name: impl Into<String>) -> Result<()> {
+        let name: String = name.into();
+        recorded!(self.set_solid_name(id, name));
         self.solid_name(id)?;
-        self.state.terrain.names.rename("solid", id.index(), name.into())
+        self.state.terrain.names.rename("solid", id.index(), name)
     }
 
     /// Removes a solid.
@@ -47,6 +54,7 @@ impl World {
     /// # Errors
     /// If the id is stale.
     pub fn remove_solid(&mut self, id: SolidId) -> Result<()> {
+        recorded!(self.remove_solid(id));
         self.edit_fluid(|_, editor| {
             editor.note_solid(id).and_then(|()| editor.terrain.remove_solid(id))
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encoder, require};
 use crate::base::error::{check_count, each_within, ensure, in_range, invalid};
 use crate::base::math::{IRect, Moments, Origin, Rect, VOLUME_UNITS, Xy, convex, to_units};
 use crate::base::{EntityId, LiquidId, PoolId, Result, limits};
@@ -187,10 +187,14 @@ impl World {
         self.rinse(def.to.index(), from) || self.rinse(def.from.index(), to)
     }
 
-    pub(in crate::world) fn encode_vessels(&self, out: &mut Vec<u8>) {
-        for (_, Vessel { build, before, liquid, .. }) in self.state.vessels.all.iter() {
-            ((build.is_platform, (*before, *liquid)), build.hollows.len() as u32).encode(out);
-            build.hollows.iter().for_each(|hollow| hollow.pool.encode(out));
+    pub(in crate::world) fn encode_vessels(&self, out: &mut impl Encoder) {
+        for (index, Vessel { build, before, liquid, .. }) in self.state.vessels.all.iter() {
+            out.thing::<EntityId>(index, |out| {
+                out.field("is_platform", &build.is_platform);
+                out.field("last_stance", before);
+                out.field("liquid_aboard", liquid);
+                out.list("compartments", build.hollows.iter().map(|hollow| hollow.pool));
+            });
         }
     }
 

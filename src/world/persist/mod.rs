@@ -1,15 +1,20 @@
 //! Keeping a world: snapshots for rollback, hashes to compare, and bytes to save.
 
-mod envelope;
 mod parts;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(super) use parts::Part;
+
 use super::def::WorldDef;
+use super::record::Mark;
 use super::{State, World};
-use crate::base::codec::require;
-use crate::base::{Error, Result};
+use crate::base::Result;
+use crate::base::envelope::{FileKind, SAVE_FORMAT};
 use crate::fluid::ripple::RippleSnapshot;
+
+const SAVED_WORLD: FileKind =
+    FileKind { what: "saved world", magic: "MILLPOND", format: SAVE_FORMAT };
 
 /// A world at one tick. It shares the world's geometry, and holds only the columns that were awake.
 ///
@@ -29,6 +34,8 @@ use crate::fluid::ripple::RippleSnapshot;
 pub struct Snapshot {
     state: State,
     ripples: RippleSnapshot,
+    /// Where its world had been recorded to.
+    mark: Option<Mark>,
 }
 
 brief_debug!(Snapshot, |it| { tick: it.tick() });
@@ -70,11 +77,21 @@ pub struct Hashes {
     pub entities: u64,
 }
 
+impl Hashes {
+    /// That of [`Part::ALL`].
+    pub(super) fn in_order(self) -> [u64; 6] {
+        [self.settings, self.solids, self.pools, self.ripples, self.hydraulics, self.entities]
+    }
+}
+
 impl World {
     /// A new snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        let mut snapshot =
-            Snapshot { state: self.state.clone(), ripples: RippleSnapshot::default() };
+        let mut snapshot = Snapshot {
+            state: self.state.clone(),
+            ripples: RippleSnapshot::default(),
+            mark: self.recording.mark(),
+        };
         self.ripples.save(&mut snapshot.ripples);
         snapshot
     }
@@ -82,6 +99,7 @@ impl World {
     /// Overwrites a snapshot. That allocates nothing unless the world has outgrown it.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         snapshot.state.clone_from(&self.state);
+        snapshot.mark = self.recording.mark();
         self.ripples.save(&mut snapshot.ripples);
     }
 
@@ -98,6 +116,10 @@ impl World {
         self.buffers.changes.waterfalls.clear();
         self.buffers.changes.sheets.clear();
         self.buffers.flood.forget();
+        if let Some(mut recorder) = self.recording.0.take() {
+            recorder.note_restore(self, snapshot.mark.as_ref());
+            self.recording.0 = Some(recorder);
+        }
     }
 
     /// A hash of all that decides the future. It reads the whole world, so it costs several steps.
@@ -116,35 +138,29 @@ impl World {
 
     /// All of the world, for a file or a late joiner. Particles and foam are left out.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(|bytes| parts::encode(self, bytes))
+        SAVED_WORLD.seal(|bytes| Part::ALL.into_iter().for_each(|part| part.encode(self, bytes)))
     }
 
     /// Whether `bytes` begin as those from [`to_bytes`](Self::to_bytes) do.
     pub fn is_saved(bytes: &[u8]) -> bool {
-        bytes.starts_with(envelope::MAGIC)
+        SAVED_WORLD.begins(bytes)
     }
 
     /// The [`SIM_VERSION`](crate::SIM_VERSION) of the release that saved these bytes. If that is not this release's, the
     /// world still opens, but does not go on as it would have there.
     ///
     /// # Errors
-    /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
+    /// [`Error::BadSave`](crate::Error::BadSave), if the bytes are cut short, damaged, or in a newer format.
     pub fn saved_sim_version(bytes: &[u8]) -> Result<u32> {
-        envelope::unseal(bytes).map(|(sim_version, _)| sim_version)
+        SAVED_WORLD.unseal(bytes).map(|(sim_version, _)| sim_version)
     }
 
     /// The world that gave these bytes. It goes on exactly as that one does, if both have the same
     /// [`SIM_VERSION`](crate::SIM_VERSION).
     ///
     /// # Errors
-    /// [`Error::BadSave`], if the bytes are cut short, damaged, or in a newer format.
+    /// [`Error::BadSave`](crate::Error::BadSave), if the bytes are cut short, damaged, or in a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (_, mut input) = envelope::unseal(bytes)?;
-        let world = parts::decode(&mut input).map_err(|error| match error {
-            Error::BadSave { .. } => error,
-            other => Error::BadSave { reason: other.to_string() },
-        })?;
-        require(input.bytes.is_empty(), "bytes past its end")?;
-        Ok(world)
+        SAVED_WORLD.open(bytes, parts::decode)
     }
 }

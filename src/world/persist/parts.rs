@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::base::codec::{Codec, Decoder, require};
+use crate::base::codec::{Decode, Decoder, Encode, Encoder, require};
 use crate::base::error::check_count;
 use crate::base::math::to_px;
-use crate::base::{Event, Result, limits};
+use crate::base::{Event, PoolId, Result, limits};
 use crate::entity::store::Entities;
 use crate::fluid::liquid::{LiquidDef, Reactions};
 use crate::fluid::pool::Pools;
@@ -21,47 +21,74 @@ use crate::world::edit::Schedule;
 /// A thread keeps its buffer for hashing, unless that has grown past this many bytes.
 const LARGEST_KEPT: usize = 16 << 20;
 
-/// In the order in which they are saved.
-const PARTS: [fn(&World, &mut Vec<u8>); 6] = [
-    |World { state, .. }, out| {
-        (state.def, state.tick).encode(out);
-        state.liquids.encode(out);
-        state.pending.encode(out);
-        state.schedule.encode(state.tick, out);
-        state.reactions.encode(out);
-    },
-    |world, out| world.state.terrain.encode(out),
-    |World { state, .. }, out| {
-        state.pools.encode(out);
-        state.regions.encode(out);
-    },
-    |World { state, ripples, .. }, out| {
-        state.pools.runs().for_each(|run| ripples.encode(run, out));
-        state.channels.encode(out);
-    },
-    |World { state, .. }, out| state.hydraulics.encode(&state.pools, &state.flow, out),
-    |world, out| {
-        world.state.entities.encode(out);
-        world.encode_vessels(out);
-    },
-];
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::world) enum Part {
+    Settings,
+    Solids,
+    Pools,
+    Ripples,
+    Hydraulics,
+    Entities,
+}
 
-pub(super) fn hashes(world: &World) -> [u64; PARTS.len()] {
+impl Part {
+    /// In the order in which they are saved.
+    pub const ALL: [Self; 6] = [
+        Self::Settings,
+        Self::Solids,
+        Self::Pools,
+        Self::Ripples,
+        Self::Hydraulics,
+        Self::Entities,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["settings", "solids", "pools", "ripples", "hydraulics", "entities"][self as usize]
+    }
+
+    pub fn encode(self, world: &World, out: &mut impl Encoder) {
+        let World { state, ripples, .. } = world;
+        match self {
+            Self::Settings => {
+                state.def.encode(out);
+                out.field("tick", &state.tick);
+                out.field("liquids", &state.liquids);
+                out.field("pending_events", &state.pending);
+                state.schedule.encode(state.tick, out);
+                state.reactions.encode(out);
+            }
+            Self::Solids => state.terrain.encode(out),
+            Self::Pools => {
+                state.pools.encode(out);
+                state.regions.encode(out);
+            }
+            Self::Ripples => {
+                for ((id, _), run) in state.pools.table.iter().zip(state.pools.runs()) {
+                    out.thing::<PoolId>(id.index(), |out| ripples.encode(run, out));
+                }
+                state.channels.encode(out);
+            }
+            Self::Hydraulics => state.hydraulics.encode(&state.pools, &state.flow, out),
+            Self::Entities => {
+                state.entities.encode(out);
+                world.encode_vessels(out);
+            }
+        }
+    }
+}
+
+pub(super) fn hashes(world: &World) -> [u64; 6] {
     thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
     let mut bytes = BUFFER.take();
-    let hashes = PARTS.map(|encode| {
+    let hashes = Part::ALL.map(|part| {
         bytes.clear();
-        encode(world, &mut bytes);
+        part.encode(world, &mut bytes);
         xxh3_64(&bytes)
     });
     if bytes.capacity() <= LARGEST_KEPT {
         BUFFER.set(bytes);
     }
     hashes
-}
-
-pub(super) fn encode(world: &World, out: &mut Vec<u8>) {
-    PARTS.iter().for_each(|encode| encode(world, out));
 }
 
 pub(super) fn decode(input: &mut Decoder) -> Result<World> {
@@ -84,7 +111,7 @@ pub(super) fn decode(input: &mut Decoder) -> Result<World> {
     state.reactions = Reactions::decode(input, liquids.len())?;
     (state.tick, state.pending, state.terrain) = (tick, pending, Terrain::decode(input)?);
     state.pools = Pools::decode(input, &liquids, def.clock(), &mut state.terrain, ripples)?;
-    (state.liquids, state.regions) = (Arc::new(liquids), Codec::decode(input)?);
+    (state.liquids, state.regions) = (Arc::new(liquids), Decode::decode(input)?);
     state.pools.runs().try_for_each(|run| ripples.decode(run, input))?;
     for (id, pool) in state.pools.table.iter().filter(|(_, pool)| pool.site.is_channel) {
         let place = (id.index(), to_px(pool.shape.rest), pool.shape.bounds);

@@ -3,24 +3,26 @@
 pub mod animation;
 mod artwork;
 mod framing;
+mod playback;
 mod showcase;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use millpond::World;
 use millpond::render::{Artwork, Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
 use millpond::stress::Rain;
 
 use crate::input::{self, LevelArgs};
+pub use playback::Playback;
 use showcase::Script;
 
 /// What to show, and how.
 #[derive(Debug, Clone, clap::Args)]
 pub struct ShowArgs {
-    /// A scene, a Tiled map, an LDtk project or a saved world [default: the showcase]
+    /// A scene, a Tiled map, an LDtk project, a saved world or a recording [default: the showcase]
     #[arg(value_name = "LEVEL")]
     pub path: Option<PathBuf>,
     /// Width and height, in pixels
@@ -82,8 +84,15 @@ fn size(text: &str) -> Result<Size, String> {
 
 impl ShowArgs {
     pub fn open(&self) -> Result<Show> {
-        let (mut world, artwork, rooms) = match &self.path {
-            Some(path) => {
+        let recording = self.path.as_deref().filter(|path| input::is_recording(path));
+        ensure!(
+            recording.is_none() || self.entities == 0,
+            "--entities cannot be added to a recording"
+        );
+        let playback = recording.map(Playback::open).transpose()?;
+        let (mut world, artwork, rooms) = match (&playback, &self.path) {
+            (Some(playback), _) => (playback.first_world(), None, Vec::new()),
+            (None, Some(path)) => {
                 let (level, world) = input::open_level(
                     path,
                     &self.level.options().allow_dry(true).art(!self.no_art),
@@ -94,7 +103,7 @@ impl ShowArgs {
                     Vec::from_iter(level.rooms().iter().map(|room| (room.position, room.size))),
                 )
             }
-            None => (showcase::world()?, None, Vec::new()),
+            (None, None) => (showcase::world()?, None, Vec::new()),
         };
         let script = self.path.is_none().then(|| Script::new(&world)).flatten();
         let frame = if script.is_some() {
@@ -103,7 +112,7 @@ impl ShowArgs {
             framing::around_level(&world, if artwork.is_some() { &rooms } else { &[] })
         };
         let rain = Rain::start(&mut world, self.entities, self.seed)?;
-        Ok(Show { world, artwork, script, rain, frame })
+        Ok(Show { world, artwork, script, playback, rain, frame })
     }
 
     pub fn style(&self, show: &Show) -> Style {
@@ -134,6 +143,8 @@ pub struct Show {
     artwork: Option<Arc<Artwork>>,
     /// Only the showcase has one.
     pub script: Option<Script>,
+    /// If it has one, nothing else may change the world.
+    pub playback: Option<Playback>,
     rain: Rain,
     /// The top left corner and the size of the level as it was opened.
     frame: [[f32; 2]; 2],
@@ -141,6 +152,9 @@ pub struct Show {
 
 impl Show {
     pub fn step(&mut self) {
+        if let Some(playback) = &mut self.playback {
+            return playback.step(&mut self.world);
+        }
         if let Some(script) = &self.script {
             script.play(&mut self.world);
         }

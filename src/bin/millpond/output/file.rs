@@ -1,4 +1,4 @@
-//! Files, written whole or not at all.
+//! Files. All but a recording are written whole or not at all.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -21,6 +21,15 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         uninterrupted(|| replace(path, bytes))
     };
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file that is of use however far it gets.
+pub fn create_file(path: &Path) -> io::Result<Box<dyn Write + Send>> {
+    if is_stdout(path) {
+        super::STDOUT_IS_TAKEN.store(true, Relaxed);
+        return Ok(Box::new(io::stdout()));
+    }
+    Ok(Box::new(fs::File::create(path)?))
 }
 
 /// Refuses, before any time is spent, a file that cannot be written or that is the level itself.

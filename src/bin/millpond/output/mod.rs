@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub use file::{check_destination, is_same_file, write_file};
+pub use file::{check_destination, create_file, is_same_file, write_file};
 
 /// Whether a file has been written to standard output.
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);

@@ -1,17 +1,18 @@
 //! `millpond run`: steps a level and reports on it.
 
+mod outcome;
 mod report;
 
-use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use millpond::World;
+use anyhow::{Context, Result, ensure};
+use millpond::{RecordingDef, World};
 
 use crate::engine::EngineArgs;
 use crate::input::{self, LevelArgs};
 use crate::output;
-use report::Report;
+pub use outcome::OutcomeArgs;
 
 /// Step a level, and report its pools, entities and events
 #[derive(Debug, clap::Args)]
@@ -25,15 +26,11 @@ pub struct Args {
     /// How many more ticks to step
     #[arg(long, value_name = "N", default_value_t = 600)]
     ticks: u32,
-    /// Write the world to this file afterwards
+    /// Record the run to this file as it goes, for `replay`, `diff` and `view`
     #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
-    /// Say what is at this point when the run ends. As often as needed
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = input::point)]
-    probe: Vec<[f32; 2]>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    outcome: OutcomeArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -42,33 +39,41 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let threads = args.engine.start()?;
-    anyhow::ensure!(
-        args.probe.as_flattened().iter().all(|px| px.is_finite()),
-        "a --probe must be two finite numbers"
-    );
-    if let Some(path) = &args.save {
-        // A saved world may be carried on in place, but a level must not be lost to one.
-        let carries_on = output::is_same_file(path, &args.path) && is_saved_world(path);
-        output::check_destination(path, (!carries_on).then_some(&args.path))?;
+    // A saved world may be carried on in place, but a level must not be lost to one.
+    let carries_on = |save: &Path| output::is_same_file(save, &args.path) && is_saved_world(save);
+    let is_kept = !args.outcome.save.as_deref().is_some_and(carries_on);
+    let mut outcome = args.outcome.start(is_kept.then_some(&args.path))?;
+    if let Some(path) = &args.record {
+        output::check_destination(path, Some(&args.path))?;
+        let is_shared = |save: &Path| {
+            output::is_same_file(save, path)
+                || std::path::absolute(save).ok() == std::path::absolute(path).ok()
+        };
+        ensure!(
+            !args.outcome.save.as_deref().is_some_and(is_shared),
+            "--record and --save name the same file"
+        );
     }
     let mut world = input::open(&args.path, &args.level)?;
     world.set_simd(args.engine.simd)?;
     world.set_cosmetics(false);
-    let (mut events, mut tally) = (Vec::new(), BTreeMap::new());
-    threads.install(|| {
+    if args.record.is_some() {
+        world.start_recording(RecordingDef::default())?;
+    }
+    let stepped = threads.install(|| {
+        let mut file =
+            args.record.as_deref().map_or(Ok(Box::new(io::sink()) as _), output::create_file)?;
         for _ in output::progress("stepping", args.ticks.into()).wrap_iter(0..args.ticks) {
             world.step();
-            for event in world.events() {
-                *tally.entry(event.kind.name()).or_insert(0_u64) += 1;
-                events.extend(args.json.then_some(*event));
-            }
+            world.write_recording(&mut file)?;
+            outcome.note_events(&world);
         }
+        file.write_all(&world.stop_recording()).and_then(|()| file.flush())
     });
-    if let Some(path) = &args.save {
-        output::write_file(path, &world.to_bytes())?;
-    }
-    let report = Report::new(&world, &args.probe, &events);
-    if args.json { output::print_json(&report) } else { output::print(&report.text(&tally)) }
+    stepped.with_context(|| {
+        format!("cannot write {}", args.record.clone().unwrap_or_default().display())
+    })?;
+    outcome.deliver(&world)
 }
 
 fn is_saved_world(path: &Path) -> bool {

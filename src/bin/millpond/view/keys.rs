@@ -23,6 +23,22 @@ R            restart
 T H          readout, help
 Q Esc        quit";
 
+pub const RECORDING_HELP: &str = "\
+click, drag  seek, along the bar
+P . ,        pause, step on, step back
+[ ]          five seconds back, on
+Home End     the start, the end
+M            slow motion
+right drag   pan
+wheel + -    zoom
+F            fit
+L U          look, underwater view
+1 2 3 4 5    columns, grid, sleep,
+             immersion, forces
+I            screenshot
+T H          readout, help
+Q Esc        quit";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Action {
     /// By this many notches of a wheel.
@@ -32,6 +48,11 @@ pub enum Action {
     Drop(Thing),
     Pause,
     Step,
+    /// These two are for a recording.
+    StepBack,
+    Skip {
+        seconds: i32,
+    },
     SlowMotion,
     NextLook,
     Underwater,
@@ -57,6 +78,8 @@ impl Action {
         let letter = match key {
             Key::Named(NamedKey::Escape) => 'q',
             Key::Named(NamedKey::F1) => 'h',
+            Key::Named(NamedKey::Home) => return Some(Self::Skip { seconds: i32::MIN }),
+            Key::Named(NamedKey::End) => return Some(Self::Skip { seconds: i32::MAX }),
             key => key.to_text()?.chars().next()?.to_ascii_lowercase(),
         };
         Some(match letter {
@@ -70,6 +93,9 @@ impl Action {
             'n' => Self::Drop(Thing::Swimmer),
             'p' => Self::Pause,
             '.' => Self::Step,
+            ',' => Self::StepBack,
+            '[' => Self::Skip { seconds: -5 },
+            ']' => Self::Skip { seconds: 5 },
             'm' => Self::SlowMotion,
             'l' => Self::NextLook,
             'u' => Self::Underwater,
@@ -85,7 +111,10 @@ impl Action {
 
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Zoom(_) | Self::Step | Self::Drop(_))
+        matches!(
+            self,
+            Self::Zoom(_) | Self::Step | Self::StepBack | Self::Skip { .. } | Self::Drop(_)
+        )
     }
 }
 

@@ -24,11 +24,12 @@ const NO_WINDOW: &str = "`millpond render --out picture.png` draws the same pict
 /// The pixels that a touchpad scrolls for one notch of a wheel.
 const NOTCH_PIXELS: f32 = 40.0;
 
-/// Open a level in a window, to splash, drop things and swim in
+/// Open a level in a window, to splash, drop things and swim in, or a recording to watch
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   millpond view
   millpond view map.tmx --entities 200 --look classic
+  millpond view match.recording --paused
 
 In the window, H lists the controls.")]
 pub struct Args {

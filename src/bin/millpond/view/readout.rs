@@ -63,6 +63,14 @@ impl Page<'_> {
         }
     }
 
+    /// Along the bottom edge, filled to `share`.
+    pub fn draw_bar(&mut self, share: f64) {
+        let [across, down] = self.size.map(|side| side as usize / self.scale);
+        let corner = [0, down.saturating_sub(PADDING)];
+        self.shade(corner, [across, PADDING], |channel, _| channel / 4 + 6);
+        self.shade(corner, [(share * across as f64) as usize, PADDING], |_, index| PLAIN[index]);
+    }
+
     fn letter(&mut self, [left, top]: [usize; 2], letter: char, color: [u8; 3]) {
         let glyph = BASIC_LEGACY.get(letter as usize).unwrap_or(&BASIC_LEGACY['?' as usize]);
         for (y, bits) in glyph.iter().enumerate() {

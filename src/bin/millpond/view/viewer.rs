@@ -9,7 +9,7 @@ use millpond::{EntityEdit, EntityId, limits};
 use winit::event::{KeyEvent, MouseButton};
 
 use super::hand::{self, Grip, Tool};
-use super::keys::{Action, HELP, Steering, Thing};
+use super::keys::{Action, HELP, RECORDING_HELP, Steering, Thing};
 use super::readout::{ALARM, Corner, PLAIN, Page, Readout};
 use super::watch::Watch;
 use crate::draw::{Show, ShowArgs, Size, encode_png};
@@ -40,6 +40,9 @@ pub struct Viewer {
     grip: Option<Grip>,
     tool: Tool,
     is_working: bool,
+    /// How far along a recording the pointer asks for. It is sought once a frame, however fast that moves.
+    scrub: Option<f32>,
+    is_scrubbing: bool,
     swimmer: Option<EntityId>,
     steering: Steering,
     panels: Panels,
@@ -68,6 +71,8 @@ struct Panels {
 impl Viewer {
     pub fn new(args: ShowArgs, is_paused: bool) -> Result<Self> {
         let (watch, show) = (args.path.clone().map(Watch::new), args.open()?);
+        // One that is still being written would start again and again.
+        let watch = watch.filter(|_| show.playback.is_none());
         let mut viewer = Self {
             watch,
             renderer: Renderer::new(),
@@ -83,6 +88,8 @@ impl Viewer {
             grip: None,
             tool: Tool::Hand,
             is_working: false,
+            scrub: None,
+            is_scrubbing: false,
             swimmer: None,
             steering: Steering::default(),
             panels: Panels::default(),
@@ -107,6 +114,7 @@ impl Viewer {
         self.show.world.set_timing(true);
         let swimmer = self.show.world.entities().find(|entity| entity.swimmer().is_some());
         (self.swimmer, self.grip) = (swimmer.map(|swimmer| swimmer.id()), None);
+        (self.is_working, self.is_scrubbing) = (false, false);
     }
 
     fn reload(&mut self) {
@@ -170,10 +178,24 @@ impl Viewer {
         if self.is_panning {
             self.anchor(held);
         }
+        self.note_scrub();
         self.work(0);
         if let Some(grip) = self.grip.filter(|_| self.clock.is_paused) {
             let pointed = self.pointed();
             grip.place(&mut self.show.world, pointed);
+        }
+    }
+
+    fn note_scrub(&mut self) {
+        if self.is_scrubbing {
+            self.scrub = Some((self.pointer[0] / self.size[0] as f32).clamp(0.0, 1.0));
+        }
+    }
+
+    fn skip(&mut self, ticks: i64) {
+        if let Show { playback: Some(playback), world, .. } = &mut self.show {
+            playback.seek(world, world.tick().saturating_add_signed(ticks));
+            self.clock.fraction = 1.0;
         }
     }
 
@@ -193,6 +215,10 @@ impl Viewer {
     pub fn button(&mut self, button: MouseButton, is_down: bool) {
         let (point, zoom) = (self.pointed(), self.camera().zoom);
         match button {
+            MouseButton::Left if self.show.playback.is_some() => {
+                self.is_scrubbing = is_down;
+                self.note_scrub();
+            }
             MouseButton::Left if self.tool != Tool::Hand => {
                 (self.is_working, self.grip) = (is_down, None);
                 self.work(0);
@@ -208,7 +234,7 @@ impl Viewer {
 
     /// The window lost the focus, and will not hear of keys and buttons coming up.
     pub fn let_go(&mut self) {
-        self.is_working = false;
+        (self.is_working, self.is_scrubbing) = (false, false);
         (self.grip, self.is_panning, self.steering) = (None, false, Steering::default());
     }
 
@@ -232,6 +258,9 @@ impl Viewer {
         match action {
             Action::Zoom(notches) => self.zoom_at_pointer(notches),
             Action::Fit => self.moved_camera = Some(self.show.fit(self.size)),
+            Action::Drop(_) | Action::NextTool if self.show.playback.is_some() => {
+                self.notify("a recording cannot be changed".into())
+            }
             Action::Drop(thing) => self.drop(thing),
             Action::NextTool => {
                 let (tool, name) = self.tool.next();
@@ -242,6 +271,13 @@ impl Viewer {
             Action::Step => {
                 (self.clock.is_paused, self.clock.fraction) = (true, 1.0);
                 self.step();
+            }
+            Action::StepBack => {
+                self.clock.is_paused |= self.show.playback.is_some();
+                self.skip(-1);
+            }
+            Action::Skip { seconds } => {
+                self.skip(i64::from(seconds) * i64::from(self.show.world.def().tick_rate))
             }
             Action::SlowMotion => self.clock.is_slow ^= true,
             Action::NextLook => {
@@ -283,7 +319,7 @@ impl Viewer {
         self.grip.iter().for_each(|grip| grip.pull(&mut self.show.world, pointed));
         self.work(1);
         // The showcase's script steers after this, until a key takes its diver from it.
-        if let Some(swimmer) = self.swimmer {
+        if let Some(swimmer) = self.swimmer.filter(|_| self.show.playback.is_none()) {
             self.show.world.edit(swimmer, EntityEdit::Steer(self.steering.input())).ok();
         }
         self.show.step();
@@ -305,8 +341,18 @@ impl Viewer {
             self.reload();
         }
         self.show.focus(&self.camera(), self.size)?;
-        if !self.clock.is_paused {
+        if let Show { playback: Some(playback), world, .. } = &mut self.show
+            && let Some(share) = self.scrub.take()
+        {
+            let (first, last) = playback.ticks().into_inner();
+            playback.seek(world, first + (f64::from(share) * (last - first) as f64).round() as u64);
+        }
+        if !self.clock.is_paused && !self.is_scrubbing {
             self.advance(elapsed);
+        }
+        if self.show.playback.as_ref().is_some_and(|it| *it.ticks().end() == self.show.world.tick())
+        {
+            self.clock.fraction = 1.0;
         }
         let (camera, start) = (self.camera().fraction(self.clock.fraction), Instant::now());
         self.show.draw(&mut self.renderer, &camera, &self.style, rgba, self.size)?;
@@ -332,10 +378,16 @@ impl Viewer {
             let swimmer = self.swimmer.and_then(|swimmer| world.entity(swimmer).ok());
             page.write(Corner::TopRight, &readout.text(&heading, world, swimmer), PLAIN);
         }
-        if self.panels.shows_help {
-            page.write(Corner::TopLeft, HELP, PLAIN);
+        let playback = self.show.playback.as_ref();
+        if let Some((first, last)) = playback.map(|playback| playback.ticks().into_inner()) {
+            page.draw_bar((world.tick() - first) as f64 / (last - first).max(1) as f64);
         }
-        if let Some(error) = error {
+        if self.panels.shows_help {
+            page.write(Corner::TopLeft, playback.map_or(HELP, |_| RECORDING_HELP), PLAIN);
+        }
+        if let Some(error) =
+            error.as_ref().or(playback.and_then(|playback| playback.fault.as_ref()))
+        {
             page.write(Corner::BottomLeft, error, ALARM);
         } else if let Some((notice, _)) =
             notice.as_ref().filter(|(_, at)| at.elapsed() < NOTICE_TIME)
