@@ -85,16 +85,21 @@ impl Client {
         patience: Duration,
         mut watch: impl FnMut(Sight, &World),
     ) -> Result<()> {
-        let (mut advised, mut tries) = (Vec::new(), 0);
+        let (mut advised, mut working, mut tries) = (Vec::new(), Vec::new(), 0);
         loop {
+            if tries == 0 || working.is_empty() {
+                working.clone_from(&self.servers);
+            }
             // At random, which is what spreads new rooms over the fleet.
-            let choice =
-                fastrand::choice(if advised.is_empty() { &self.servers } else { &advised });
+            let choice = fastrand::choice(if advised.is_empty() { &working } else { &advised });
             let (address, before) = (choice.cloned().unwrap_or_default(), self.heard);
             let cause;
             (advised, cause) = match self.visit(&address, &mut watch).await? {
                 Parting::Elsewhere(others) => (others, anyhow!("it sent the client elsewhere")),
-                Parting::Lost(cause) => (Vec::new(), cause),
+                Parting::Lost(cause) => {
+                    working.retain(|server| *server != address);
+                    (Vec::new(), cause)
+                }
             };
             self.hear_of(&advised);
             ensure!(

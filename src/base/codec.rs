@@ -38,7 +38,7 @@ pub(crate) fn require(sound: bool, what: &str) -> Result<()> {
 macro_rules! numbers {
     ($($($number:ty),* => $value:expr;)*) => {$($(
         impl Encode for $number {
-            #[inline(always)]
+            #[inline]
             fn encode(&self, out: &mut impl Encoder) {
                 out.bytes(&self.to_le_bytes());
                 out.show(|| $value((*self).into()));
@@ -65,7 +65,7 @@ codec!(Vec2 { x, y });
 codec!(LiquidId { index: merged });
 
 impl<I: Id> Encode for I {
-    #[inline(always)]
+    #[inline]
     fn encode(&self, out: &mut impl Encoder) {
         let (index, generation) = self.parts();
         out.hidden("parts", &(index, generation));
@@ -84,7 +84,7 @@ impl<I: Id> Decode for I {
 }
 
 impl Encode for bool {
-    #[inline(always)]
+    #[inline]
     fn encode(&self, out: &mut impl Encoder) {
         out.bytes(&[u8::from(*self)]);
         out.show(|| Value::Bool(*self));
@@ -116,7 +116,7 @@ impl<T: Decode> Decode for Option<T> {
 }
 
 impl<T: Encode, const N: usize> Encode for [T; N] {
-    #[inline(always)]
+    #[inline]
     fn encode(&self, out: &mut impl Encoder) {
         for (place, item) in self.iter().enumerate() {
             out.nest(Label::Item(place as u32), |out| item.encode(out));
@@ -135,7 +135,7 @@ impl<T: Decode + Copy + Default, const N: usize> Decode for [T; N] {
 }
 
 impl<A: Encode, B: Encode> Encode for (A, B) {
-    #[inline(always)]
+    #[inline]
     fn encode(&self, out: &mut impl Encoder) {
         out.nest(Label::Item(0), |out| self.0.encode(out));
         out.nest(Label::Item(1), |out| self.1.encode(out));
@@ -151,7 +151,7 @@ impl<A: Decode, B: Decode> Decode for (A, B) {
 impl<T: Encode> Encode for [T] {
     fn encode(&self, out: &mut impl Encoder) {
         out.count(self.len());
-        out.entries(self, T::encode);
+        out.all(self);
     }
 }
 

@@ -66,54 +66,60 @@ pub(crate) trait Encoder: Sized {
     fn bytes(&mut self, bytes: &[u8]);
 
     /// Says how the value at hand reads, in place of anything said before.
-    #[inline(always)]
+    #[inline]
     fn show(&mut self, _value: impl FnOnce() -> Value) {}
 
-    #[inline(always)]
+    #[inline]
     fn nest(&mut self, _label: Label, encode: impl FnOnce(&mut Self)) {
         encode(self);
     }
 
-    #[inline(always)]
+    #[inline]
     fn field(&mut self, name: &'static str, value: &(impl Encode + ?Sized)) {
         self.nest(Label::Field(name), |out| value.encode(out));
     }
 
     /// A field whose own fields read as those of what holds it.
-    #[inline(always)]
+    #[inline]
     fn merged(&mut self, _name: &'static str, value: &impl Encode) {
         value.encode(self);
     }
 
-    #[inline(always)]
+    #[inline]
     fn hidden(&mut self, _name: &'static str, value: &impl Encode) {
         self.nest(Label::Hidden, |out| value.encode(out));
     }
 
     /// A field that is only for a reader, and takes no bytes.
-    #[inline(always)]
+    #[inline]
     fn derived(&mut self, name: &'static str, value: impl FnOnce() -> f64) {
         self.nest(Label::Field(name), |out| out.show(|| Value::Float(value())));
     }
 
     /// A whole number of which `units` make what a reader counts in.
-    #[inline(always)]
+    #[inline]
     fn scaled<T: Encode + Copy + Into<i128>>(&mut self, name: &'static str, value: T, units: f64) {
         self.hidden(name, &value);
         self.derived(name, || value.into() as f64 / units);
     }
 
-    #[inline(always)]
+    #[inline]
     fn count(&mut self, count: usize) {
         self.bytes(&(count as u32).to_le_bytes());
     }
 
     /// The entries of a list, after its [`count`](Self::count) if it needs one.
-    #[inline(always)]
+    #[inline]
     fn entries<T>(&mut self, all: impl IntoIterator<Item = T>, encode: impl Fn(T, &mut Self)) {
         for (place, entry) in all.into_iter().enumerate() {
             self.nest(Label::Entry(place as u32), |out| encode(entry, out));
         }
+    }
+
+    /// The entries of a slice.
+    #[inline]
+    fn all<T: Encode>(&mut self, all: &[T]) {
+        self.entries(all, T::encode);
     }
 
     /// A field with no count.
@@ -127,14 +133,14 @@ pub(crate) trait Encoder: Sized {
     }
 
     /// A field that is encoded as a `Vec` of these would be.
-    #[inline(always)]
+    #[inline]
     fn list<T: Encode>(&mut self, name: &'static str, all: impl Iterator<Item = T> + Clone) {
         self.count(all.clone().count());
         self.nest(Label::Field(name), |out| out.entries(all, |entry, out| entry.encode(out)));
     }
 
     /// A field that is encoded as an `Option` would be.
-    #[inline(always)]
+    #[inline]
     fn optional<T>(&mut self, name: &'static str, value: Option<T>, encode: impl Fn(T, &mut Self)) {
         self.bytes(&[value.is_some().into()]);
         self.nest(Label::Field(name), |out| match value {
@@ -143,7 +149,7 @@ pub(crate) trait Encoder: Sized {
         });
     }
 
-    #[inline(always)]
+    #[inline]
     fn thing<I: Id>(&mut self, index: u32, encode: impl FnOnce(&mut Self)) {
         self.nest(Label::Thing(I::KIND, index), encode);
     }
@@ -155,7 +161,41 @@ impl Encoder for Vec<u8> {
         self.extend_from_slice(bytes);
     }
 
+    fn all<T: Encode>(&mut self, all: &[T]) {
+        for entry in all {
+            let mut gathered = Gathered { bytes: [0; GATHERED], length: 0, out: self };
+            entry.encode(&mut gathered);
+            // Copying all of it takes a few instructions, where copying some takes a call.
+            let Gathered { bytes, length, .. } = gathered;
+            let start = self.len();
+            self.extend_from_slice(&bytes);
+            self.truncate(start + length);
+        }
+    }
+
     fn floats(&mut self, _name: &'static str, all: &[f32]) {
         self.extend(all.iter().flat_map(|float| float.to_le_bytes()));
+    }
+}
+
+const GATHERED: usize = 48;
+
+/// Makes one write of a small value, such as a pose. A `Vec` would check its room for every field.
+struct Gathered<'a> {
+    bytes: [u8; GATHERED],
+    length: usize,
+    out: &'a mut Vec<u8>,
+}
+
+impl Encoder for Gathered<'_> {
+    #[inline(always)]
+    fn bytes(&mut self, bytes: &[u8]) {
+        if let Some(room) = self.bytes.get_mut(self.length..self.length + bytes.len()) {
+            room.copy_from_slice(bytes);
+            self.length += bytes.len();
+        } else {
+            self.out.extend_from_slice(&self.bytes[..std::mem::take(&mut self.length)]);
+            self.out.extend_from_slice(bytes);
+        }
     }
 }

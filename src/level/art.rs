@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::files::Files;
 use super::limits::ART_TILES;
 use super::shape::Placing;
-use super::text::file;
+
 use crate::view::ArtTile;
 
 /// A level's own pictures. See [`Level::art`](super::Level::art).
@@ -66,13 +67,14 @@ impl ArtBuilder {
     /// The place of the image that `file` calls `reference`.
     pub fn image(
         &mut self,
+        files: &Files,
         file: Option<&Path>,
         reference: &str,
         transparent: Option<[u8; 3]>,
     ) -> u32 {
         let from = file.unwrap_or(Path::new(""));
         *self.images.entry((from.into(), reference.into(), transparent)).or_insert_with(|| {
-            let path = file.and_then(|from| file::resolve(from, reference));
+            let path = file.and_then(|from| files.resolve(from, reference));
             let path = path.unwrap_or_else(|| from.with_file_name(reference));
             *self.found.entry(ArtImage { path, transparent }).or_insert_with_key(|image| {
                 self.art.images.push(image.clone());

@@ -8,7 +8,7 @@ use super::detect::{Candidate, Kind, fall_named, liquid_named};
 use super::error::{LevelError, Result, quoted, suggest};
 use super::limits::{self, Budget};
 use super::options::{LoadOptions, Selector};
-use super::text::{Node, Source, file};
+use super::text::{Node, Source};
 use crate::view::ArtTile;
 
 pub struct Import<'a> {
@@ -80,7 +80,7 @@ impl<'a> Import<'a> {
         transparent: Option<[u8; 3]>,
     ) -> Option<u32> {
         let art = self.art.as_mut().filter(|_| !reference.is_empty())?;
-        Some(art.image(node.source.path.as_deref(), reference, transparent))
+        Some(art.image(&self.options.files, node.source.path.as_deref(), reference, transparent))
     }
 
     pub fn add_art(&mut self, tile: Option<ArtTile>) {
@@ -98,18 +98,19 @@ impl<'a> Import<'a> {
         self.unused_selectors.retain(|selector| !candidate.matches(selector));
     }
 
-    /// The file that a field of `node` names, if it exists. A level in memory has none.
-    pub fn locate(node: &Node, key: &str) -> Result<Option<PathBuf>> {
+    /// The file that a field of `node` names, if it exists. A level from bytes alone has none.
+    pub fn locate(&self, node: &Node, key: &str) -> Result<Option<PathBuf>> {
         let reference = node.name(key)?;
-        Ok(node.source.path.as_deref().and_then(|from| file::resolve(from, reference)))
+        Ok(node.source.path.as_deref().and_then(|from| self.options.files.resolve(from, reference)))
     }
 
     /// Reads a file that `node` refers to.
     pub fn read(&mut self, node: &Node, path: &Path) -> Result<Source> {
-        let bytes = file::read(path, |_| limits::REFERENCED_BYTES).map_err(|error| {
-            let reference = quoted(&path.to_string_lossy());
-            node.error(format!("{reference}: {}", error.cause()), error.fix())
-        })?;
+        let bytes =
+            self.options.files.read(path, |_| limits::REFERENCED_BYTES).map_err(|error| {
+                let reference = quoted(&path.to_string_lossy());
+                node.error(format!("{reference}: {}", error.cause()), error.fix())
+            })?;
         node.placed(self.referenced_bytes.spend(bytes.len()))?;
         Source::decode(Some(path), bytes)
     }

@@ -33,6 +33,7 @@ mod cells;
 mod detect;
 mod editor_level;
 mod error;
+mod files;
 mod finding;
 mod format;
 mod geometry;
@@ -66,6 +67,8 @@ pub use objects::{Fields, Object, ObjectShape, Room};
 pub use options::{LoadOptions, Selector};
 pub use report::{LevelReport, Report};
 use scene::Scene;
+#[doc(hidden)]
+pub use scene::keys;
 use text::Source;
 use things::Thing;
 
@@ -107,6 +110,7 @@ impl Level {
     }
 
     /// As [`open`](Self::open), from memory. No file is opened: those that it refers to are missing.
+    /// To give those too, see [`LoadOptions::files`].
     ///
     /// Use it for levels that you do not trust, whose references could name any file.
     ///
@@ -135,7 +139,7 @@ impl Level {
     }
 
     fn read_file(path: &Path, options: &LoadOptions, scope: Scope) -> Result<Self> {
-        let bytes = text::file::read(path, limits::file_bytes);
+        let bytes = options.files.read(path, limits::file_bytes);
         let level = bytes.and_then(|bytes| Self::read(Some(path), bytes, options, scope));
         level.map_err(|error| error.located(Some(path), None))
     }

@@ -1,9 +1,11 @@
 //! What to load from a file, and how to overrule the detection of liquid and solids.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::error::{LevelError, quoted, suggest};
+use super::files::Files;
 use super::text::same;
 
 /// Chooses levels from a project, and corrects what is taken as liquid or solid.
@@ -34,6 +36,7 @@ pub struct LoadOptions {
     pub(super) allows_dry: bool,
     pub(super) keeps_art: bool,
     pub(super) frees_liquid: bool,
+    pub(super) files: Files,
 }
 
 impl LoadOptions {
@@ -102,6 +105,23 @@ impl LoadOptions {
     /// Floods with water all that is open below `y` px, within the bounds of each level.
     pub fn water_line(mut self, y: f32) -> Self {
         self.water_line = Some(y);
+        self
+    }
+
+    /// Has [`Level::open`](super::Level::open) read from these paths and bytes, and never from the disk.
+    ///
+    /// A file that is not at the path which a level gives is found by its name, if no other has that.
+    ///
+    /// ```
+    /// use millpond::level::{Level, LoadOptions};
+    ///
+    /// let files = [("cove.tmx", include_bytes!("../../examples/cove/cove.tmx").to_vec())];
+    /// let level = Level::open("cove.tmx", &LoadOptions::default().files(files))?;
+    /// assert!(level.to_world()?.find_entity("hero").is_some());
+    /// # Ok::<(), millpond::level::LevelError>(())
+    /// ```
+    pub fn files(mut self, files: impl IntoIterator<Item = (impl Into<PathBuf>, Vec<u8>)>) -> Self {
+        self.files = Files::in_memory(files.into_iter().map(|(path, bytes)| (path.into(), bytes)));
         self
     }
 

@@ -29,6 +29,8 @@ mod canvas;
 mod color;
 mod effects;
 mod figures;
+#[doc(hidden)]
+pub mod framing;
 mod ground;
 mod liquid;
 mod overlay;

@@ -90,6 +90,23 @@ fn results_match_the_recorded_hashes() {
     assert_eq!(matching_lines(), SCENES.len() * LINES_A_SCENE as usize);
 }
 
+/// The bindings play these, to check the builds that they ship against the recorded hashes.
+#[test]
+fn each_scene_is_left_as_a_recording_that_ends_at_its_last_hash() -> Result<()> {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("scenes");
+    std::fs::create_dir_all(&folder).unwrap();
+    for scene in &SCENES {
+        let mut world = scene.build()?;
+        world.start_recording(millpond::RecordingDef::default())?;
+        (0..scene.ticks).try_for_each(|_| scene.tick(&mut world))?;
+        let last = RECORDED.lines().rfind(|line| line.starts_with(&format!("{} ", scene.name)));
+        assert!(last.unwrap().contains(&format!("entities={:016x}", world.hashes().entities)));
+        std::fs::write(folder.join(format!("{}.recording", scene.name)), world.stop_recording())
+            .unwrap();
+    }
+    Ok(())
+}
+
 #[test]
 fn the_scenes_give_every_kind_of_event_and_fall_asleep() -> Result<()> {
     let (mut kinds, mut slept) = (std::collections::BTreeSet::new(), false);

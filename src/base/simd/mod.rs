@@ -156,6 +156,8 @@ impl Engine {
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
+            // A download is spared a second copy of every kernel, which would give the same bits.
+            Self::Scalar if cfg!(target_feature = "simd128") => Self::Portable.run(kernel),
             Self::Scalar => kernel.run(0.0),
             Self::Portable => kernel.run(wide::f32x4::ZERO),
             #[cfg(target_arch = "x86_64")]

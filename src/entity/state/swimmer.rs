@@ -137,10 +137,14 @@ impl Swimmer {
         LiquidId { index: self.liquid as u8 }
     }
 
+    pub fn input(&self) -> SwimInput {
+        SwimInput::toward(self.direction).jump(self.jump > 0.0)
+    }
+
     pub fn encode(&self, out: &mut impl Encoder) {
         let Gait { air, stroke, head_under, leaping, grounded, jumping, .. } = self.gait;
         out.field("def", &self.def());
-        out.field("input", &SwimInput::toward(self.direction).jump(self.jump > 0.0));
+        out.field("input", &self.input());
         out.field("state", &self.state());
         out.field("head_under", &(head_under > 0.0));
         out.field("air_ticks", &air.to_bits());

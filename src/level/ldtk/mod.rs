@@ -147,7 +147,7 @@ fn read_level(
     let Entry { node, name, world, depth, origin, size } = entry;
     let external = match node.has("layerInstances") {
         true => None,
-        false => Some(import.read(&node, &external_path(&node)?)?),
+        false => Some(import.read(&node, &external_path(&node, import)?)?),
     };
     let external = external.as_ref().map(Node::root).transpose()?;
     let level = external.as_ref().unwrap_or(&node);
@@ -188,12 +188,12 @@ fn add_background(level: &Node, origin: [f64; 2], import: &mut Import) -> Result
     Ok(())
 }
 
-fn external_path(level: &Node) -> Result<std::path::PathBuf> {
+fn external_path(level: &Node, import: &Import) -> Result<std::path::PathBuf> {
     let reference = level.name("externalRelPath")?;
     if reference.is_empty() {
         return Err(level.missing("layerInstances"));
     }
-    Import::locate(level, "externalRelPath")?.ok_or_else(|| {
+    import.locate(level, "externalRelPath")?.ok_or_else(|| {
         let cause = format!("level file {} is missing", quoted(reference));
         level.error(cause, "keep the folder of levels beside the project")
     })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::table::Table;
+use super::value::Layers;
 use crate::base::EntityId;
 use crate::entity::def::{EntityEdit, SwimInput};
 use crate::level::error::Result;
@@ -31,15 +32,7 @@ impl Change {
 pub fn schedule(root: &Table, world: &mut World) -> Result<()> {
     let mut changes = Vec::new();
     root.tables("edit", |table| {
-        let (tick, asked): (u64, _) = (table.need("tick")?, read(table, world)?);
-        table.finish()?;
-        if asked.is_empty() {
-            let fix = "name an `entity`, a `solid`, a `link` or a `source`, and a key to set; or give `dig`, `fill`, `pour` or `scoop`";
-            return Err(table.error("this edit changes nothing", fix));
-        }
-        asked
-            .iter()
-            .try_for_each(|change| world.check_scheduled(change.edit(&mut BTreeMap::new())))?;
+        let (tick, asked): (u64, _) = (table.need("tick")?, checked(table, world)?);
         changes.extend(asked.into_iter().map(|change| (tick, change)));
         Ok(())
     })?;
@@ -48,6 +41,27 @@ pub fn schedule(root: &Table, world: &mut World) -> Result<()> {
     Ok(changes
         .iter()
         .try_for_each(|(tick, change)| world.schedule(*tick, change.edit(&mut inputs)))?)
+}
+
+/// Those of one table, for a world that is running.
+pub fn live(table: &Table, world: &World) -> Result<Vec<Edit>> {
+    let edit = |change: &Change| {
+        let Change::Steer(id, ..) = *change else { return change.edit(&mut BTreeMap::new()) };
+        let input = world.state.entities.entity(id.index()).swimmer.map(|swimmer| swimmer.input());
+        change.edit(&mut BTreeMap::from([(id, input.unwrap_or_default())]))
+    };
+    Ok(checked(table, world)?.iter().map(edit).collect())
+}
+
+fn checked(table: &Table, world: &World) -> Result<Vec<Change>> {
+    let asked = read(table, world)?;
+    table.finish()?;
+    if asked.is_empty() {
+        let fix = "name an `entity`, a `solid`, a `link` or a `source`, and a key to set; or give `dig`, `fill`, `pour` or `scoop`";
+        return Err(table.error("this edit changes nothing", fix));
+    }
+    asked.iter().try_for_each(|change| world.check_scheduled(change.edit(&mut BTreeMap::new())))?;
+    Ok(asked)
 }
 
 fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
@@ -83,8 +97,25 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
         Edit::Scoop(point, table.need("volume")?)
     } else {
         table.allow(&[
-            "volume", "liquid", "position", "velocity", "impulse", "drop", "steer", "jump", "open",
-            "enabled", "density", "attach", "detach",
+            "volume",
+            "liquid",
+            "position",
+            "velocity",
+            "impulse",
+            "drop",
+            "steer",
+            "jump",
+            "open",
+            "enabled",
+            "density",
+            "attach",
+            "detach",
+            "angle",
+            "spin",
+            "drag",
+            "buoyancy",
+            "layers",
+            "user_data",
         ]);
         return Ok(Vec::new());
     };
@@ -92,12 +123,22 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
 }
 
 fn of_entity(table: &Table, id: EntityId, world: &World) -> Result<Vec<Change>> {
+    let (mut angle, spin) = (0.0, super::entities::spin(table)?);
+    table.set_angle("angle", &mut angle)?;
+    if spin.is_some() {
+        table.require("angle");
+    }
     let edits = [
         table.get("position")?.map(EntityEdit::Teleport),
         table.get("velocity")?.map(EntityEdit::Velocity),
         table.get("impulse")?.map(EntityEdit::Impulse),
         table.get("drop")?.map(EntityEdit::DropThrough),
         table.get("density")?.map(EntityEdit::Density),
+        table.has("angle").then_some(EntityEdit::Turn { angle, spin: spin.unwrap_or(0.0) }),
+        table.get("drag")?.map(EntityEdit::Drag),
+        table.get("buoyancy")?.map(EntityEdit::Buoyancy),
+        table.get("layers")?.map(|Layers(bits)| EntityEdit::Layers(bits)),
+        table.get("user_data")?.map(EntityEdit::UserData),
     ];
     table.one_of(&[&["attach"], &["detach"]])?;
     let carrier = table.named(

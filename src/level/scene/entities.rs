@@ -2,6 +2,7 @@
 
 use super::table::Table;
 use super::value::Layers;
+use crate::base::EntityId;
 use crate::base::error::in_range;
 use crate::entity::def::CompartmentDef;
 use crate::entity::def::ranges::MOST_SPIN;
@@ -9,7 +10,7 @@ use crate::entity::def::{EntityDef, Part, SwimmerDef};
 use crate::level::error::Result;
 use crate::world::World;
 
-pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
+pub fn spawn(table: &Table, world: &mut World) -> Result<EntityId> {
     let mut def = outline(table)?;
     def.name = table.name("name")?.map(Into::into);
     set!(table, def: velocity, density, drag, buoyancy, takes_damage, hosted, user_data);
@@ -21,18 +22,23 @@ pub fn spawn(table: &Table, world: &mut World) -> Result<()> {
         world.entities().filter_map(|entity| entity.name()),
     )?;
     table.set_angle("angle", &mut def.angle)?;
-    if let Some(degrees) = table.get("spin")? {
-        let most = MOST_SPIN.to_degrees();
-        in_range("spin", degrees, -most, most)?;
-        def.spin = degrees.to_radians().clamp(-MOST_SPIN, MOST_SPIN);
-    }
+    def.spin = spin(table)?.unwrap_or(def.spin);
     def.swimmer = table.table("swimmer", swimmer)?;
     if let Some(Layers(bits)) = table.get("layers")? {
         def.layers = bits;
     }
     table.finish()?;
+
     let id = world.spawn(def)?;
-    Ok(carrier.map_or(Ok(()), |carrier| world.attach(id, carrier))?)
+    Ok(carrier.map_or(Ok(()), |carrier| world.attach(id, carrier)).map(|()| id)?)
+}
+
+pub fn spin(table: &Table) -> Result<Option<f32>> {
+    let (Some(degrees), most) = (table.get("spin")?, MOST_SPIN.to_degrees()) else {
+        return Ok(None);
+    };
+    in_range("spin", degrees, -most, most)?;
+    Ok(Some(degrees.to_radians().clamp(-MOST_SPIN, MOST_SPIN)))
 }
 
 fn compartment(table: &Table, world: &World) -> Result<CompartmentDef> {

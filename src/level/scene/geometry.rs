@@ -9,7 +9,7 @@ use super::liquids;
 use super::table::Table;
 use crate::base::Error;
 use crate::base::math::IRect;
-use crate::fluid::pool::{Drawing, PoolDef};
+use crate::fluid::pool::{Drawing, PoolDef, PoolSettings};
 use crate::level::error::Result;
 use crate::level::geometry::{Geometry, Patch};
 use crate::level::shape::Placed;
@@ -44,14 +44,14 @@ pub fn read(root: &Table, world: &World) -> Result<Geometry> {
     Ok(geometry)
 }
 
-fn pool(table: &Table, world: &World) -> Result<PoolDef> {
+pub fn pool(table: &Table, world: &World) -> Result<PoolDef> {
     let mut def = if table.get("endless")? == Some(true) {
         table.refuse(&["x", "width"], "in an endless pool")?;
         PoolDef::ocean(table.need("y")?, table.need("depth")?)
     } else {
         PoolDef::rect(table.pair("x", "y")?, table.pair("width", "depth")?)
     };
-    def.settings = liquids::settings(table, world)?;
+    def.settings = liquids::settings(table, PoolSettings::default(), world)?;
     def.name = table.name("name")?.map(Into::into);
     set!(table, def: basin, rim, ceiling, level);
     table.finish()?;
@@ -59,7 +59,16 @@ fn pool(table: &Table, world: &World) -> Result<PoolDef> {
     Ok(def)
 }
 
-pub fn solid(table: &Table, geometry: &mut Geometry) -> Result<()> {
+/// The first that the table gives, and its name.
+pub fn one_solid(table: &Table) -> Result<(SolidDef, Option<String>)> {
+    let mut geometry = Geometry::default();
+    solid(table, &mut geometry)?;
+    let blocks = geometry.blocks.iter().map(|&(corner, size)| (SolidDef::rect(corner, size), None));
+    let first = blocks.chain(geometry.solids).next();
+    first.ok_or_else(|| table.error("it has no shape", "draw it as a rectangle or a polygon"))
+}
+
+fn solid(table: &Table, geometry: &mut Geometry) -> Result<()> {
     table.one_of(&[&["rects"], &["corners"], &["x", "y", "width", "height"]])?;
     let (name, mut settings) = (table.name("name")?, SolidDef::rect([0.0; 2], [1.0; 2]));
     set!(table, settings: one_way, friction, velocity, travel);
@@ -89,7 +98,7 @@ pub fn solid(table: &Table, geometry: &mut Geometry) -> Result<()> {
 
 fn region(table: &Table, world: &World, solids: &mut Vec<Placed>) -> Result<Patch> {
     let name = table.name("name")?.unwrap_or("region").into();
-    let settings = liquids::settings(table, world)?;
+    let settings = liquids::settings(table, PoolSettings::default(), world)?;
     table.one_of(&[&["rects"], &["rows", "cell", "x", "y"]])?;
     let rects = if table.has("rects") { rects(table)? } else { drawing(table, solids)? };
     Ok(Patch { name, settings, rects })

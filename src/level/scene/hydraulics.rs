@@ -1,17 +1,45 @@
 //! `[[source]]`, `[[force]]`, `[[wave_maker]]` and `[[link]]`.
 
 use super::table::Table;
-use crate::base::PoolId;
 use crate::base::error::{in_range, in_world};
+use crate::base::id::Id;
 use crate::base::limits::EXTENT;
 use crate::base::math::{IRect, UNITS, to_units};
+use crate::base::{Error, ForceId, LinkId, PoolId, SourceId, WaveMakerId};
 use crate::fluid::footprint::{Footprint, FootprintShape};
 use crate::hydraulics::{ForceDef, LinkDef, Placement, SourceDef, SourceMode, WaveMakerDef};
 use crate::level::error::Result;
 use crate::terrain::Occupant;
 use crate::world::World;
 
-pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
+/// Adds `$def` under the table's name, or puts it in the place of the `$old` one.
+macro_rules! put {
+    ($table:ident, $world:ident, $old:ident, $def:ident: $add:ident, $set:ident, $find:ident, $rename:ident) => {{
+        let name = unused_name($table, $old, |name| $world.$find(name))?;
+        $table.finish()?;
+        let id = match $old {
+            Some(id) => $world.$set(id, $def).map(|()| id),
+            None => $world.$add($def),
+        }?;
+        Ok(name.map_or(Ok(()), |name| $world.$rename(id, name)).map(|()| id)?)
+    }};
+}
+
+/// It is checked first, so that a refusal changes nothing.
+fn unused_name<'a, I: Id + PartialEq>(
+    table: &Table<'a>,
+    old: Option<I>,
+    find: impl Fn(&str) -> Option<I>,
+) -> Result<Option<&'a str>> {
+    match table.name("name")? {
+        Some(name) if find(name).is_some_and(|holder| Some(holder) != old) => {
+            Err(Error::NameTaken { kind: I::KIND, name: name.into() }.into())
+        }
+        name => Ok(name),
+    }
+}
+
+pub fn put_source(table: &Table, old: Option<SourceId>, world: &mut World) -> Result<SourceId> {
     const MODES: [(&str, SourceMode); 3] =
         [("add", SourceMode::Add), ("remove", SourceMode::Remove), ("relax", SourceMode::Relax)];
     let placement = placement(table, world)?;
@@ -28,13 +56,10 @@ pub fn add_source(table: &Table, world: &mut World) -> Result<()> {
     }
     set!(table, def: rate, total, velocity, offset, response);
     def.liquid = table.has("liquid").then(|| super::liquids::liquid(table, world)).transpose()?;
-    let name = table.name("name")?;
-    table.finish()?;
-    let id = world.add_source(def)?;
-    Ok(name.map_or(Ok(()), |name| world.set_source_name(id, name))?)
+    put!(table, world, old, def: add_source, set_source, find_source, set_source_name)
 }
 
-pub fn add_force(table: &Table, world: &mut World) -> Result<()> {
+pub fn put_force(table: &Table, old: Option<ForceId>, world: &mut World) -> Result<ForceId> {
     type Read = fn(&Table, Placement) -> Result<ForceDef>;
     let directional: Read = |table, placement| {
         Ok(ForceDef::directional(placement, table.need::<[f32; 2]>("acceleration")?))
@@ -50,13 +75,14 @@ pub fn add_force(table: &Table, world: &mut World) -> Result<()> {
     let read = table.choice("mode", &modes)?.unwrap_or(directional);
     let mut def = read(table, placement(table, world)?)?;
     set!(table, def: response);
-    let name = table.name("name")?;
-    table.finish()?;
-    let id = world.add_force(def)?;
-    Ok(name.map_or(Ok(()), |name| world.set_force_name(id, name))?)
+    put!(table, world, old, def: add_force, set_force, find_force, set_force_name)
 }
 
-pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
+pub fn put_wave_maker(
+    table: &Table,
+    old: Option<WaveMakerId>,
+    world: &mut World,
+) -> Result<WaveMakerId> {
     let mut def = WaveMakerDef::new(
         placement(table, world)?,
         table.need("amplitude")?,
@@ -64,13 +90,10 @@ pub fn add_wave_maker(table: &Table, world: &mut World) -> Result<()> {
     );
     set!(table, def: frequency, direction, response, one_shot);
     table.set_angle("phase", &mut def.phase)?;
-    let name = table.name("name")?;
-    table.finish()?;
-    let id = world.add_wave_maker(def)?;
-    Ok(name.map_or(Ok(()), |name| world.set_wave_maker_name(id, name))?)
+    put!(table, world, old, def: add_wave_maker, set_wave_maker, find_wave_maker, set_wave_maker_name)
 }
 
-pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
+pub fn put_link(table: &Table, old: Option<LinkId>, world: &mut World) -> Result<LinkId> {
     table.allow(&["name", "from", "to", "y", "size", "x", "hatch", "open"]);
     let end = |key, side| {
         pool(table, key, world)?
@@ -79,14 +102,11 @@ pub fn add_link(table: &Table, world: &mut World) -> Result<()> {
     let (Some(from), Some(to)) = (end("from", -1)?, end("to", 1)?) else {
         table.require("from");
         table.require("to");
-        return table.finish();
+        return table.finish().and(Err(table.error("it joins no pools", "give `from` and `to`")));
     };
     let mut def = LinkDef::new(from, to, table.need("y")?, table.need("size")?);
     set!(table, def: x, hatch, open);
-    let name = table.name("name")?;
-    table.finish()?;
-    let id = world.add_link(def)?;
-    Ok(name.map_or(Ok(()), |name| world.set_link_name(id, name))?)
+    put!(table, world, old, def: add_link, set_link, find_link, set_link_name)
 }
 
 fn pool(table: &Table, key: &'static str, world: &World) -> Result<Option<PoolId>> {

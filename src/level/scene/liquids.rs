@@ -13,9 +13,15 @@ use crate::level::error::LevelError;
 use crate::level::error::Result;
 use crate::world::World;
 
-pub fn add(table: &Table, world: &mut World) -> Result<()> {
-    table.require("name");
-    let mut def = LiquidDef::new(table.name("name")?.unwrap_or_default());
+/// Adds one, or changes what the table names of an `old` one.
+pub fn put(table: &Table, old: Option<LiquidId>, world: &mut World) -> Result<()> {
+    let mut def = match old {
+        Some(id) => world.liquid(id)?.clone(),
+        None => {
+            table.require("name");
+            LiquidDef::new(table.name("name")?.unwrap_or_default())
+        }
+    };
     set!(table, def: density, drag, damage, glows);
     for (key, field) in
         [("surface_color", &mut def.surface_color), ("deep_color", &mut def.deep_color)]
@@ -25,15 +31,23 @@ pub fn add(table: &Table, world: &mut World) -> Result<()> {
         }
     }
     table.finish()?;
-    world.add_liquid(def)?;
-    Ok(())
+    Ok(match old {
+        Some(id) => world.set_liquid(id, def),
+        None => world.add_liquid(def).map(drop),
+    }?)
 }
 
-pub fn settings(table: &Table, world: &World) -> Result<PoolSettings> {
-    let mut settings = PoolSettings::default()
-        .liquid(liquid(table, world)?)
-        .ripples(ripples(table)?)
-        .swell(table.table("waves", waves)?);
+/// `settings`, with what the table changes.
+pub fn settings(table: &Table, mut settings: PoolSettings, world: &World) -> Result<PoolSettings> {
+    if table.has("liquid") {
+        settings.liquid = liquid(table, world)?;
+    }
+    settings.ripples = ripples(table, settings.ripples)?;
+    if table.get("waves").is_ok_and(|waves| waves == Some(false)) {
+        settings.swell = None;
+    } else if let Some(swell) = table.table("waves", waves)? {
+        settings.swell = Some(swell);
+    }
     set!(table, settings: flow, buoyancy, triggers);
     if let Some(Layers(bits)) = table.get("layers")? {
         settings.layers = bits;
@@ -82,8 +96,8 @@ fn named(table: &Table, key: &'static str, name: &str, world: &World) -> Result<
     world.find_liquid(name).ok_or_else(|| table.unknown(key, name, known))
 }
 
-fn ripples(table: &Table) -> Result<RippleDef> {
-    let mut ripples = table.choice("preset", &PRESETS)?.unwrap_or_default();
+fn ripples(table: &Table, old: RippleDef) -> Result<RippleDef> {
+    let mut ripples = table.choice("preset", &PRESETS)?.unwrap_or(old);
     set!(table, ripples: tension, dampening, spread, passes);
     table.set("cosmetic_ripples", &mut ripples.cosmetic)?;
     table.one_of(&[&["column_width"], &["columns"]])?;

@@ -15,6 +15,8 @@ mod edits;
 mod entities;
 mod geometry;
 mod hydraulics;
+#[allow(missing_docs)]
+pub mod keys;
 mod liquids;
 mod size;
 mod table;
@@ -28,7 +30,7 @@ use super::geometry::Geometry;
 use super::text::Source;
 use crate::terrain::SolidDef;
 use crate::world::{World, WorldDef};
-use table::Table;
+use table::{ReadId, Table};
 pub use write::write;
 
 const VERSION: u32 = 1;
@@ -38,11 +40,11 @@ const SECTIONS: [&str; 8] =
 type Add = fn(&Table, &mut World) -> Result<()>;
 /// The sections that are added to a world one at a time, in this order.
 pub const THINGS: [(&str, Add); 5] = [
-    ("entity", entities::spawn),
-    ("link", hydraulics::add_link),
-    ("source", hydraulics::add_source),
-    ("force", hydraulics::add_force),
-    ("wave_maker", hydraulics::add_wave_maker),
+    ("entity", |table, world| entities::spawn(table, world).map(drop)),
+    ("link", |table, world| hydraulics::put_link(table, None, world).map(drop)),
+    ("source", |table, world| hydraulics::put_source(table, None, world).map(drop)),
+    ("force", |table, world| hydraulics::put_force(table, None, world).map(drop)),
+    ("wave_maker", |table, world| hydraulics::put_wave_maker(table, None, world).map(drop)),
 ];
 
 #[derive(Clone, Debug)]
@@ -77,27 +79,31 @@ pub fn add_thing(section: &str, keys: String, world: &mut World) -> Result<()> {
 
 /// One solid, from the keys of its table.
 pub fn read_solid(keys: String) -> Result<SolidDef> {
-    let mut geometry = Geometry::default();
-    parse(&Source::new(None, keys), |table| geometry::solid(table, &mut geometry))?;
-    let blocks = geometry.blocks.iter().map(|&(corner, size)| SolidDef::rect(corner, size));
-    let first = blocks.chain(geometry.solids.iter().map(|solid| solid.0)).next();
-    first.ok_or_else(|| LevelError::new("it has no shape", "draw it as a rectangle or a polygon"))
+    parse(&Source::new(None, keys), |table| Ok(geometry::one_solid(table)?.0))
 }
 
 fn parse<T>(source: &Source, read: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+    parse_with_ids(source, None, read)
+}
+
+fn parse_with_ids<T>(
+    source: &Source,
+    read_id: Option<ReadId>,
+    read: impl FnOnce(&Table) -> Result<T>,
+) -> Result<T> {
     size::check(&source.text).map_err(|error| source.blame(error))?;
     let document = DeTable::parse(&source.text).map_err(|error| {
         let fix = "mend the syntax here. A level is a scene, a Tiled map, an LDtk project or a saved world";
         let cause = format!("broken TOML: {}", error.message());
         source.blame_offset(error.span().map_or(0, |span| span.start), LevelError::new(cause, fix))
     })?;
-    Table::read(source, 0, document.get_ref(), read)
+    Table::read(source, 0, document.get_ref(), read_id, read)
 }
 
 fn build(root: &Table, source: &Source, free_liquid: bool) -> Result<(Geometry, World)> {
     let def = world_def(root)?;
     let mut world = World::new(def.free_liquid(def.free_liquid || free_liquid))?;
-    root.tables("liquid", |table| liquids::add(table, &mut world))?;
+    root.tables("liquid", |table| liquids::put(table, None, &mut world))?;
     root.tables("reaction", |table| liquids::add_reaction(table, &mut world))?;
     let geometry = geometry::read(root, &world)?;
     let region = geometry.to_region(&world, "")?;
@@ -109,14 +115,19 @@ fn build(root: &Table, source: &Source, free_liquid: bool) -> Result<(Geometry, 
     Ok((geometry, world))
 }
 
+fn settings(root: &Table) -> Result<WorldDef> {
+    let mut def = WorldDef::default();
+    set!(root, def: tick_rate, gravity, sleep, max_catch_up, free_liquid);
+    Ok(def)
+}
+
 fn world_def(root: &Table) -> Result<WorldDef> {
     if let Some(version) = root.get::<u32>("version")?.filter(|&version| version != VERSION) {
         let cause = format!("version is {version}, but this release reads only version {VERSION}");
         let fix = if version > VERSION { "upgrade millpond" } else { "remove the key" };
         return Err(root.blame_key("version", LevelError::new(cause, fix)));
     }
-    let mut def = WorldDef::default();
-    set!(root, def: tick_rate, gravity, sleep, max_catch_up, free_liquid);
+    let def = settings(root)?;
     root.allow(&SECTIONS);
     root.allow(&THINGS.map(|(section, _)| section));
     root.finish()?;

@@ -7,11 +7,17 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::value::FromToml;
+use crate::base::id::Id;
 use crate::level::error::{LevelError, Result, quoted, suggest};
 use crate::level::limits::NAME_BYTES;
 use crate::level::text::Source;
 
+/// Turns a number that stands for a thing of some kind into the bits of its id.
+pub type ReadId = fn(&'static str, f64) -> std::result::Result<u64, String>;
+
 pub struct Table<'a> {
+    /// A scene has none, and refers to things only by name.
+    read_id: Option<ReadId>,
     source: &'a Source,
     /// Where it starts in the source.
     offset: usize,
@@ -27,10 +33,11 @@ impl<'a> Table<'a> {
         source: &'a Source,
         offset: usize,
         entries: &'a DeTable<'a>,
+        read_id: Option<ReadId>,
         read: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
         let (known, missing) = Default::default();
-        let table = Self { source, offset, entries, known, missing };
+        let table = Self { read_id, source, offset, entries, known, missing };
         let value = read(&table).map_err(|error| table.blame(error))?;
         table.finish()?;
         Ok(value)
@@ -155,12 +162,18 @@ impl<'a> Table<'a> {
     }
 
     /// What `find` makes of the name under `key`, which should be among `known`.
-    pub fn named<'k, T>(
+    pub fn named<'k, T: Id>(
         &self,
         key: &'static str,
         find: impl FnOnce(&str) -> Option<T>,
         known: impl Iterator<Item = &'k str>,
     ) -> Result<Option<T>> {
+        if let Some((read_id, number)) = self.read_id.zip(self.get(key).ok().flatten()) {
+            let bits = read_id(T::KIND, number).map_err(|cause| {
+                LevelError::new(format!("`{key}`: {cause}"), "give its id or its name")
+            })?;
+            return Ok(Some(T::new(bits as u32, (bits >> 32) as u32)));
+        }
         self.get(key)?
             .map(|name| find(name).ok_or_else(|| self.unknown(key, name, known)))
             .transpose()
@@ -197,7 +210,7 @@ impl<'a> Table<'a> {
     ) -> Result<T> {
         let entries =
             value.get_ref().as_table().ok_or_else(|| self.misfit(key, value, "a table of keys"))?;
-        Self::read(self.source, value.span().start, entries, read)
+        Self::read(self.source, value.span().start, entries, self.read_id, read)
     }
 
     fn convert<T: FromToml<'a>>(&self, key: &str, value: &'a Spanned<DeValue<'a>>) -> Result<T> {

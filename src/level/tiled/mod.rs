@@ -43,7 +43,7 @@ pub fn read_world(world: &Node, import: &mut Import) -> Result<Vec<(EditorLevel,
         }
         read(&root, map.name, map.origin, import)
     };
-    world::maps(world, import.options)?.into_iter().map(|map| read_map(map, import)).collect()
+    world::maps(world, import)?.into_iter().map(|map| read_map(map, import)).collect()
 }
 
 /// With its top left corner at `origin`.

@@ -10,7 +10,7 @@ use super::tileset::Tilesets;
 use super::written::{Shape, Written, outline};
 use crate::level::detect::Candidate;
 use crate::level::error::{LevelError, Result, quoted};
-use crate::level::import::Import;
+
 use crate::level::objects::{Fields, Object, ObjectShape};
 use crate::level::shape::{Outline, Placing};
 use crate::level::text::Node;
@@ -134,7 +134,7 @@ impl Reader<'_, '_> {
 
     fn read_template(&mut self, reference: &Node, name: &str) -> Result<Template> {
         let (import, name) = (&mut *self.canvas.import, quoted(name));
-        let Some(path) = Import::locate(reference, "template")? else {
+        let Some(path) = import.locate(reference, "template")? else {
             let cause = format!("template {name} is missing, so its objects lack what it gives");
             import.warn(reference, LevelError::new(cause, "put it there, or correct the path"));
             return Ok(Template::default());

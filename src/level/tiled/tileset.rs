@@ -63,7 +63,7 @@ impl Tilesets {
 
 impl Library {
     fn load(&mut self, reference: &Node, import: &mut Import) -> Result<Rc<Tileset>> {
-        let Some(path) = Import::locate(reference, "source")? else {
+        let Some(path) = import.locate(reference, "source")? else {
             let name = quoted(reference.name("source")?);
             let cause =
                 format!("tileset {name} is missing, so its tiles are known only by their layer");

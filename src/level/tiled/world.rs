@@ -6,9 +6,10 @@ use regex_lite::Regex;
 
 use crate::level::detect::file_stem;
 use crate::level::error::{LevelError, Result, quoted, suggest};
+use crate::level::files::Files;
 use crate::level::import::Import;
 use crate::level::limits::LEVELS;
-use crate::level::options::LoadOptions;
+
 use crate::level::text::{Node, same};
 
 pub struct Map {
@@ -17,7 +18,8 @@ pub struct Map {
     pub origin: [f64; 2],
 }
 
-pub fn maps(world: &Node, options: &LoadOptions) -> Result<Vec<Map>> {
+pub fn maps(world: &Node, import: &Import) -> Result<Vec<Map>> {
+    let options = import.options;
     let mut maps = Vec::new();
     for entry in world.list("maps") {
         let entry = entry?;
@@ -28,13 +30,13 @@ pub fn maps(world: &Node, options: &LoadOptions) -> Result<Vec<Map>> {
                 "put it there, or correct the path",
             )
         };
-        let path = Import::locate(&entry, "fileName")?.ok_or_else(missing)?;
+        let path = import.locate(&entry, "fileName")?.ok_or_else(missing)?;
         maps.push(Map { name: file_stem(name).into(), path, origin: entry.pair("x", "y")? });
         entry.placed(LEVELS.check(maps.len()))?;
     }
     for (pattern, count) in world.list("patterns").zip(1..) {
         world.placed(LEVELS.check(count))?;
-        add_matches(&pattern?, &mut maps)?;
+        add_matches(&pattern?, &options.files, &mut maps)?;
     }
     let refuse = |cause: String, fix: String| Err(world.source.blame(LevelError::new(cause, fix)));
     match &options.level {
@@ -55,7 +57,7 @@ pub fn maps(world: &Node, options: &LoadOptions) -> Result<Vec<Map>> {
 }
 
 /// A pattern captures a column and a row from the name of each file beside the world.
-fn add_matches(pattern: &Node, maps: &mut Vec<Map>) -> Result<()> {
+fn add_matches(pattern: &Node, files: &Files, maps: &mut Vec<Map>) -> Result<()> {
     let fix = "write a regular expression that captures two numbers";
     let regex = Regex::new(pattern.name("regexp")?).ok().filter(|regex| regex.captures_len() == 3);
     let regex = regex.ok_or_else(|| pattern.bad_field("regexp", fix))?;
@@ -67,12 +69,10 @@ fn add_matches(pattern: &Node, maps: &mut Vec<Map>) -> Result<()> {
     ) else {
         return Ok(());
     };
-    let entries = std::fs::read_dir(Path::new(".").join(folder));
-    let entries = entries.map_err(|error| {
+    let mut names = files.names_in(folder).map_err(|error| {
         pattern.error(format!("cannot list the world's folder: {error}"), "check its permissions")
     })?;
-    let mut names =
-        Vec::from_iter(entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()));
+
     names.sort_unstable();
     for name in names {
         let numbers = regex

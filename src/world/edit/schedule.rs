@@ -97,7 +97,7 @@ impl World {
         Arc::make_mut(&mut self.state.schedule.0).remove(&now).unwrap_or_default()
     }
 
-    fn make(&mut self, edit: Edit) -> Result<()> {
+    pub(crate) fn make(&mut self, edit: Edit) -> Result<()> {
         match edit {
             Edit::Entity(id, edit) => self.edit(id, edit),
             Edit::SolidVelocity(id, velocity) => self.set_solid_velocity(id, velocity),

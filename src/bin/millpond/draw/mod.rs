@@ -2,7 +2,7 @@
 
 pub mod animation;
 mod artwork;
-mod framing;
+
 mod playback;
 mod showcase;
 
@@ -12,7 +12,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use millpond::World;
-use millpond::render::{Artwork, Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
+use millpond::render::{
+    Artwork, Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView, framing,
+};
 use millpond::stress::Rain;
 
 use crate::input::{self, LevelArgs};

@@ -1,6 +1,10 @@
 //! Where to point a camera, and where to put the sky, in a level that says nothing of either.
+//!
+//! It serves the tool and the bindings. It is not part of the API, and may change.
 
-use millpond::{PoolRef, World, limits};
+use crate::base::limits;
+use crate::base::simd::Lanes;
+use crate::world::{PoolRef, World};
 
 /// The part of an endless ocean that is shown, in px.
 const OCEAN_WIDTH: f32 = 1600.0;
@@ -17,11 +21,11 @@ fn edges(pool: PoolRef<'_>) -> Edges {
     let ([x, y], [width, depth]) = (pool.position(), pool.size());
     let (x, width) =
         if width >= 2.0 * limits::EXTENT { (-0.5 * OCEAN_WIDTH, OCEAN_WIDTH) } else { (x, width) };
-    [x, y.min(pool.level()), x + width, y + depth]
+    [x, y.at_most(pool.level()), x + width, y + depth]
 }
 
 fn union(a: Edges, b: Edges) -> Edges {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+    [a[0].at_most(b[0]), a[1].at_most(b[1]), a[2].at_least(b[2]), a[3].at_least(b[3])]
 }
 
 fn grown([left, top, right, bottom]: Edges, by: f32) -> Edges {
@@ -29,7 +33,7 @@ fn grown([left, top, right, bottom]: Edges, by: f32) -> Edges {
 }
 
 fn span([left, top, right, bottom]: Edges) -> f32 {
-    (right - left).max(bottom - top)
+    (right - left).at_least(bottom - top)
 }
 
 /// The top left corner and the size of the liquid, solids and entities, with some air around them.
@@ -67,7 +71,7 @@ pub fn largest_surface(world: &World) -> Option<[f32; 2]> {
 
 /// The level of the largest pool if it lies in the open, or else the top of the ground.
 pub fn horizon(world: &World) -> f32 {
-    let top = world.solids().map(|(_, solid)| solid.position[1]).reduce(f32::min);
+    let top = world.solids().map(|(_, solid)| solid.position[1]).reduce(f32::at_most);
     let Some(largest) = largest_pool(world) else {
         return top.unwrap_or(0.0);
     };
