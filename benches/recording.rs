@@ -1,7 +1,7 @@
 //! A tick that is recorded to a file, against the same tick unrecorded.
 //!
 //! Name a level after `--`, or it generates one. Each round is one interval between hashes, so it pays
-//! for one. The sides take turns at every tick.
+//! for one. Two worlds take turns at every tick, and swap roles, since their memory may lie differently.
 
 mod race;
 
@@ -91,23 +91,25 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for work in [Work::Rain, Work::Steering, Work::Poses, Work::Rollback] {
             let mut games =
                 [Game::new(level.clone(), work, count)?, Game::new(level.clone(), work, count)?];
-            let (mut file, mut bytes) = (tempfile::tempfile()?, 0);
-            games[0].world.start_recording(def)?;
-            games[0].world.write_recording(std::io::sink())?;
-            let rounds = (0..7).map(|_| {
+            let mut bytes = 0;
+            let rounds = (0..5).map(|_| {
                 let mut times = [Duration::ZERO; 2];
-                for side in (0..ticks).flat_map(|tick| if tick % 2 == 0 { [0, 1] } else { [1, 0] })
-                {
-                    times[side] += race::time(|| {
-                        games[side].tick().unwrap();
-                        games[side].world.write_recording(&mut file).unwrap();
-                    });
+                for recorded in [0, 1] {
+                    games[recorded].world.start_recording(def).unwrap();
+                    games[recorded].world.write_recording(std::io::sink()).unwrap();
+                    let mut file = tempfile::tempfile().unwrap();
+                    for side in
+                        (0..ticks).flat_map(|tick| if tick % 2 == 0 { [0, 1] } else { [1, 0] })
+                    {
+                        times[side ^ recorded] += race::time(|| {
+                            games[side].tick().unwrap();
+                            games[side].world.write_recording(&mut file).unwrap();
+                        });
+                    }
+                    (bytes, _) =
+                        (file.metadata().unwrap().len(), games[recorded].world.stop_recording());
                 }
-                bytes = std::mem::replace(&mut file, tempfile::tempfile().unwrap())
-                    .metadata()
-                    .unwrap()
-                    .len();
-                times.map(|time| time / ticks)
+                times.map(|time| time / (2 * ticks))
             });
             race::print_ratio(&format!("{work:?}, {count} entities"), Vec::from_iter(rounds));
             println!("    {} bytes a tick", bytes / u64::from(ticks));

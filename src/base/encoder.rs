@@ -162,14 +162,20 @@ impl Encoder for Vec<u8> {
     }
 
     fn all<T: Encode>(&mut self, all: &[T]) {
-        for entry in all {
-            let mut gathered = Gathered { bytes: [0; GATHERED], length: 0, out: self };
-            entry.encode(&mut gathered);
-            // Copying all of it takes a few instructions, where copying some takes a call.
-            let Gathered { bytes, length, .. } = gathered;
-            let start = self.len();
-            self.extend_from_slice(&bytes);
-            self.truncate(start + length);
+        for some in all.chunks(SLOTS_AT_ONCE) {
+            let mut end = self.len();
+            self.resize(end + some.len() * SLOT, 0);
+            let room = &mut self[..];
+            let fits = |entry: &&T| {
+                let Some(bytes) = room[end..].first_chunk_mut() else { return false };
+                let mut slot = Slot { bytes, length: 0 };
+                entry.encode(&mut slot);
+                end += if slot.length <= SLOT { slot.length } else { 0 };
+                slot.length <= SLOT
+            };
+            let written = some.iter().take_while(fits).count();
+            self.truncate(end);
+            some[written..].iter().for_each(|entry| entry.encode(self));
         }
     }
 
@@ -178,24 +184,22 @@ impl Encoder for Vec<u8> {
     }
 }
 
-const GATHERED: usize = 48;
+const SLOT: usize = 48;
+const SLOTS_AT_ONCE: usize = 64;
 
-/// Makes one write of a small value, such as a pose. A `Vec` would check its room for every field.
-struct Gathered<'a> {
-    bytes: [u8; GATHERED],
+/// Room for a small value, such as a pose. A `Vec` would check its room again for every field.
+struct Slot<'a> {
+    bytes: &'a mut [u8; SLOT],
+    /// If it is over `SLOT`, the value did not fit.
     length: usize,
-    out: &'a mut Vec<u8>,
 }
 
-impl Encoder for Gathered<'_> {
+impl Encoder for Slot<'_> {
     #[inline(always)]
     fn bytes(&mut self, bytes: &[u8]) {
         if let Some(room) = self.bytes.get_mut(self.length..self.length + bytes.len()) {
             room.copy_from_slice(bytes);
-            self.length += bytes.len();
-        } else {
-            self.out.extend_from_slice(&self.bytes[..std::mem::take(&mut self.length)]);
-            self.out.extend_from_slice(bytes);
         }
+        self.length += bytes.len();
     }
 }
