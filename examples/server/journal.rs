@@ -5,13 +5,15 @@
 //! without knowing it cannot harm the next owner's.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use millpond::{RecordingDef, Replay, World};
 use tempfile::NamedTempFile;
+
+use crate::game;
 
 pub struct Journal {
     folder: PathBuf,
@@ -50,21 +52,27 @@ pub fn play(path: &Path, mut watch: impl FnMut(&World)) -> Result<World> {
 
 impl Journal {
     /// Carries a room on from its files, or starts it from `level`.
-    pub fn open(rooms: &Path, name: &str, level: &World, keep: u64) -> Result<(Self, World)> {
+    pub fn open(
+        rooms: &Path,
+        name: &str,
+        level: &World,
+        keep: u64,
+        is_ours: impl Fn() -> bool,
+    ) -> Result<(Self, World)> {
         let folder = rooms.join(name);
         fs::create_dir_all(&folder)?;
         sync_folder(rooms)?;
+        let saved = rooms.join(format!("room-{name}.millpond"));
         let (number, mut world) = match files(&folder)?.pop() {
             Some((number, path)) => (number + 1, play(&path, |_| {})?),
-            // A saved world with this name starts the room.
-            None => match fs::read(rooms.join(format!("room-{name}.millpond"))) {
-                Err(error) if error.kind() == ErrorKind::NotFound => (1, level.clone()),
-                saved => (1, World::from_bytes(&saved?)?),
-            },
+            None if saved.try_exists()? => (1, game::level(Some(&saved))?),
+            None => (1, level.clone()),
         };
-        world.set_cosmetics(false);
+        // After a stall, what was read may be the next owner's, whose place a new file would take.
+        ensure!(is_ours(), "its lock has run out");
         let file = start_file(&folder, number, &mut world)?;
-        Ok((Self { folder, number, keep, file }, world))
+        let journal = Self { folder, number, keep, file };
+        journal.prune().map(|()| (journal, world))
     }
 
     /// It only reaches the kernel, which is enough to survive the process, and does not wait for the disk.
@@ -76,6 +84,10 @@ impl Journal {
         (&*self.file).write_all(&world.stop_recording())?;
         self.number += 1;
         self.file = start_file(&self.folder, self.number, world)?;
+        self.prune()
+    }
+
+    fn prune(&self) -> Result<()> {
         let is_old = |(number, _): &(u64, PathBuf)| number.saturating_add(self.keep) <= self.number;
         files(&self.folder)?
             .into_iter()

@@ -50,6 +50,11 @@ impl Lock {
     pub fn is_held(&self) -> bool {
         Instant::now() < *self.expiry.borrow()
     }
+
+    /// For another thread to watch.
+    pub fn expiry(&self) -> watch::Receiver<Instant> {
+        self.expiry.clone()
+    }
 }
 
 impl Nomad {

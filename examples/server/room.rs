@@ -116,7 +116,10 @@ impl<'a> Room<'a> {
         seats: &'a mut [Option<Player>; SEATS],
     ) -> Result<Self> {
         let (it, room) = (shared.clone(), name.to_owned());
-        let open = move || Journal::open(&it.folder, &room, &it.level, it.settings.keep);
+        let expiry = lock.map(Lock::expiry);
+        let is_ours =
+            move || expiry.as_ref().is_none_or(|expiry| Instant::now() < *expiry.borrow());
+        let open = move || Journal::open(&it.folder, &room, &it.level, it.settings.keep, is_ours);
         let (journal, world) = spawn_blocking(open).await??;
         println!("room {name} opened at {}", game::describe(&world));
         Ok(Self { name, shared, lock, seats, world, journal, seated: [None; SEATS], syncing: None })

@@ -247,7 +247,7 @@ fn an_empty_room_is_put_away_and_a_saved_world_starts_one() {
 #[test]
 fn a_former_owner_cannot_harm_a_room_and_the_audit_can_fail() {
     let (rooms, level) = (tempfile::tempdir().unwrap(), game::level(None).unwrap());
-    let open = || journal::Journal::open(rooms.path(), "pond", &level, 99).unwrap();
+    let open = || journal::Journal::open(rooms.path(), "pond", &level, 99, || true).unwrap();
     let play = |(journal, world): &mut (journal::Journal, _), buttons| {
         game::play(world, [buttons; 4]).and_then(|()| journal.append(world)).unwrap();
     };
@@ -261,6 +261,7 @@ fn a_former_owner_cannot_harm_a_room_and_the_audit_can_fail() {
     play(&mut old, 2);
     play(&mut new, 4);
     assert!(old.0.checkpoint(&mut old.1).is_err());
+    assert!(journal::Journal::open(rooms.path(), "pond", &level, 99, || false).is_err());
     assert_eq!(check(&[(1, [1; 4], None), (2, [4; 4], Some(new.1.hash()))]), Ok(2));
     assert!(check(&[(2, [2; 4], None)]).unwrap_err().contains("another tick 2"));
     assert!(check(&[(2, [4; 4], Some(0))]).unwrap_err().contains("another tick 2"));

@@ -50,6 +50,8 @@ fn one_wrong_edit_in_10_000_ticks_is_named_with_its_tick_and_entity() -> Result<
     );
     let call = |push| Some(format!("edit(id: entity 7, edit: Velocity(velocity: [0.0, {push}]))"));
     assert_eq!(parting.calls, [call("5.0"), call("5.001")]);
+    ours.seek(6_547)?;
+    assert_eq!(ours.world().hash(), barrels(6_547, None)?.hash());
     Ok(())
 }
 
@@ -77,6 +79,31 @@ fn of_many_poses_the_wrong_one_is_shown() -> Result<()> {
         (parting.tick, &*lines(&parting.differences)[0]),
         (1, "entity 31: position.x is 0.0 against 2.5")
     );
+    Ok(())
+}
+
+#[test]
+fn replays_play_on_from_where_they_part() -> Result<()> {
+    let [mut ours, mut theirs] = [8.0, 9.0].map(|radius| {
+        let mut world = recording(pond(), 1);
+        world.spawn(EntityDef::circle([0.0; 2], radius)).unwrap();
+        world.step();
+        replay(&mut world)
+    });
+    assert_eq!(ours.diff(&mut theirs)?, ours.diff(&mut theirs)?);
+    assert!(ours.step()? && ours.world().counts().entities == 1);
+    Ok(())
+}
+
+#[test]
+fn the_last_hash_of_the_shorter_is_checked() -> Result<()> {
+    let (header, mut frames) = split(&barrels(20, None)?.stop_recording());
+    let cut = Replay::from_bytes(join(header.clone(), &frames[..21]))?;
+    *frames[21].last_mut().unwrap() ^= 1;
+    for mut other in [cut, replay(&mut barrels(30, None)?)] {
+        let parting = Replay::from_bytes(join(header.clone(), &frames))?.diff(&mut other)?.unwrap();
+        assert_eq!((parting.tick, &*parting.differences[0].field), (20, "recorded_hash"));
+    }
     Ok(())
 }
 

@@ -134,6 +134,8 @@ fn a_snapshot_from_elsewhere_undoes_later_ticks_and_keeps_earlier_ones() {
             seen.push(replay.world().tick());
         }
         assert_eq!((seen, replay.world().hash()), (ticks, world.hash()));
+        replay.seek(to).unwrap();
+        assert_eq!(replay.world().hash(), crate::everything_at(to).hash());
     }
 }
 

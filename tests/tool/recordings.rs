@@ -96,6 +96,11 @@ fn replay_exits_3_at_the_first_hash_that_differs() {
     let (status, said) = outcome(&folder, "replay b");
     assert!(status == 3 && said.contains("at tick 600"), "{said}");
 
+    let mut late = crate::frames::split(&fs::read(folder.path().join("a.recording")).unwrap()).1;
+    *late[1301].last_mut().unwrap() ^= 1;
+    fs::write(folder.path().join("late"), crate::frames::join(header.clone(), &late)).unwrap();
+    assert_eq!(outcome(&folder, "replay late --ticks 1300").0, 3);
+
     let foreign = [&header[..12], &[9, 0, 0, 0], &header[16..]].concat();
     fs::write(folder.path().join("c"), crate::frames::join(foreign, &frames)).unwrap();
     let (status, said) = outcome(&folder, "replay c");

@@ -34,7 +34,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut replay = input::open_recording(&args.path)?;
     replay.world_mut().set_simd(args.engine.simd)?;
     replay.world_mut().set_cosmetics(false);
-    let (all, most) = (replay.last_tick() - replay.first_tick(), args.ticks.unwrap_or(u64::MAX));
+    let all = replay.last_tick() - replay.first_tick();
+    // To play them all is to go on to the last calls and the last hash.
+    let most = args.ticks.filter(|&ticks| ticks < all).unwrap_or(u64::MAX);
     if args.ticks.is_some_and(|ticks| ticks > all) {
         output::note(&format!("warning: the recording ends after {all} ticks"));
     }

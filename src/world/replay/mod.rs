@@ -44,6 +44,8 @@ pub struct Replay {
     world: World,
     /// How many turns have been played.
     played: usize,
+    /// Whether the calls of the next have been made, as they have where a diff stops.
+    is_mid_turn: bool,
     bookmarks: BTreeMap<usize, Snapshot>,
 }
 
@@ -62,7 +64,7 @@ impl Replay {
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let history = Arc::new(History::read(bytes.into())?);
         let world = first_world(&history)?;
-        Ok(Self { history, world, played: 0, bookmarks: BTreeMap::new() })
+        Ok(Self { history, world, played: 0, is_mid_turn: false, bookmarks: BTreeMap::new() })
     }
 
     /// The world, as far as it has been played.
@@ -138,14 +140,15 @@ impl Replay {
     /// As for [`step`](Self::step). It stops where that fails.
     pub fn seek(&mut self, tick: u64) -> Result<()> {
         let goal = self.history.turns.partition_point(|turn| turn.tick < tick);
+        let is_past = (goal, false) < (self.played, self.is_mid_turn);
         match self.bookmarks.range(..=goal).next_back() {
-            Some((&played, snapshot)) if goal < self.played || played > self.played => {
+            Some((&played, snapshot)) if is_past || played > self.played => {
                 self.world.restore(snapshot);
-                self.played = played;
+                (self.played, self.is_mid_turn) = (played, false);
             }
-            None if goal < self.played => {
+            None if is_past => {
                 self.world.restore(&first_world(&self.history)?.snapshot());
-                self.played = 0;
+                (self.played, self.is_mid_turn) = (0, false);
             }
             _ => {}
         }
@@ -153,12 +156,26 @@ impl Replay {
             self.leave_bookmark(goal);
             self.step()?;
         }
+        // Only a state that was loaded leaps to its tick. The next step loads it again.
+        if let Some(turn) = self
+            .history
+            .turns
+            .get(goal)
+            .filter(|turn| turn.tick == tick && self.world.tick() < tick)
+            && let Some(entry) = self.history.calls_of(turn).next()
+        {
+            self.world.restore(&world_of(&self.history, entry)?.snapshot());
+        }
         Ok(())
     }
 
     fn leave_bookmark(&mut self, goal: usize) {
         let left = goal - self.played;
-        if left >= NEAREST_BOOKMARK && left.is_power_of_two() && left.ilog2().is_multiple_of(2) {
+        if !self.is_mid_turn
+            && left >= NEAREST_BOOKMARK
+            && left.is_power_of_two()
+            && left.ilog2().is_multiple_of(2)
+        {
             if self.bookmarks.len() >= MOST_BOOKMARKS {
                 let farthest = self.bookmarks.keys().copied().max_by_key(|it| it.abs_diff(goal));
                 self.bookmarks.retain(|&played, _| Some(played) != farthest);
@@ -169,6 +186,9 @@ impl Replay {
 
     /// Makes all that it can, and fails with the first that is refused.
     fn make_calls(&mut self, turn: &Turn) -> Result<()> {
+        if std::mem::replace(&mut self.is_mid_turn, true) {
+            return Ok(());
+        }
         let mut outcome = Ok(());
         for call in self.history.calls_of(turn) {
             let purpose = Purpose::Make(&mut self.world);
@@ -188,7 +208,7 @@ impl Replay {
     }
 
     fn finish(&mut self, turn: &Turn) {
-        self.played += 1;
+        (self.played, self.is_mid_turn) = (self.played + 1, false);
         if turn.steps {
             self.world.step();
         }
@@ -206,7 +226,11 @@ impl Replay {
 }
 
 fn first_world(history: &History) -> Result<World> {
-    match Entry::read(&mut history.decoder(history.first_state()), Purpose::Skip)? {
+    world_of(history, history.first_state())
+}
+
+fn world_of(history: &History, entry: &[u8]) -> Result<World> {
+    match Entry::read(&mut history.decoder(entry), Purpose::Skip)? {
         Entry::Load { tick, saved } => load(tick, saved),
         _ => Err(RECORDING.refusal("it holds no first state")),
     }

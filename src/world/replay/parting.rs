@@ -47,17 +47,15 @@ impl Replay {
                     return Ok(parting);
                 }
             }
-            let [Some(a), Some(b)] = [0, 1].map(|it| histories[it].turns.get(both[it].played))
-            else {
-                return Ok(None);
-            };
+            let turns = [0, 1].map(|it| histories[it].turns.get(both[it].played));
+            let [Some(a), Some(b)] = turns else { return check_an_end(&mut both, turns) };
             if a.tick != b.tick {
                 let (behind, turn) = if a.tick < b.tick { (0, a) } else { (1, b) };
                 both[behind].make_calls(turn)?;
                 both[behind].finish(turn);
                 is_known_equal = false;
             } else if a.steps != b.steps {
-                return Ok(None);
+                return check_an_end(&mut both, turns);
             } else if let parting @ Some(_) = play_both(&mut both, [a, b], is_known_equal)? {
                 return Ok(parting);
             } else {
@@ -100,7 +98,26 @@ fn play_both(
         return Ok(parting);
     }
     both.iter_mut().zip(turns).for_each(|(replay, turn)| replay.finish(turn));
-    let false_hashes = [0, 1].map(|it| Vec::from_iter(both[it].false_hashes(turns[it])));
+    Ok(compare_hashes(both, turns.map(Some)))
+}
+
+/// One has no more steps. If it ends here with a hash, that may be its only one since a fault.
+fn check_an_end(both: &mut [&mut Replay; 2], turns: [Option<&Turn>; 2]) -> Result<Option<Parting>> {
+    let is_level = both[0].world.tick() == both[1].world.tick();
+    let ends = turns.map(|turn| turn.filter(|turn| is_level && !turn.steps));
+    for (replay, end) in both.iter_mut().zip(ends).filter_map(|(replay, end)| Some((replay, end?)))
+    {
+        replay.make_calls(end)?;
+        replay.finish(end);
+    }
+    Ok(compare_hashes(both, ends))
+}
+
+/// After `turns`, finds a hash that one recorded, and that neither this machine nor the other got.
+fn compare_hashes(both: &[&mut Replay; 2], turns: [Option<&Turn>; 2]) -> Option<Parting> {
+    let false_hashes = [0, 1].map(|it| {
+        Vec::from_iter(turns[it].into_iter().flat_map(|turn| both[it].false_hashes(turn)))
+    });
     let parts = BTreeSet::from_iter(false_hashes.iter().flatten().map(|&(part, _)| part));
     let differences = parts.into_iter().filter_map(|part| {
         let [a, b] = [0, 1].map(|it| {
@@ -112,7 +129,7 @@ fn play_both(
         (a != b).then_some(Difference { part, owner: None, name: None, field, a, b })
     });
     let (tick, differences) = (both[0].world.tick(), Vec::from_iter(differences));
-    Ok((!differences.is_empty()).then_some(Parting { tick, calls: [None, None], differences }))
+    (!differences.is_empty()).then_some(Parting { tick, calls: [None, None], differences })
 }
 
 /// Edits that are still to come are left for their own tick.
