@@ -1,7 +1,7 @@
 /** A visitor's own files. */
 
 import { Level, type Picture } from "millpond";
-import { part } from "./page.js";
+import { messageOf, part } from "./page.js";
 
 /** The file to open is the first of these kinds that there is. */
 const LEVEL_KINDS = [
@@ -14,6 +14,7 @@ const LEVEL_KINDS = [
 ];
 const MOST_BYTES = 256 << 20;
 const MOST_FILES = 5000;
+const MOST_TRIES = 20;
 
 type Files = Map<string, File>;
 
@@ -75,9 +76,9 @@ async function gather(entries: FileSystemEntry[], files: Files): Promise<Files> 
 
 export async function open(files: Files): Promise<Opened> {
   const paths = [...files.keys()].sort();
-  const path =
-    LEVEL_KINDS.map((kind) => paths.find((path) => kind.test(path))).find(Boolean) ?? paths[0];
-  if (path === undefined) throw new Error("there is no file in that");
+  const likely = LEVEL_KINDS.map((kind) => paths.filter((path) => kind.test(path))).find(
+    (some) => some.length > 0,
+  );
   if ([...files.values()].reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
     throw new Error(
       `that is over ${MOST_BYTES >> 20} MiB: drop only the level, its tilesets and its images`,
@@ -86,7 +87,7 @@ export async function open(files: Files): Promise<Opened> {
   const contents = await Promise.all(
     Array.from(files, async ([name, file]) => [name, await file.arrayBuffer()] as const),
   );
-  const level = Level.fromFiles(path, Object.fromEntries(contents), { art: true, allow_dry: true });
+  const [path, level] = firstLevel(likely ?? paths.slice(0, 1), Object.fromEntries(contents));
   const pictures = await Promise.all(level.images().map((image) => decode(files.get(image))));
   const lacking = level.images().filter((_, place) => pictures[place] === null);
   const warnings =
@@ -97,6 +98,19 @@ export async function open(files: Files): Promise<Opened> {
     pictures,
     warnings: [...level.warnings(), ...warnings],
   };
+}
+
+/** A tileset may be named as a map is. */
+function firstLevel(paths: string[], contents: Record<string, ArrayBuffer>): [string, Level] {
+  const messages = [];
+  for (const path of paths.slice(0, MOST_TRIES)) {
+    try {
+      return [path, Level.fromFiles(path, contents, { art: true, allow_dry: true })];
+    } catch (error) {
+      messages.push(messageOf(error));
+    }
+  }
+  throw new Error(messages.join("\n") || "there is no file in that");
 }
 
 async function decode(file: File | undefined): Promise<Picture | null> {

@@ -48,8 +48,9 @@ export class View {
   anchor([x, y]: Vector, place: Vector): void {
     const now = this.toWorld(place);
     const within = (px: number): number => Math.max(-1e6, Math.min(1e6, px));
-    this.#area.x = within(this.#area.x + x - now[0]);
-    this.#area.y = within(this.#area.y + y - now[1]);
+    const [halfWidth, halfHeight] = [this.#area.width / 2, this.#area.height / 2];
+    this.#area.x = within(this.#area.x + halfWidth + x - now[0]) - halfWidth;
+    this.#area.y = within(this.#area.y + halfHeight + y - now[1]) - halfHeight;
   }
 
   zoomBy(

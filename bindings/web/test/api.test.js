@@ -206,6 +206,10 @@ test("rows outlive the growth of memory, and are laid out as named", () => {
     [empty, surface, body],
   );
   assert.equal(world.mesh(view, new Float32Array(1)).length, world.mesh(view).length);
+  const shared = new Float32Array(1e5);
+  assert(
+    world.mesh(world.framing(), shared.subarray(0, 8)).length > 8 && shared.every((it) => it === 0),
+  );
   const river = world.addChannel({
     bed: [
       [900, 50],
@@ -259,6 +263,8 @@ test("what is refused throws an Error that says why, and changes nothing", () =>
     [() => world.setPoses(pose(ball, Number.NaN)), /NaN/],
     [() => world.setPoses([ball, 9]), /each row takes 8/],
     [() => world.setPoses(new Float32Array(8)), /expected a Float64Array/],
+    [() => world.setSleep("true"), /expected true or false/],
+    [() => world.steer([ball, 0, 0, undefined]), /`jump` cannot be NaN/],
     [() => world.setFrame({ scale: 0 }), /frame scale/],
     [
       () => world.mesh({ x: 0, y: 0, width: 9, height: 9, spacing: Number.NaN }),

@@ -204,6 +204,14 @@ test("a visitor's own levels open, and their names stay text", () =>
         },
         [name, text],
       );
+    await page.setInputFiles(
+      "#files",
+      [
+        ["a.json", '{ "type": "tileset" }'],
+        ["b.json", readFileSync(inProject("bindings/web/phaser/pond.tmj"))],
+      ].map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
+    );
+    await says(page, "#status", "Opened b.");
     const markup = "<img src=x onerror=alert(1)>";
     await drop(`${markup}.ldtk`, readFileSync(inProject("docs/caves.ldtk"), "utf8"));
     await says(page, "#status", `Opened ${markup}.`);

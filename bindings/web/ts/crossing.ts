@@ -49,6 +49,24 @@ export function text(value: string): string {
   throw new TypeError(`expected a string, not ${typeof value}`);
 }
 
+export function flag(value: boolean): boolean {
+  if (typeof value === "boolean") return value;
+  throw new TypeError(`expected true or false, not ${typeof value}`);
+}
+
+/** Rows whose last column is a switch. An `undefined` there has become NaN, which would count as on. */
+export function switched(
+  given: Float64Array | readonly number[],
+  stride: number,
+  name: string,
+): Float64Array {
+  const rows = numbers(Float64Array, given);
+  for (let at = stride - 1; at < rows.length; at += stride) {
+    if (Number.isNaN(rows[at])) throw new Error(`\`${name}\` cannot be NaN; write 0 or 1`);
+  }
+  return rows;
+}
+
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 export function bytes(value: Bytes): Uint8Array {
@@ -72,7 +90,10 @@ export function numbers<T extends Rows>(kind: RowsKind<T>, rows: T | readonly nu
   throw new TypeError(`expected a ${kind.name}, or an array of numbers`);
 }
 
-/** Copies rows out of the module: into the buffer of `reused` if they fit there, or else a new one. */
+/** Those that `copied` made. Any other may have more of the caller's data past the end of a view. */
+const ownBuffers: WeakSet<ArrayBufferLike> = new WeakSet();
+
+/** Copies rows out of the module: over `reused` if they fit there, or else into a new array. */
 export function copied<T extends Rows>(
   kind: RowsKind<T>,
   length: number,
@@ -82,13 +103,17 @@ export function copied<T extends Rows>(
   const source = new kind(heap(), address, length);
   if (reused === undefined) return new kind(source);
   if (!(reused instanceof kind)) throw new TypeError(`expected a ${kind.name} to reuse`);
-  const fits = reused.byteOffset + source.byteLength <= reused.buffer.byteLength;
+  const room = ownBuffers.has(reused.buffer)
+    ? reused.buffer.byteLength - reused.byteOffset
+    : reused.byteLength;
+  const fits = source.byteLength <= room;
   // With room to spare, so that rows which grow by the frame seldom need another.
   const buffer = fits ? (reused.buffer as ArrayBuffer) : new ArrayBuffer(2 * source.byteLength);
   const copy =
     fits && reused.length === length
       ? reused
       : new kind(buffer, fits ? reused.byteOffset : 0, length);
+  if (!fits) ownBuffers.add(buffer);
   copy.set(source);
   return copy;
 }

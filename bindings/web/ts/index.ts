@@ -4,6 +4,7 @@ export type * from "./ids.js";
 export { Level } from "./level.js";
 export { init, type ModuleSource, simVersion } from "./module.js";
 export type * from "./options.js";
+export type { WorldReader } from "./reader.js";
 export { type Picture, Renderer } from "./renderer.js";
 export { Replay } from "./replay.js";
 export type * from "./results.js";

@@ -157,8 +157,6 @@ export interface SwimmerOptions {
 /** What both `spawn` and `edit` can set. */
 interface EntitySettings {
   velocity?: Vector;
-  angle?: number;
-  spin?: number;
   density?: number;
   drag?: number;
   buoyancy?: number;
@@ -171,6 +169,8 @@ export type EntityOptions = EntitySettings & {
   name?: string;
   x: number;
   y: number;
+  angle?: number;
+  spin?: number;
   rotates?: boolean;
   angular_drag?: number;
   wake_speed?: number;
@@ -233,6 +233,9 @@ export interface LinkOptions {
   open?: number;
 }
 
+/** The two are set together, and with no `spin` it stops turning. */
+type Turn = { angle: number; spin?: number } | { angle?: undefined; spin?: undefined };
+
 export interface EntityEdit extends EntitySettings {
   entity: EntityId | string;
   position?: Vector;
@@ -247,7 +250,7 @@ export interface EntityEdit extends EntitySettings {
 
 /** With a `tick` it waits for that, and is kept by snapshots and saves. */
 export type Edit = { tick?: number } & (
-  | EntityEdit
+  | (EntityEdit & Turn)
   | { solid: SolidId | string; velocity: Vector }
   | { link: LinkId | string; open: number }
   | { source: SourceId | string; enabled: boolean }

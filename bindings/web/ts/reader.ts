@@ -1,7 +1,7 @@
 /** The half of a `World` that only reads it. */
 
 import * as wasm from "../wasm/millpond.js";
-import { copied, json, numbers, text } from "./crossing.js";
+import { copied, flag, json, numbers, text } from "./crossing.js";
 import type * as Ids from "./ids.js";
 import { Resource } from "./module.js";
 import type * as Options from "./options.js";
@@ -163,7 +163,9 @@ export abstract class WorldReader extends Resource {
     to: Options.Vector,
     { solids = true, surfaces = true }: { solids?: boolean; surfaces?: boolean } = {},
   ): Results.RayHit | null {
-    return JSON.parse(this.raw.cast_ray(from[0], from[1], to[0], to[1], solids, surfaces));
+    return JSON.parse(
+      this.raw.cast_ray(from[0], from[1], to[0], to[1], flag(solids), flag(surfaces)),
+    );
   }
 
   /** A `HostedForce` row for each hosted entity: what the liquid did to it in the last step. */
@@ -178,7 +180,13 @@ export abstract class WorldReader extends Resource {
 
   /** The liquid in view as one triangle strip of `Vertex` rows. Draw it blended, with no face culling. */
   mesh(view: Options.MeshOptions, reused?: Float32Array): Float32Array {
-    return copied(Float32Array, this.raw.mesh(json(view)), this.raw.address(), reused);
+    const { x, y, width, height, fraction, spacing, line_width, shore_foam } = view;
+    return copied(
+      Float32Array,
+      this.raw.mesh(json({ x, y, width, height, fraction, spacing, line_width, shore_foam })),
+      this.raw.address(),
+      reused,
+    );
   }
 
   /** A `Tile` row for each cell of a grid, line by line. */

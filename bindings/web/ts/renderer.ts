@@ -5,8 +5,7 @@ import { bytes, json } from "./crossing.js";
 import { type Level, rawLevel } from "./level.js";
 import { Resource, started } from "./module.js";
 import type { Camera, Style } from "./options.js";
-import { rawWorld } from "./reader.js";
-import type { World } from "./world.js";
+import { rawWorld, type WorldReader } from "./reader.js";
 
 /** RGBA bytes, such as a canvas's `ImageData`. */
 export interface Picture {
@@ -26,13 +25,18 @@ export class Renderer extends Resource {
   }
 
   /** Draws what the camera sees over what is in the picture, which the liquid bends and mirrors. */
-  draw(world: World, picture: Picture, camera: Camera, style: Style = {}): void {
+  draw(
+    world: WorldReader,
+    picture: Picture,
+    { x, y, zoom, fraction }: Camera,
+    style: Style = {},
+  ): void {
     this.#raw.draw(
       rawWorld(world),
       bytes(picture.data),
       picture.width,
       picture.height,
-      json(camera),
+      json({ x, y, zoom, fraction }),
       json(style),
     );
   }

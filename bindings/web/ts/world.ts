@@ -1,12 +1,13 @@
 /** Making, changing, stepping and keeping a world. */
 
 import * as wasm from "../wasm/millpond.js";
-import { type Bytes, bytes, json, numbers, text, toml } from "./crossing.js";
+import { type Bytes, bytes, flag, json, switched, text, toml } from "./crossing.js";
 import type * as Ids from "./ids.js";
 import { Resource, started } from "./module.js";
 import type * as Options from "./options.js";
 import { WorldReader } from "./reader.js";
 import type { Advance } from "./results.js";
+import { Pose, Steering } from "./rows.js";
 
 /** A world at one tick, to go back to. It cannot leave this program: for that, see `toBytes`. */
 export class Snapshot extends Resource {
@@ -99,12 +100,12 @@ export class World extends WorldReader {
   }
 
   setSleep(sleep: boolean): void {
-    this.raw.set_sleep(sleep);
+    this.raw.set_sleep(flag(sleep));
   }
 
   /** Turns particles and foam on or off. No result depends on them. */
   setCosmetics(on: boolean): void {
-    this.raw.set_cosmetics(on);
+    this.raw.set_cosmetics(flag(on));
   }
 
   /** Starts particles only within an area, such as what the camera sees, or with null anywhere. */
@@ -196,7 +197,7 @@ export class World extends WorldReader {
 
   /** Steers many swimmers, by a `Steering` row each. */
   steer(rows: Float64Array | readonly number[]): void {
-    this.raw.steer(numbers(Float64Array, rows));
+    this.raw.steer(switched(rows, Steering.stride, "jump"));
   }
 
   /** Sets the units of poses, forces and points. It is no part of a save. */
@@ -206,7 +207,7 @@ export class World extends WorldReader {
 
   /** Says where hosted entities are, by a `Pose` row each. Call it before a step, and `hostedForces` after. */
   setPoses(rows: Float64Array | readonly number[]): void {
-    this.raw.set_poses(numbers(Float64Array, rows));
+    this.raw.set_poses(switched(rows, Pose.stride, "teleport"));
   }
 
   addSource(options: Options.SourceOptions): Ids.SourceId {
