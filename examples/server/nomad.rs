@@ -41,19 +41,17 @@ pub enum Claim {
 /// It is renewed until it is dropped.
 pub struct Lock {
     id: String,
-    /// Until then, Nomad gives it to nobody else.
-    expiry: watch::Receiver<Instant>,
+    pub tenure: Tenure,
     _renewing: AbortOnDropHandle<()>,
 }
 
-impl Lock {
-    pub fn is_held(&self) -> bool {
-        Instant::now() < *self.expiry.borrow()
-    }
+/// The time until which Nomad gives a lock to nobody else.
+#[derive(Clone)]
+pub struct Tenure(watch::Receiver<Instant>);
 
-    /// For another thread to watch.
-    pub fn expiry(&self) -> watch::Receiver<Instant> {
-        self.expiry.clone()
+impl Tenure {
+    pub fn holds(&self) -> bool {
+        Instant::now() < *self.0.borrow()
     }
 }
 
@@ -112,7 +110,11 @@ impl Nomad {
         fs::write(self.held.join(room), &id)?;
         let (extend, expiry) = watch::channel(asked + self.lock_time);
         let renewing = tokio::spawn(self.clone().keep_renewing(path, id.clone(), extend));
-        Ok(Claim::Ours(Lock { id, expiry, _renewing: AbortOnDropHandle::new(renewing) }))
+        Ok(Claim::Ours(Lock {
+            id,
+            tenure: Tenure(expiry),
+            _renewing: AbortOnDropHandle::new(renewing),
+        }))
     }
 
     async fn keep_renewing(

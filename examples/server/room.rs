@@ -17,7 +17,7 @@ use tokio_util::task::TaskTracker;
 use crate::game::{self, Buttons, SEATS};
 use crate::journal::Journal;
 use crate::metrics::{Counted, Metrics};
-use crate::nomad::{Claim, Lock, Nomad};
+use crate::nomad::{Claim, Lock, Nomad, Tenure};
 use crate::player::{Arrival, Player};
 use crate::protocol::{Answer, HASH_INTERVAL, Input, MOST_SECONDS_BEHIND};
 
@@ -116,9 +116,8 @@ impl<'a> Room<'a> {
         seats: &'a mut [Option<Player>; SEATS],
     ) -> Result<Self> {
         let (it, room) = (shared.clone(), name.to_owned());
-        let expiry = lock.map(Lock::expiry);
-        let is_ours =
-            move || expiry.as_ref().is_none_or(|expiry| Instant::now() < *expiry.borrow());
+        let tenure = lock.map(|lock| lock.tenure.clone());
+        let is_ours = move || tenure.as_ref().is_none_or(Tenure::holds);
         let open = move || Journal::open(&it.folder, &room, &it.level, it.settings.keep, is_ours);
         let (journal, world) = spawn_blocking(open).await??;
         println!("room {name} opened at {}", game::describe(&world));
@@ -157,7 +156,7 @@ impl<'a> Room<'a> {
     }
 
     fn check_lock(&self) -> Result<()> {
-        ensure!(self.lock.is_none_or(Lock::is_held), "its lock has run out");
+        ensure!(self.lock.is_none_or(|lock| lock.tenure.holds()), "its lock has run out");
         Ok(())
     }
 

@@ -124,12 +124,7 @@ pub(crate) trait Encoder: Sized {
 
     /// A field with no count.
     fn floats(&mut self, name: &'static str, all: &[f32]) {
-        self.nest(Label::Field(name), |out| {
-            out.entries(all, |float, out| {
-                out.bytes(&float.to_le_bytes());
-                out.show(|| Value::of_f32(*float));
-            })
-        });
+        self.nest(Label::Field(name), |out| out.all(all));
     }
 
     /// A field that is encoded as a `Vec` of these would be.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::World;
 use super::persist::Part;
-use crate::base::description::{Describer, Digests, EXISTS, Node, Owner};
+use crate::base::description::{Describer, Digests, EXISTS, Mismatch, Node, Owner};
 use crate::base::id::Id;
 use crate::base::{EntityId, ForceId, LinkId, PoolId, SolidId, SourceId, Value, WaveMakerId};
 
@@ -86,16 +86,9 @@ fn diff_part(worlds: [&World; 2], part: Part) -> Vec<Difference> {
     let owners = digests.iter().flat_map(|all| all.keys().copied());
     let unlike = owners.filter(|owner| digests_of(owner)[0] != digests_of(owner)[1]);
     let (unlike, mut found) = (Vec::from_iter(BTreeSet::from_iter(unlike)), Vec::new());
-    let mut note = |owner: Owner, (field, [a, b]): (String, [Value; 2])| {
+    let difference = |owner: Owner, (field, [a, b]): Mismatch| {
         let name = owner.and_then(|owner| worlds.iter().find_map(|world| world.name_of(owner)));
-        found.push(Difference {
-            part: part.name(),
-            owner,
-            name: name.map(Into::into),
-            field,
-            a,
-            b,
-        });
+        Difference { part: part.name(), owner, name: name.map(Into::into), field, a, b }
     };
     for turn in unlike.chunks(FEWEST_A_TURN.max(unlike.len().div_ceil(MOST_TURNS))) {
         let nodes = worlds.map(|world| Describer::of(turn, |out| part.encode(world, out)));
@@ -106,15 +99,14 @@ fn diff_part(worlds: [&World; 2], part: Part) -> Vec<Difference> {
             } else if a.exists() {
                 Node::compare(pair.map(Some), "", &mut fields);
             }
-            fields.into_iter().for_each(|field| note(*owner, field));
+            found.extend(fields.into_iter().map(|field| difference(*owner, field)));
         }
     }
     if found.is_empty() {
         // They differ only in what no field shows, such as the origin that a position is measured from.
         found.extend(unlike.into_iter().map(|owner| {
-            let [a, b] = digests_of(&owner).map(|it| it.map_or(Value::Nothing, Value::of_hash));
-            let name = owner.and_then(|owner| worlds[0].name_of(owner)).map(Into::into);
-            Difference { part: part.name(), owner, name, field: "hash".into(), a, b }
+            let hashes = digests_of(&owner).map(|it| it.map_or(Value::Nothing, Value::of_hash));
+            difference(owner, ("hash".into(), hashes))
         }));
     }
     found

@@ -7,7 +7,7 @@ pub use super::table::ReadId;
 use super::table::Table;
 use super::{channels, edits, entities, geometry, hydraulics, liquids};
 use crate::base::{
-    EntityId, Error, ForceId, LinkId, LiquidId, PoolId, RegionId, SolidId, SourceId, WaveMakerId,
+    EntityId, ForceId, LinkId, LiquidId, PoolId, RegionId, SolidId, SourceId, WaveMakerId,
 };
 use crate::fluid::pool::RegionVolumes;
 use crate::level::error::Result;
@@ -64,9 +64,7 @@ impl Keys {
             table.refuse(&["rects"], "for one solid").and_then(|()| geometry::one_solid(table))
         };
         let (def, name) = self.read(one)?;
-        if let Some(name) = name.clone().filter(|name| world.find_solid(name).is_some()) {
-            return Err(Error::NameTaken { kind: "solid", name }.into());
-        }
+        world.state.terrain.names.check_unused("solid", name.as_deref())?;
         let id = world.add_solid(def)?;
         Ok(name.map_or(Ok(()), |name| world.set_solid_name(id, name)).map(|()| id)?)
     }
