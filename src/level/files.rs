@@ -1,8 +1,9 @@
-//! Where a level's files are: on the disk, or given in memory.
+//! Where a level's files are: on the disk, given in memory, or behind a function of the game's.
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::panic::AssertUnwindSafe;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{LevelError, Result};
@@ -14,6 +15,45 @@ pub enum Files {
     #[default]
     Disk,
     Memory(Arc<Given>),
+    Function(Function),
+}
+
+type Read = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
+
+/// No state of the level's is inside it, so a panic there breaks nothing of ours.
+pub struct Function(AssertUnwindSafe<Arc<Read>>);
+
+brief_debug!(Function, |_it| {});
+
+impl Function {
+    pub fn new(read: Arc<Read>) -> Self {
+        Self(AssertUnwindSafe(read))
+    }
+}
+
+impl Clone for Function {
+    fn clone(&self) -> Self {
+        Self::new(Arc::clone(&self.0))
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// With `.` and `..` worked out, since an archive has no such entries.
+fn joined(folder: &Path, reference: &str) -> PathBuf {
+    let mut path = PathBuf::new();
+    for step in folder.join(reference.replace('\\', "/")).components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() => _ = path.pop(),
+            step => path.push(step),
+        }
+    }
+    path
 }
 
 #[derive(Default, PartialEq)]
@@ -60,16 +100,27 @@ impl Files {
 
     /// A whole file, within the limit for one that begins as it does.
     pub fn read(&self, path: &Path, limit: impl FnOnce(&[u8]) -> Limit) -> Result<Vec<u8>> {
-        let Self::Memory(given) = self else { return file::read(path, limit) };
-        let missing = || LevelError::new("it is not among the files given", "add it to them");
-        let (_, bytes) = given.find(path).ok_or_else(missing)?;
-        limit(bytes).check(bytes.len()).map(|()| bytes.clone())
+        let bytes = match self {
+            Self::Disk => return file::read(path, limit),
+            Self::Memory(given) => {
+                let missing =
+                    || LevelError::new("it is not among the files given", "add it to them");
+                given.find(path).ok_or_else(missing)?.1.clone()
+            }
+            Self::Function(Function(read)) => read.0(path).map_err(file::unreadable)?,
+        };
+        limit(&bytes).check(bytes.len()).map(|()| bytes)
     }
 
     /// Finds what `reference` names, starting from the folder of the file `from`.
     pub fn resolve(&self, from: &Path, reference: &str) -> Option<PathBuf> {
-        let Self::Memory(given) = self else { return file::resolve(from, reference) };
-        given.find(&from.parent()?.join(reference)).map(|(path, _)| path.clone())
+        match self {
+            Self::Disk => file::resolve(from, reference),
+            Self::Memory(given) => Some(given.find(&from.parent()?.join(reference))?.0.clone()),
+            Self::Function(Function(read)) => {
+                Some(joined(from.parent()?, reference)).filter(|path| read.0(path).is_ok())
+            }
+        }
     }
 
     pub fn names_in(&self, folder: &Path) -> io::Result<Vec<String>> {
@@ -77,6 +128,7 @@ impl Files {
             Self::Disk => Vec::from_iter(
                 std::fs::read_dir(Path::new(".").join(folder))?.flatten().map(|it| it.file_name()),
             ),
+            Self::Function(_) => return Err(io::ErrorKind::Unsupported.into()),
             Self::Memory(given) => {
                 let folder = steps(folder);
                 let within = given.by_steps.iter().filter(|it| it.0.get(1..) == Some(&folder));

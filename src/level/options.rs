@@ -1,11 +1,13 @@
 //! What to load from a file, and how to overrule the detection of liquid and solids.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::error::{LevelError, quoted, suggest};
-use super::files::Files;
+use super::files::{Files, Function};
 use super::text::same;
 
 /// Chooses levels from a project, and corrects what is taken as liquid or solid.
@@ -102,6 +104,17 @@ impl LoadOptions {
         self
     }
 
+    /// Takes what `selector` selects as `role`, which is a liquid's name, `solid`, `one_way` or `ignore`: for
+    /// corrections that come as text.
+    pub fn take_as(self, role: &str, selector: Selector) -> Self {
+        match role {
+            "solid" => self.solid(selector),
+            "one_way" => self.one_way(selector),
+            "ignore" => self.ignore(selector),
+            liquid => self.liquid(liquid, selector),
+        }
+    }
+
     /// Floods with water all that is open below `y` px, within the bounds of each level.
     pub fn water_line(mut self, y: f32) -> Self {
         self.water_line = Some(y);
@@ -122,6 +135,19 @@ impl LoadOptions {
     /// ```
     pub fn files(mut self, files: impl IntoIterator<Item = (impl Into<PathBuf>, Vec<u8>)>) -> Self {
         self.files = Files::in_memory(files.into_iter().map(|(path, bytes)| (path.into(), bytes)));
+        self
+    }
+
+    /// Has [`Level::open`](super::Level::open) get every file from `read`, and never from the disk: for an
+    /// archive, or an engine's assets.
+    ///
+    /// It may be asked for a file more than once, and for one that is not there. Paths are as the level
+    /// gives them, so `read` must refuse any that it should not serve. A Tiled world's patterns cannot be used.
+    pub fn read_with(
+        mut self,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        self.files = Files::Function(Function::new(Arc::new(read)));
         self
     }
 

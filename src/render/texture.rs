@@ -119,8 +119,15 @@ impl Caustics {
         Self { size, planes: (0..if is_grey { 1 } else { 3 }).map(plane).collect() }
     }
 
-    pub(super) fn size(&self) -> [u32; 2] {
+    /// Its width and height, in texels.
+    pub fn size(&self) -> [u32; 2] {
         self.size
+    }
+
+    /// Its texels row by row, as opaque red, green, blue and alpha bytes, for a GPU.
+    pub fn to_rgba(&self) -> Vec<u8> {
+        let texels = (0..self.planes[0].len()).map(|index| self.texel(index));
+        texels.flat_map(|[red, green, blue]| [red, green, blue, 255]).collect()
     }
 
     pub(super) fn texel(&self, index: usize) -> [u8; 3] {

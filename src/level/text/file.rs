@@ -26,7 +26,7 @@ pub fn read(path: &Path, limit: impl FnOnce(&[u8]) -> Limit) -> Result<Vec<u8>> 
     Ok(bytes)
 }
 
-fn unreadable(error: io::Error) -> LevelError {
+pub fn unreadable(error: io::Error) -> LevelError {
     let fix = match error.kind() {
         ErrorKind::NotFound => "check the path",
         _ => "check the path and the file's permissions",

@@ -70,7 +70,8 @@ fn add_matches(pattern: &Node, files: &Files, maps: &mut Vec<Map>) -> Result<()>
         return Ok(());
     };
     let mut names = files.names_in(folder).map_err(|error| {
-        pattern.error(format!("cannot list the world's folder: {error}"), "check its permissions")
+        let fix = "check its permissions, or list the maps in place of a pattern";
+        pattern.error(format!("cannot list the world's folder: {error}"), fix)
     })?;
 
     names.sort_unstable();

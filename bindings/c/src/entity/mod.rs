@@ -1,0 +1,5 @@
+//! Entities.
+
+mod def;
+mod edit;
+pub mod state;

@@ -1,0 +1,54 @@
+// The size of every struct on a 64-bit machine.
+
+#define SIZE(type, bytes) _Static_assert(sizeof(void *) != 8 || sizeof(type) == bytes, #type)
+
+SIZE(MpAdvance, 12);
+SIZE(MpChannelColumn, 16);
+SIZE(MpChannelDef, 136);
+SIZE(MpCompartmentDef, 72);
+SIZE(MpEntity, 120);
+SIZE(MpEntityDef, 264);
+SIZE(MpEntityId, 8);
+SIZE(MpEntityState, 64);
+SIZE(MpEvent, 96);
+SIZE(MpFile, 24);
+SIZE(MpForceDef, 168);
+SIZE(MpForceId, 8);
+SIZE(MpFrame, 56);
+SIZE(MpHostedForce, 72);
+SIZE(MpLinkDef, 104);
+SIZE(MpLinkId, 8);
+SIZE(MpLiquidDef, 96);
+SIZE(MpLiquidPoint, 40);
+SIZE(MpLoadOptions, 128);
+SIZE(MpMeshDef, 64);
+SIZE(MpOverride, 16);
+SIZE(MpPart, 168);
+SIZE(MpParticle, 32);
+SIZE(MpPlacement, 80);
+SIZE(MpPointDef, 48);
+SIZE(MpPool, 96);
+SIZE(MpPoolDef, 288);
+SIZE(MpPoolId, 8);
+SIZE(MpPoolSettings, 184);
+SIZE(MpPose, 36);
+SIZE(MpRay, 40);
+SIZE(MpRayHit, 56);
+SIZE(MpRegionDef, 328);
+SIZE(MpRegionId, 8);
+SIZE(MpRgba, 4);
+SIZE(MpRippleDef, 64);
+SIZE(MpScoop, 16);
+SIZE(MpSolidDef, 168);
+SIZE(MpSolidId, 8);
+SIZE(MpSourceDef, 184);
+SIZE(MpSourceId, 8);
+SIZE(MpSurfacePoint, 56);
+SIZE(MpSwell, 64);
+SIZE(MpSwimInput, 20);
+SIZE(MpSwimmerDef, 72);
+SIZE(MpVec2, 8);
+SIZE(MpVertex, 32);
+SIZE(MpWaveMakerDef, 176);
+SIZE(MpWaveMakerId, 8);
+SIZE(MpWorldDef, 80);
