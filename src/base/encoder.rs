@@ -151,7 +151,7 @@ pub(crate) trait Encoder: Sized {
 }
 
 impl Encoder for Vec<u8> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bytes(&mut self, bytes: &[u8]) {
         self.extend_from_slice(bytes);
     }
@@ -190,7 +190,7 @@ struct Slot<'a> {
 }
 
 impl Encoder for Slot<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bytes(&mut self, bytes: &[u8]) {
         if let Some(room) = self.bytes.get_mut(self.length..self.length + bytes.len()) {
             room.copy_from_slice(bytes);

@@ -86,7 +86,7 @@ impl Cells {
         [edge(x, self.range.left), edge(y, self.range.top)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn for_each(self, mut visit: impl FnMut(u32)) {
         for y in self.range.top..self.range.bottom + 1 {
             for x in self.range.left..self.range.right + 1 {

@@ -119,7 +119,7 @@ macro_rules! record {
         impl<L: $crate::base::simd::Lanes> $crate::base::simd::Record<L> for $name<L> {
             const FIELDS: usize = 0 $(+ <$kind as $crate::base::simd::Record<L>>::FIELDS)*;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn read(source: &impl $crate::base::simd::Source<L>, first: usize) -> Self {
                 let mut end = first;
                 Self { $($field: {
@@ -129,7 +129,7 @@ macro_rules! record {
                 }),* }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn write(self, sink: &mut impl $crate::base::simd::Sink<L>, first: usize) {
                 let mut end = first;
                 $(
@@ -139,7 +139,7 @@ macro_rules! record {
                 )*
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn choose(mask: L::Mask, yes: Self, no: Self) -> Self {
                 Self { $($field: <$kind as $crate::base::simd::Record<L>>::choose(mask, yes.$field, no.$field)),* }
             }
@@ -153,7 +153,7 @@ macro_rules! linear {
         impl<L: $crate::base::simd::Lanes> std::ops::Add for $name<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn add(self, other: Self) -> Self {
                 Self { $($field: self.$field + other.$field),* }
             }
@@ -162,7 +162,7 @@ macro_rules! linear {
         impl<L: $crate::base::simd::Lanes> std::ops::Sub for $name<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn sub(self, other: Self) -> Self {
                 Self { $($field: self.$field - other.$field),* }
             }
@@ -171,7 +171,7 @@ macro_rules! linear {
         impl<L: $crate::base::simd::Lanes> std::ops::Mul<L> for $name<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn mul(self, factor: L) -> Self {
                 Self { $($field: self.$field * factor),* }
             }

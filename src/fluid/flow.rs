@@ -87,7 +87,7 @@ pub(crate) type FlowQuads = Quads<5>;
 
 impl<L: Lanes> FlowTerms<L> {
     /// What it makes of the liquid's `velocity` at `point`, which is in the world.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn apply(&self, point: Xy<L>, velocity: Xy<L>) -> Xy<L> {
         let mut change = (self.velocity - velocity * self.replaces) * self.share;
         let turns = (self.outward.abs() + self.swirl.abs()).is_positive();

@@ -106,7 +106,7 @@ record! {
 
 impl<L: Lanes> Falloff<L> {
     /// How strongly it acts at `point`, from 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn weight(&self, point: Xy<L>) -> L {
         let (local, half) = (self.axis.unrotate(point - self.centre), self.half);
         let mut inside = (half.x - local.x.abs()).at_most(half.y - local.y.abs());

@@ -132,7 +132,7 @@ impl<'a> Fluid<'a> {
 /// ```text
 /// u = flow + (0, rise) clamp(2 (floor − y) / (floor − level), 0, 1) + orbit share(y − level)
 /// ```
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn motion_at<L: Lanes>(
     y: L,
     [level, floor]: [L; 2],

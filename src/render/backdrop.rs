@@ -95,7 +95,7 @@ struct Sky<'a> {
 }
 
 impl Shader for Sky<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         let (x, height) = ((at.x - self.sun.x) * self.scale, (self.horizon - at.y) * self.scale);
         let mut air = SKY[0];
@@ -137,7 +137,7 @@ struct Cave {
 }
 
 impl Shader for Cave {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         let (x, y) = self.lens.pattern(at);
         let depth = smooth((at.y - self.horizon) * self.lens.pixel / 48.0);

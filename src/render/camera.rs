@@ -156,7 +156,7 @@ impl Lens {
     }
 
     /// Where pixels lie in a pattern that is fixed to the world, in px.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pattern<L: Lanes>(&self, at: Spot<L>) -> (L, f32) {
         (at.x * self.pixel + self.pattern_corner.x, at.y * self.pixel + self.pattern_corner.y)
     }
@@ -167,7 +167,7 @@ impl Lens {
     }
 
     /// How strongly to draw detail `size` px across: 0 where it would shimmer, and up to 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn detail(&self, size: f32) -> f32 {
         (size * self.zoom - 0.5).within(0.0, 1.0)
     }

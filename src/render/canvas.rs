@@ -102,7 +102,7 @@ pub(super) trait Shader: Copy {
 
 /// One colour all over.
 impl Shader for Rgb {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         self.splat(at.x)
     }
@@ -178,7 +178,7 @@ struct Paint<'a, S> {
 impl<S: Shader> Kernel for Paint<'_, S> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         let Self { pixels, width, area, shader } = self;
         let (left, right) = (area.left as usize, area.right as usize);
@@ -202,7 +202,7 @@ impl<S: Shader> Kernel for Paint<'_, S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn load<L: Lanes>(zero: L, pixels: &[Pixel]) -> L::Ints {
     let mut words = [0; MAX_LANES];
     let bytes: &mut [Pixel] = bytemuck::cast_slice_mut(&mut words[..L::COUNT]);
@@ -210,7 +210,7 @@ pub(super) fn load<L: Lanes>(zero: L, pixels: &[Pixel]) -> L::Ints {
     zero.load_ints(&words)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn store<L: Lanes>(packed: L::Ints, pixels: &mut [Pixel]) {
     let mut words = [0; MAX_LANES];
     packed.store(&mut words);

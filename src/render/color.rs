@@ -17,7 +17,7 @@ impl Rgb {
     }
 
     /// In every lane of the instruction set of `like`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat<L: Lanes>(self, like: L) -> Rgb<L> {
         Rgb(like.splat(self.0), like.splat(self.1), like.splat(self.2))
     }
@@ -35,14 +35,14 @@ const SHIFTS: [u32; 4] =
 const OPAQUE: i32 = i32::from_ne_bytes([0, 0, 0, 255]);
 
 impl<L: Lanes> Rgb<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unpack(zero: L, pixels: L::Ints) -> Self {
         Self(byte(zero, pixels, 0), byte(zero, pixels, 1), byte(zero, pixels, 2))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pack(self) -> L::Ints {
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn place<L: Lanes>(channel: L, shift: u32) -> L::Ints {
             (channel + 0.5).within(0.0, 255.0).truncate().shifted_left(shift)
         }
@@ -50,19 +50,19 @@ impl<L: Lanes> Rgb<L> {
         color | self.0.splat_int(OPAQUE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn mix(self, other: Self, share: L) -> Self {
         Self(mix(self.0, other.0, share), mix(self.1, other.1, share), mix(self.2, other.2, share))
     }
 
     /// Goes `share` of the way to one colour.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn toward(self, color: Rgb, share: L) -> Self {
         self.mix(color.splat(share), share)
     }
 
     /// Adds `amount` of a light.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lit(self, light: Rgb, amount: L) -> Self {
         self + light.splat(amount) * amount
     }
@@ -71,7 +71,7 @@ impl<L: Lanes> Rgb<L> {
 impl<L: Lanes> Add for Rgb<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1, self.2 + other.2)
     }
@@ -80,68 +80,68 @@ impl<L: Lanes> Add for Rgb<L> {
 impl<L: Lanes> Mul<L> for Rgb<L> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, by: L) -> Self {
         Self(self.0 * by, self.1 * by, self.2 * by)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn byte<L: Lanes>(zero: L, words: L::Ints, which: usize) -> L {
     L::from_ints(words.shifted_right(SHIFTS[which]) & zero.splat_int(255))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn mix<L: Lanes>(from: L, to: L, share: L) -> L {
     from + (to - from) * share
 }
 
 /// Limited to 0..=1.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn unit<L: Lanes>(value: L) -> L {
     value.within(0.0, 1.0)
 }
 
 /// 1 at 0, falling to 0 at 1.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn fade<L: Lanes>(value: L) -> L {
     unit(-value + 1.0)
 }
 
 /// An S from 0 at 0 to 1 at 1.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn smooth<L: Lanes>(value: L) -> L {
     let value = unit(value);
     value * value * (value * -2.0 + 3.0)
 }
 
 /// Two parabolas, within 6% of a sine: enough for decoration, at a third of the cost.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn sine<L: Lanes>(turns: L) -> L {
     let x = turns - turns.nearest_whole();
     x * (x.abs() * -16.0 + 8.0)
 }
 
 /// For values under 2²².
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn floor<L: Lanes>(value: L) -> L {
     let nearest = value.nearest_whole();
     L::select(value.less(nearest), nearest - 1.0, nearest)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn fract<L: Lanes>(value: L) -> L {
     value - floor(value)
 }
 
 /// Whether any lane is above zero.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn any<L: Lanes>(amount: L) -> bool {
     L::any(amount.is_positive())
 }
 
 /// A random number from 0 to 1 for each cell of a grid. It repeats after 64 cells each way.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn speckle<L: Lanes>(column: L, row: L) -> L {
     let low = column.splat_int(63);
     let cell = (column.truncate() & low) | (row.truncate() & low).shifted_left(6);

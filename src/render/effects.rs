@@ -138,7 +138,7 @@ fn tint([red, green, blue, share]: [f32; 4]) -> (Rgb, f32) {
     (Rgb(red, green, blue) * 255.0, share)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sine<L: Lanes>(turns: L) -> L {
     sin_cos(turns).0
 }
@@ -176,7 +176,7 @@ impl<'a> Wobble<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sample<L: Lanes>(&self, Spot { x, y, .. }: Spot<L>) -> Rgb<L> {
         let across = sine(y * self.rates.x + self.phases.x) * self.reach.x;
         let down = sine(x * self.rates.y + self.phases.y) * self.reach.y;
@@ -203,7 +203,7 @@ impl SurfaceShader<'_> {
 }
 
 impl Shader for SurfaceShader<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         let u = at.x * self.repeats_a_pixel.x + self.scroll.x;
         let v = u.splat(at.y * self.repeats_a_pixel.y + self.scroll.y);
@@ -223,7 +223,7 @@ pub(super) struct UnderwaterShader<'a> {
 }
 
 impl Shader for UnderwaterShader<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         let tinted = self.wobble.sample(at).toward(self.tint.0, at.x.splat(self.tint.1));
         let strength = 0.5 * self.rays * smooth(1.0 - at.y * self.height_a_pixel);

@@ -230,7 +230,7 @@ impl Line {
     }
 
     /// How many pixels under it `at` is.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn below<L: Lanes>(self, at: Spot<L>) -> L {
         (at.x - self.point.x) * self.down.x + (at.y - self.point.y) * self.down.y
     }
@@ -244,7 +244,7 @@ struct Slope<S> {
 }
 
 impl<S: Shader> Shader for Slope<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (under_top, over_bottom) = (self.lines[0].below(at), -self.lines[1].below(at));
         let light = (fade(under_top - 0.8) * 0.6).at_least(fade(over_bottom - 0.8) * 0.16);
@@ -261,7 +261,7 @@ struct Stone {
 }
 
 impl Shader for Stone {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, _: Rgb<L>) -> Rgb<L> {
         let (lens, (x, y)) = (&self.lens, self.lens.pattern(at));
         let course = floor(y / BLOCK.y);
@@ -279,7 +279,7 @@ impl Shader for Stone {
 struct Edge(f32);
 
 impl Shader for Edge {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         // The brighter wins, so that the order of solids cannot show where two edges cross.
         let lit = STONE.toward(EDGE_LIGHT, self.0).splat(at.x);
@@ -294,7 +294,7 @@ struct Moss {
 }
 
 impl Shader for Moss {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (lens, x) = (&self.lens, self.lens.pattern(at).0);
         let (depth, ragged) = (self.top.below(at) * lens.pixel, lens.detail(1.5));

@@ -125,7 +125,7 @@ struct Brush<'a> {
 
 impl Brush<'_> {
     /// How far inside the outline a point is, in the sprite's own axes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn inset<L: Lanes>(&self, u: L, v: L) -> L {
         let (Sprite { half, radius, .. }, zero) = (self.sprite, u.splat(0.0));
         let (x, y) = (u.abs() - (half.x - radius), v.abs() - (half.y - radius));
@@ -140,13 +140,13 @@ impl Brush<'_> {
 }
 
 /// 1 on lines a pixel wide and `apart` from each other, and 0 between them.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn grooves<L: Lanes>(across: L, apart: f32) -> L {
     fade((fract(across * (1.0 / apart)) - 0.5).abs() * apart) * unit(0.5 * apart - 1.0)
 }
 
 impl Shader for Brush<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let Sprite { centre, axis, half, color, opacity, finish, .. } = self.sprite;
         let (x, y) = (at.x - centre.x, at.y - centre.y);

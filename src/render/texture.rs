@@ -41,7 +41,7 @@ pub(super) struct Image<'a> {
 
 impl Image<'_> {
     /// The colour at a point in pixels, blended from the nearest four. Its edges go on for ever.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn sample<L: Lanes>(&self, x: L, y: L) -> Rgb<L> {
         let (x, y) =
             ((x - 0.5).within(0.0, self.size.x - 1.0), (y - 0.5).within(0.0, self.size.y - 1.0));
@@ -71,7 +71,7 @@ impl Image<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gather<L: Lanes>(zero: L, values: &[[u8; 4]], indices: &[i32; MAX_LANES]) -> L::Ints {
     let mut words = [0; MAX_LANES];
     for lane in 0..L::COUNT {
@@ -156,7 +156,7 @@ pub(super) struct Net<'a> {
 }
 
 impl Net<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn color<L: Lanes>(&self, u: L, v: L) -> Rgb<L> {
         let texels = self.locate(u, v);
         let green = texels.blend(self.planes[1]);
@@ -167,14 +167,14 @@ impl Net<'_> {
     }
 
     /// From 0 to 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn brightness<L: Lanes>(&self, u: L, v: L) -> L {
         self.locate(u, v).blend(self.planes[1]) * (1.0 / 255.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn locate<L: Lanes>(&self, u: L, v: L) -> Texels<L> {
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn along<L: Lanes>(repeats: L, side: f32) -> (L::Ints, L) {
             let from_middle = repeats - (0.5 + 0.5 / side);
             let place = (from_middle - from_middle.nearest_whole() + 0.5) * side;
@@ -195,7 +195,7 @@ struct Texels<L> {
 }
 
 impl<L: Lanes> Texels<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blend(&self, plane: &[[u8; 4]]) -> L {
         let (like, four) = (self.across, gather(self.across, plane, &self.indices));
         let upper = mix(byte(like, four, 0), byte(like, four, 1), self.across);

@@ -19,9 +19,9 @@ pub(crate) fn gravity(gravity: Option<&Gravity>) -> Option<f32> {
     gravity.map(|gravity| -gravity.0.y)
 }
 
-/// Forces would pile up while avian is paused.
+/// Forces would pile up while avian is paused. It takes one more step first, while its delta is not yet zero.
 pub(crate) fn is_running(time: Option<Res<Time<Physics>>>) -> bool {
-    time.is_none_or(|time| !time.is_paused())
+    time.is_none_or(|time| !time.is_paused() || !time.delta().is_zero())
 }
 
 fn outline(shape: &dyn Shape) -> Option<Outline> {

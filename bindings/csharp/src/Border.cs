@@ -36,6 +36,10 @@ internal static unsafe partial class Native
     internal static T? Check<T>(Status status, T result, bool found) where T : struct =>
         Check(status, found) ? result : null;
 
+    /// <summary>Mono would throw this too, but would then never free the call's other handle.</summary>
+    internal static T Open<T>(T handle) where T : Owned =>
+        handle.IsClosed ? throw new ObjectDisposedException(typeof(T).Name) : handle;
+
     internal static string ReadText(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);
 
     internal static byte[]? Text(string? text) => text switch

@@ -70,7 +70,7 @@ public sealed unsafe partial class World
     {
         fixed (byte* text = Text(prefix), start = volumes)
         {
-            return Check(mp_world_add_level(_handle, level.Handle, text, offset, start, (nuint)volumes.Length, out var id), id);
+            return Check(mp_world_add_level(_handle, Open(level.Handle), text, offset, start, (nuint)volumes.Length, out var id), id);
         }
     }
 

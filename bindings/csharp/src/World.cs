@@ -69,10 +69,10 @@ public sealed unsafe partial class World : IDisposable
         TakeBytes(mp_world_to_bytes(_handle, out var bytes), bytes);
 
     /// <summary>Overwrites a snapshot. That allocates nothing unless the world has outgrown it.</summary>
-    public void SnapshotInto(Snapshot snapshot) => Check(mp_world_snapshot_into(_handle, snapshot.Handle));
+    public void SnapshotInto(Snapshot snapshot) => Check(mp_world_snapshot_into(_handle, Open(snapshot.Handle)));
 
     /// <summary>Goes back to a snapshot, of this world or of any other.</summary>
-    public void Restore(Snapshot snapshot) => Check(mp_world_restore(_handle, snapshot.Handle));
+    public void Restore(Snapshot snapshot) => Check(mp_world_restore(_handle, Open(snapshot.Handle)));
 
     /// <summary>Starts to record, for <c>millpond replay</c> and <c>diff</c>, with a hash every <c>hashInterval</c> ticks.</summary>
     public void StartRecording(uint hashInterval = 600) =>

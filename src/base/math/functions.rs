@@ -7,33 +7,33 @@ use glam::Vec2;
 use crate::base::simd::Lanes;
 
 /// Sine and cosine of an angle in turns, within 4e-7, for angles of up to a million turns.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn sin_cos<L: Lanes>(turns: L) -> (L, L) {
     let (folded, to_crossing) = fold(turns);
     (quarter_sine(folded), quarter_sine(to_crossing))
 }
 
 /// The same within 0.005.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn rough_sin_cos<L: Lanes>(turns: L) -> (L, L) {
     let (folded, to_crossing) = fold(turns);
     (rough_quarter_sine(folded), rough_quarter_sine(to_crossing))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn rough_quarter_sine<L: Lanes>(turns: L) -> L {
     (turns * turns * -35.363_71 + 6.192_265) * turns
 }
 
 /// The angles of up to a quarter turn either way whose sines are the sine and the cosine.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fold<L: Lanes>(turns: L) -> (L, L) {
     let x = turns - turns.nearest_whole();
     (x.between(x.splat(-0.5) - x, x.splat(0.5) - x), x.splat(0.25) - x.abs())
 }
 
 /// The sine of up to a quarter turn either way: a minimax polynomial.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn quarter_sine<L: Lanes>(turns: L) -> L {
     let square = turns * turns;
     let high = (square * 39.536_705 - 76.549_78) * square + 81.601_006;
@@ -47,7 +47,7 @@ pub(crate) fn direction(radians: f32) -> Vec2 {
 }
 
 /// The share of a disc that lies below a chord, given the share of its diameter that does.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn disc_share<L: Lanes>(depth: L) -> L {
     let (half, rest) = (depth.splat(0.5), depth.splat(1.0) - depth);
     let cap = depth.at_most(rest);

@@ -19,78 +19,78 @@ linear!(Xy { x, y });
 codec!(Xy { x, y });
 
 impl<L: Lanes> Xy<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(x: L, y: L) -> Self {
         Self { x, y }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn both(value: L) -> Self {
         Self::new(value, value)
     }
 
     /// The unit vector at `radians` from +x towards +y.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn heading(radians: L) -> Self {
         let (sin, cos) = sin_cos(radians * (1.0 / std::f32::consts::TAU));
         Self::new(cos, sin)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn scaled(self, factor: f32) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
 
     /// Axis by axis.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn times(self, other: Self) -> Self {
         Self::new(self.x * other.x, self.y * other.y)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn inverse(self) -> Self {
         Self::new(self.x.inverse(), self.y.inverse())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs())
     }
 
     /// The larger of its two sizes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn extent(self) -> L {
         self.x.abs().at_least(self.y.abs())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cross(self, other: Self) -> L {
         self.x * other.y - self.y * other.x
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn length(self) -> L {
         self.dot(self).sqrt()
     }
 
     /// A quarter turn clockwise on screen.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn perp(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// Turns `point` as this unit vector is turned from +x.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rotate(self, point: Self) -> Self {
         Self::new(self.x * point.x - self.y * point.y, self.y * point.x + self.x * point.y)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unrotate(self, point: Self) -> Self {
         Self::new(self.dot(point), self.cross(point))
     }
@@ -99,14 +99,14 @@ impl<L: Lanes> Xy<L> {
 macro_rules! conversions {
     ($($other:ty),*) => {$(
         impl From<$other> for Xy {
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn from(point: $other) -> Self {
                 Self::new(point[0], point[1])
             }
         }
 
         impl From<Xy> for $other {
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn from(point: Xy) -> Self {
                 [point.x, point.y].into()
             }
@@ -122,23 +122,23 @@ record! {
 }
 
 impl<L: Lanes> Rect<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at(point: Xy<L>) -> Self {
         Self { left: point.x, top: point.y, right: point.x, bottom: point.y }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn around(centre: impl Into<Xy<L>>, half: impl Into<Xy<L>>) -> Self {
         Self::at(centre.into()).grown(half)
     }
 
     /// The rectangle with these two opposite corners.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn spanning(from: Xy<L>, to: Xy<L>) -> Self {
         Self::at(from).union(Self::at(to))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn grown(self, by: impl Into<Xy<L>>) -> Self {
         let by = by.into();
         Self {
@@ -149,7 +149,7 @@ impl<L: Lanes> Rect<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn shifted(self, by: Xy<L>) -> Self {
         Self {
             left: self.left + by.x,
@@ -159,7 +159,7 @@ impl<L: Lanes> Rect<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn union(self, other: Self) -> Self {
         Self {
             left: self.left.at_most(other.left),
@@ -169,7 +169,7 @@ impl<L: Lanes> Rect<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn intersection(self, other: Self) -> Self {
         Self {
             left: self.left.at_least(other.left),
@@ -180,14 +180,14 @@ impl<L: Lanes> Rect<L> {
     }
 
     /// A point on the outline is held.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn holds(self, point: impl Into<Xy<L>>) -> L::Mask {
         let Xy { x, y } = point.into();
         self.left.less_eq(x) & x.less_eq(self.right) & self.top.less_eq(y) & y.less_eq(self.bottom)
     }
 
     /// Rectangles that only touch do not overlap.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn overlaps(self, other: Self) -> L::Mask {
         self.left.less(other.right)
             & other.left.less(self.right)
@@ -196,7 +196,7 @@ impl<L: Lanes> Rect<L> {
     }
 
     /// Whether `other` is inside, and nowhere on the outline.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn encloses(self, other: Self) -> L::Mask {
         self.left.less(other.left)
             & other.right.less(self.right)
@@ -205,23 +205,23 @@ impl<L: Lanes> Rect<L> {
     }
 
     /// A point on the outline is not inside.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn surrounds(self, point: impl Into<Xy<L>>) -> L::Mask {
         self.overlaps(Self::at(point.into()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn middle(self) -> Xy<L> {
         Xy::new(self.left + self.right, self.top + self.bottom).scaled(0.5)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn half(self) -> Xy<L> {
         Xy::new(self.right - self.left, self.bottom - self.top).scaled(0.5)
     }
 
     /// The larger of the gaps along the two axes; negative when they overlap.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn gap(self, other: Self) -> L {
         let across = (other.left - self.right).at_least(self.left - other.right);
         across.at_least((other.top - self.bottom).at_least(self.top - other.bottom))
@@ -271,17 +271,17 @@ codec!(Origin { x, y });
 impl<L: Lanes> Record<L> for Origin<L::Ints> {
     const FIELDS: usize = 2;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read(source: &impl Source<L>, first: usize) -> Self {
         Self { x: source.field(first).bit_pattern(), y: source.field(first + 1).bit_pattern() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn write(self, sink: &mut impl Sink<L>, first: usize) {
         Xy::new(L::from_bit_pattern(self.x), L::from_bit_pattern(self.y)).write(sink, first);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn choose(mask: L::Mask, yes: Self, no: Self) -> Self {
         let x = L::select(mask, L::from_bit_pattern(yes.x), L::from_bit_pattern(no.x));
         let y = L::select(mask, L::from_bit_pattern(yes.y), L::from_bit_pattern(no.y));
@@ -290,13 +290,13 @@ impl<L: Lanes> Record<L> for Origin<L::Ints> {
 }
 
 impl<I: IntLanes> Origin<I> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn px<L: Lanes<Ints = I>>(self) -> Xy<L> {
         Xy::new(L::from_ints(self.x), L::from_ints(self.y)).scaled(1.0 / UNITS)
     }
 
     /// The x in the world, in shape units, of a point `x` px to the right.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn x_units<L: Lanes<Ints = I>>(self, x: L) -> I {
         self.x.plus((x * UNITS).truncate())
     }
@@ -372,7 +372,7 @@ impl Height {
 }
 
 impl<L: Lanes> Height<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from(self, origin: Origin<L::Ints>) -> L {
         (self.coarse - origin.px::<L>().y) + self.fine
     }

@@ -12,13 +12,13 @@ codec!(Moments { area, first, polar });
 
 impl<L: Lanes> Moments<L> {
     /// `spread` is the mean squared distance of its points from `centroid`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn patch(area: L, centroid: Xy<L>, spread: L) -> Self {
         Self { area, first: centroid * area, polar: area * (centroid.dot(centroid) + spread) }
     }
 
     /// The origin, if it has no area.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn centroid(&self) -> Xy<L> {
         self.first * self.area.at_least(self.area.splat(1e-20)).inverse()
     }
@@ -31,7 +31,7 @@ record! {
 linear!(Chord { width, first, second });
 
 impl<L: Lanes> Chord<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn around(middle: L, width: L) -> Self {
         let spread = width * width * (1.0 / 12.0);
         Self { width, first: width * middle, second: width * (middle * middle + spread) }
@@ -54,7 +54,7 @@ pub(crate) struct Line<L: Lanes> {
 }
 
 impl<L: Lanes> Line<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn y(&self, x: L) -> L {
         self.point.y + self.slope * (x - self.point.x)
     }
@@ -65,7 +65,7 @@ impl<L: Lanes> Line<L> {
 /// By Green's theorem it is a sum over the edges, with no clipping to branch on. Each edge adds the
 /// strip between itself and the line, where it is the deeper: that of an upper edge is negative.
 /// The integrands are at most cubic in x, so two Gauss points give them exactly.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn polygon_under<L: Lanes>(corners: &[Xy<L>], line: Line<L>) -> Segment<L> {
     /// From the middle of an interval to its Gauss points, over its length: 1 / √12.
     const GAUSS: f32 = 0.288_675_13;

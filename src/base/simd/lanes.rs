@@ -67,74 +67,74 @@ pub(crate) trait Lanes:
 
     /// The lesser; `limit` when they compare equal, as zeros of either sign do. No crate's `min`
     /// promises that, so this is a comparison.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn at_most(self, limit: Self) -> Self {
         Self::select(self.less(limit), self, limit)
     }
 
     /// The greater; `limit` when they compare equal.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn at_least(self, limit: Self) -> Self {
         Self::select(limit.less(self), self, limit)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn within(self, min: f32, max: f32) -> Self {
         self.at_least(self.splat(min)).at_most(self.splat(max))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn between(self, min: Self, max: Self) -> Self {
         self.at_least(min).at_most(max)
     }
 
     /// Zero in the other lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn only(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, self.splat(0.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_positive(self) -> Self::Mask {
         self.splat(0.0).less(self)
     }
 
     /// 1 where `mask` is set and else 0, which is how a record keeps a flag.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn flag(self, mask: Self::Mask) -> Self {
         self.splat(1.0).only(mask)
     }
 
     /// `value` in every lane of a mask.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mask(self, value: bool) -> Self::Mask {
         self.splat(f32::from(value)).is_positive()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn any(mask: Self::Mask) -> bool {
         Self::bits(mask) != 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn all(mask: Self::Mask) -> bool {
         Self::bits(mask) == (1 << Self::COUNT) - 1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn inverse(self) -> Self {
         self.splat(1.0) / self
     }
 
     /// The nearest whole number, for values under 2²².
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn nearest_whole(self) -> Self {
         const NO_FRACTION: f32 = 12_582_912.0;
         (self + NO_FRACTION) - NO_FRACTION
     }
 
     /// 0, 1, 2 and so on.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane_numbers(self) -> Self {
         const NUMBERS: [f32; MAX_LANES] =
             [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];

@@ -74,7 +74,7 @@ pub(crate) const WORDS_A_LINE: usize = 16;
 pub(crate) const FETCHED_AT_ONCE: usize = 16;
 
 /// Asks for `items[index]` to be brought into cache. The index may be out of bounds.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
@@ -90,7 +90,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 
 /// Work that is generic over the lane width.
 ///
-/// `run`, and all that it calls with lanes, must be `#[inline(always)]`, closures included: only
+/// `run`, and all that it calls with lanes, must be `#[cfg_attr(optimised, inline(always))]`, closures included: only
 /// inlined code is compiled for the wider instruction sets.
 pub(crate) trait Kernel {
     type Output;
@@ -177,7 +177,7 @@ mod tests {
     impl Kernel for Extremes {
         type Output = [u32; 2];
 
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         fn run<L: Lanes>(self, zero: L) -> [u32; 2] {
             let (value, limit) = (zero.splat(self.0[0]), zero.splat(self.0[1]));
             let mut found = [[1.0; MAX_LANES]; 2];

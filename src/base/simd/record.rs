@@ -25,9 +25,9 @@ pub(crate) trait Sink<L> {
 #[rustfmt::skip]
 impl<L: Lanes> Record<L> for L {
     const FIELDS: usize = 1;
-    #[inline(always)] fn read(source: &impl Source<L>, first: usize) -> L { source.field(first) }
-    #[inline(always)] fn write(self, sink: &mut impl Sink<L>, first: usize) { sink.set_field(first, self) }
-    #[inline(always)] fn choose(mask: L::Mask, yes: L, no: L) -> L { L::select(mask, yes, no) }
+    #[cfg_attr(optimised, inline(always))] fn read(source: &impl Source<L>, first: usize) -> L { source.field(first) }
+    #[cfg_attr(optimised, inline(always))] fn write(self, sink: &mut impl Sink<L>, first: usize) { sink.set_field(first, self) }
+    #[cfg_attr(optimised, inline(always))] fn choose(mask: L::Mask, yes: L, no: L) -> L { L::select(mask, yes, no) }
 }
 
 /// Fields that lie `stride` values apart, each a vector long: a structure of arrays.
@@ -39,7 +39,7 @@ pub(crate) struct Strided<L, V> {
 }
 
 impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get<R: Record<L>>(&self, first: usize) -> R {
         let Self { zero, stride, .. } = *self;
         // One bounds check then serves every field.
@@ -48,14 +48,14 @@ impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
     }
 
     /// A field's lanes, where they lie.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lanes(&self, field: usize) -> &[f32] {
         &self.values.as_ref()[field * self.stride..][..L::COUNT]
     }
 }
 
 impl<L: Lanes> Strided<L, &mut [f32]> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set<R: Record<L>>(&mut self, first: usize, record: R) {
         let Self { zero, stride, .. } = *self;
         let values = &mut self.values[first * stride..][..(R::FIELDS - 1) * stride + L::COUNT];
@@ -63,7 +63,7 @@ impl<L: Lanes> Strided<L, &mut [f32]> {
     }
 
     /// Leaves the other lanes as they are.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set_where<R: Record<L>>(&mut self, mask: L::Mask, first: usize, record: R) {
         // The compiler turns a blend and a store into a masked store, which is very slow on AMD.
         if L::all(mask) {
@@ -73,21 +73,21 @@ impl<L: Lanes> Strided<L, &mut [f32]> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn borrowed(&self) -> Strided<L, &[f32]> {
         Strided { zero: self.zero, values: self.values, stride: self.stride }
     }
 }
 
 impl<L: Lanes> Source<L> for Strided<L, &[f32]> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn field(&self, index: usize) -> L {
         self.zero.load(&self.values[index * self.stride..])
     }
 }
 
 impl<L: Lanes> Sink<L> for Strided<L, &mut [f32]> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_field(&mut self, index: usize, value: L) {
         value.store(&mut self.values[index * self.stride..]);
     }
@@ -97,14 +97,14 @@ impl<L: Lanes> Sink<L> for Strided<L, &mut [f32]> {
 pub(crate) type Quads<const Q: usize, L = f32> = [[L; 4]; Q];
 
 impl<L: Lanes, const Q: usize> Source<L> for Quads<Q, L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn field(&self, index: usize) -> L {
         self[index / 4][index % 4]
     }
 }
 
 impl<const Q: usize> Sink<f32> for Quads<Q> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_field(&mut self, index: usize, value: f32) {
         self[index / 4][index % 4] = value;
     }
@@ -118,7 +118,7 @@ pub(crate) fn to_quads<const Q: usize>(record: impl Record<f32>) -> Quads<Q> {
 
 /// For each lane, `N` quads from the `first` of the entry that `index` names. Plain loads and
 /// shuffles are several times as fast as gather instructions.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn gather<L: Lanes, const Q: usize, const N: usize>(
     zero: L,
     table: &[Quads<Q>],
@@ -128,7 +128,7 @@ pub(crate) fn gather<L: Lanes, const Q: usize, const N: usize>(
     let mut quads = [[zero; 4]; N];
     for (at, quad) in quads.iter_mut().enumerate() {
         *quad = zero.transposed(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |lane| table[index(lane)][first + at],
         );
     }
@@ -139,13 +139,13 @@ pub(crate) fn gather<L: Lanes, const Q: usize, const N: usize>(
 struct Everywhere<L>(L);
 
 impl<L: Lanes> Source<L> for Everywhere<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn field(&self, _: usize) -> L {
         self.0
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn zeroed<L: Lanes, R: Record<L>>(lanes: L) -> R {
     R::read(&Everywhere(lanes.splat(0.0)), 0)
 }

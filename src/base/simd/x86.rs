@@ -69,7 +69,7 @@ impl Engine {
         macro_rules! run_on {
             ($token:ident, $floats:ident) => {
                 $token.vectorize(
-                    #[inline(always)]
+                    #[cfg_attr(optimised, inline(always))]
                     || kernel.run($floats::simd_from($token, 0.0)),
                 )
             };
@@ -84,14 +84,14 @@ impl Engine {
 }
 
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn prefetch(_sse2: Sse2, address: *const i8) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
     }
 );
 
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn transpose(_avx2: Avx2, quads: [__m128; 8]) -> [__m256; 4] {
         let (a, b) = (_mm256_set_m128(quads[4], quads[0]), _mm256_set_m128(quads[5], quads[1]));
         let (c, d) = (_mm256_set_m128(quads[6], quads[2]), _mm256_set_m128(quads[7], quads[3]));
@@ -107,14 +107,14 @@ fearless_simd::kernel!(
 );
 
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn join(_avx2: Avx2, first: f64, second: f64) -> __m128 {
         _mm_castpd_ps(_mm_setr_pd(first, second))
     }
 );
 
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unzip(_avx2: Avx2, a: __m128, b: __m128, c: __m128, d: __m128) -> [__m256; 2] {
         let (low, high) = (_mm256_set_m128(c, a), _mm256_set_m128(d, b));
         [_mm256_shuffle_ps::<0x88>(low, high), _mm256_shuffle_ps::<0xdd>(low, high)]
@@ -124,14 +124,14 @@ fearless_simd::kernel!(
 // Intel defines these instructions to give the second operand when the two compare equal, which
 // is what `Lanes` asks for. A comparison and a blend would cost a tick 5%.
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min_and_max_of_8(_avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
         [_mm256_min_ps(a, b), _mm256_max_ps(a, b)]
     }
 );
 
 fearless_simd::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min_and_max_of_16(_avx512: Avx512, a: __m512, b: __m512) -> [__m512; 2] {
         [_mm512_min_ps(a, b), _mm512_max_ps(a, b)]
     }
@@ -145,7 +145,7 @@ trait Intrinsic<S: Simd>: Sized {
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2];
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn avx2_of(simd: impl Simd) -> Avx2 {
     simd.level().as_avx2().expect("both engines have it")
 }
@@ -160,19 +160,19 @@ macro_rules! eight {
 }
 
 impl<S: Simd> Intrinsic<S> for f32x8<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min_and_max(self, other: Self) -> [Self; 2] {
         let [min, max] = min_and_max_of_8(avx2_of(self.simd), self.into(), other.into());
         [min.simd_into(self.simd), max.simd_into(self.simd)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         let [a, b, c, d] = transpose(avx2_of(simd), eight!(lane => cast(quad(lane))));
         [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
         let avx2 = avx2_of(simd);
         macro_rules! from {
@@ -190,7 +190,7 @@ impl<S: Simd> Intrinsic<S> for f32x8<S> {
 }
 
 impl<S: Simd> Intrinsic<S> for f32x16<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn min_and_max(self, other: Self) -> [Self; 2] {
         if let Some(avx512) = self.simd.level().as_avx512() {
             let [min, max] = min_and_max_of_16(avx512, self.into(), other.into());
@@ -201,14 +201,14 @@ impl<S: Simd> Intrinsic<S> for f32x16<S> {
         [low[0].combine(high[0]), low[1].combine(high[1])]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         let [a, b, c, d] = f32x8::quads(simd, &quad);
         let [e, f, g, h] = f32x8::quads(simd, |lane| quad(8 + lane));
         [a.combine(e), b.combine(f), c.combine(g), d.combine(h)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2] {
         let [a, b] = f32x8::pairs(simd, values, indices);
         let [c, d] = f32x8::pairs(simd, values, &indices[8..]);
@@ -224,44 +224,44 @@ macro_rules! lanes {
             type Mask = $mask<S>;
             type Ints = $ints<S>;
 
-            #[inline(always)] fn splat(self, value: f32) -> Self { SimdBase::splat(self.simd, value) }
-            #[inline(always)] fn load(self, values: &[f32]) -> Self { Self::from_slice(self.simd, &values[..$count]) }
-            #[inline(always)] fn store(self, values: &mut [f32]) { self.store_slice(&mut values[..$count]) }
-            #[inline(always)] fn abs(self) -> Self { SimdBase::abs(self) }
-            #[inline(always)] fn sqrt(self) -> Self { SimdFloat::sqrt(self) }
-            #[inline(always)] fn at_most(self, limit: Self) -> Self { self.min_and_max(limit)[0] }
-            #[inline(always)] fn at_least(self, limit: Self) -> Self { self.min_and_max(limit)[1] }
-            #[inline(always)] fn less(self, other: Self) -> $mask<S> { self.simd_lt(other) }
-            #[inline(always)] fn less_eq(self, other: Self) -> $mask<S> { self.simd_le(other) }
-            #[inline(always)] fn select(mask: $mask<S>, yes: Self, no: Self) -> Self { mask.select(yes, no) }
-            #[inline(always)] fn bits(mask: $mask<S>) -> u32 { mask.to_bitmask() as u32 }
-            #[inline(always)] fn reversed(self) -> Self { self.reverse() }
-            #[inline(always)] fn unzipped(self, next: Self) -> [Self; 2] { self.deinterleave(next).into() }
-            #[inline(always)] fn picked(self, picks: &Picks) -> Self { self.swizzle_dyn($bytes::from_slice(self.simd, &picks.0[..4 * $count])) }
-            #[inline(always)] fn straddling(self, next: Self) -> [Self; 4] {
+            #[cfg_attr(optimised, inline(always))] fn splat(self, value: f32) -> Self { SimdBase::splat(self.simd, value) }
+            #[cfg_attr(optimised, inline(always))] fn load(self, values: &[f32]) -> Self { Self::from_slice(self.simd, &values[..$count]) }
+            #[cfg_attr(optimised, inline(always))] fn store(self, values: &mut [f32]) { self.store_slice(&mut values[..$count]) }
+            #[cfg_attr(optimised, inline(always))] fn abs(self) -> Self { SimdBase::abs(self) }
+            #[cfg_attr(optimised, inline(always))] fn sqrt(self) -> Self { SimdFloat::sqrt(self) }
+            #[cfg_attr(optimised, inline(always))] fn at_most(self, limit: Self) -> Self { self.min_and_max(limit)[0] }
+            #[cfg_attr(optimised, inline(always))] fn at_least(self, limit: Self) -> Self { self.min_and_max(limit)[1] }
+            #[cfg_attr(optimised, inline(always))] fn less(self, other: Self) -> $mask<S> { self.simd_lt(other) }
+            #[cfg_attr(optimised, inline(always))] fn less_eq(self, other: Self) -> $mask<S> { self.simd_le(other) }
+            #[cfg_attr(optimised, inline(always))] fn select(mask: $mask<S>, yes: Self, no: Self) -> Self { mask.select(yes, no) }
+            #[cfg_attr(optimised, inline(always))] fn bits(mask: $mask<S>) -> u32 { mask.to_bitmask() as u32 }
+            #[cfg_attr(optimised, inline(always))] fn reversed(self) -> Self { self.reverse() }
+            #[cfg_attr(optimised, inline(always))] fn unzipped(self, next: Self) -> [Self; 2] { self.deinterleave(next).into() }
+            #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { self.swizzle_dyn($bytes::from_slice(self.simd, &picks.0[..4 * $count])) }
+            #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 4] {
                 [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
             }
-            #[inline(always)] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { Self::quads(self.simd, quad) }
-            #[inline(always)] fn pairs_at(self, values: &[f32], indices: &$ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
-            #[inline(always)] fn bit_pattern(self) -> $ints<S> { self.bitcast() }
-            #[inline(always)] fn from_bit_pattern(ints: $ints<S>) -> Self { ints.bitcast() }
-            #[inline(always)] fn splat_int(self, value: i32) -> $ints<S> { SimdBase::splat(self.simd, value) }
-            #[inline(always)] fn load_ints(self, values: &[i32]) -> $ints<S> { $ints::from_slice(self.simd, &values[..$count]) }
-            #[inline(always)] fn truncate(self) -> $ints<S> { self.to_int() }
-            #[inline(always)] fn from_ints(ints: $ints<S>) -> Self { ints.to_float() }
-            #[inline(always)] fn has_flag(ints: $ints<S>, flag: i32) -> $mask<S> { !(ints & flag).simd_eq(0) }
-            #[inline(always)] fn only(self, mask: $mask<S>) -> Self { (self.bit_pattern() & mask.to_vector()).bitcast() }
+            #[cfg_attr(optimised, inline(always))] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { Self::quads(self.simd, quad) }
+            #[cfg_attr(optimised, inline(always))] fn pairs_at(self, values: &[f32], indices: &$ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
+            #[cfg_attr(optimised, inline(always))] fn bit_pattern(self) -> $ints<S> { self.bitcast() }
+            #[cfg_attr(optimised, inline(always))] fn from_bit_pattern(ints: $ints<S>) -> Self { ints.bitcast() }
+            #[cfg_attr(optimised, inline(always))] fn splat_int(self, value: i32) -> $ints<S> { SimdBase::splat(self.simd, value) }
+            #[cfg_attr(optimised, inline(always))] fn load_ints(self, values: &[i32]) -> $ints<S> { $ints::from_slice(self.simd, &values[..$count]) }
+            #[cfg_attr(optimised, inline(always))] fn truncate(self) -> $ints<S> { self.to_int() }
+            #[cfg_attr(optimised, inline(always))] fn from_ints(ints: $ints<S>) -> Self { ints.to_float() }
+            #[cfg_attr(optimised, inline(always))] fn has_flag(ints: $ints<S>, flag: i32) -> $mask<S> { !(ints & flag).simd_eq(0) }
+            #[cfg_attr(optimised, inline(always))] fn only(self, mask: $mask<S>) -> Self { (self.bit_pattern() & mask.to_vector()).bitcast() }
         }
 
         impl<S: Simd> IntLanes for $ints<S> {
-            #[inline(always)] fn store(self, values: &mut [i32]) { self.store_slice(&mut values[..$count]) }
-            #[inline(always)] fn plus(self, other: Self) -> Self { self + other }
-            #[inline(always)] fn minus(self, other: Self) -> Self { self - other }
-            #[inline(always)] fn times(self, other: Self) -> Self { self * other }
+            #[cfg_attr(optimised, inline(always))] fn store(self, values: &mut [i32]) { self.store_slice(&mut values[..$count]) }
+            #[cfg_attr(optimised, inline(always))] fn plus(self, other: Self) -> Self { self + other }
+            #[cfg_attr(optimised, inline(always))] fn minus(self, other: Self) -> Self { self - other }
+            #[cfg_attr(optimised, inline(always))] fn times(self, other: Self) -> Self { self * other }
             #[cfg(feature = "render")]
-            #[inline(always)] fn shifted_left(self, bits: u32) -> Self { self << bits }
+            #[cfg_attr(optimised, inline(always))] fn shifted_left(self, bits: u32) -> Self { self << bits }
             #[cfg(feature = "render")]
-            #[inline(always)] fn shifted_right(self, bits: u32) -> Self { self >> bits }
+            #[cfg_attr(optimised, inline(always))] fn shifted_right(self, bits: u32) -> Self { self >> bits }
         }
     };
 }

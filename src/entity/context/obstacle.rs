@@ -13,7 +13,7 @@ record! {
 
 impl<L: Lanes> Plane<L> {
     /// How far out `point` is.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn gap(&self, point: Xy<L>) -> L {
         self.normal.dot(point) - self.offset
     }
@@ -44,7 +44,7 @@ record! {
 
 impl<L: Lanes> Drift<L> {
     /// From [`Movers::reading`](crate::terrain::Movers::reading), for a body at `origin`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(
         [x, y, across, down]: [L; 4],
         moves: L::Mask,
@@ -64,7 +64,7 @@ pub(crate) trait Obstacles<L: Lanes> {
     fn get(&self, slot: usize) -> (Obstacle<L>, Drift<L>);
 
     /// The only one, if nothing but the middle of its upper plane can be met.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn face(&self) -> Option<&Obstacle<L>> {
         None
     }
@@ -74,29 +74,29 @@ pub(crate) trait Obstacles<L: Lanes> {
 pub(crate) struct Face<L: Lanes>(pub Obstacle<L>);
 
 impl<L: Lanes> Obstacles<L> for Face<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn count(&self) -> usize {
         1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn get(&self, _: usize) -> (Obstacle<L>, Drift<L>) {
         (self.0, zeroed(self.0.friction))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn face(&self) -> Option<&Obstacle<L>> {
         Some(&self.0)
     }
 }
 
 impl Obstacles<f32> for [(Obstacle, Drift)] {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn count(&self) -> usize {
         self.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn get(&self, slot: usize) -> (Obstacle, Drift) {
         self[slot]
     }

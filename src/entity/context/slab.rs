@@ -35,7 +35,7 @@ pub(crate) struct Layer<L: Lanes = f32> {
 
 impl<L: Lanes> Slab<L> {
     /// The same, where those of its lanes are channels that `view` has.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn with_channels(self, view: ChannelView<'_, L>) -> Self {
         let is_channel = view.is_there();
         Self {
@@ -46,32 +46,32 @@ impl<L: Lanes> Slab<L> {
     }
 
     /// Whether its top is the pool's surface, and so moves.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_free(&self) -> L::Mask {
         self.bounds.top.less(self.level)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn has_liquid(&self) -> L::Mask {
         self.level.less(self.bounds.bottom)
     }
 
     /// The top of its liquid where the pool's surface is at `y`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn top_at(&self, y: L) -> L {
         L::select(self.is_free(), y.between(self.bounds.top, self.bounds.bottom), self.bounds.top)
     }
 
     /// Its liquid, from `top` or from its level, whichever is higher. A trough that bares the floor is
     /// no more an Exit than a bob is.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn without_troughs(&self, top: L) -> Rect<L> {
         let rest = L::select(self.has_liquid() & !self.is_channel, self.top_at(self.level), top);
         Rect { top: top.at_most(rest), ..self.bounds }
     }
 
     /// Whether a surface that strayed `crest` px from the level could touch `body`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_within_reach(&self, body: Rect<L>, crest: f32) -> L::Mask {
         let near = (body.top - crest).less_eq(self.level) & self.level.less_eq(body.bottom + crest);
         self.is_free() & self.has_liquid() & self.bounds.overlaps(body) & near & !self.is_channel
@@ -79,7 +79,7 @@ impl<L: Lanes> Slab<L> {
 }
 
 /// Where an upright box reads the surface: the middle of each third of its width.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn sample_points<L: Lanes>(x: L, half_width: L) -> [L; 3] {
     let third = half_width * (2.0 / 3.0);
     [x - third, x, x + third]
@@ -102,7 +102,7 @@ pub(crate) trait Surroundings<L: Lanes> {
     fn with_flow_fields(&self, slab: &Slab<L>, point: Xy<L>, flow: Xy<L>) -> Xy<L>;
 
     /// The swell, or what a channel has in its place.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn heaves<const N: usize>(&self, slab: &Slab<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]> {
         let swell = self.swell(slab, xs);
         let Some(channel) = self.channel(slab) else { return swell };
@@ -122,7 +122,7 @@ pub(crate) trait Surroundings<L: Lanes> {
     }
 
     /// The y of the liquid's top over `x`, and the swell's motion there.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn top_over(&self, slab: &Slab<L>, x: L) -> (L, Orbit<L>) {
         let y = slab.level + self.ripple(slab, x).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT);
         match self.heaves(slab, [self.origin().x_units(x)]) {
@@ -132,7 +132,7 @@ pub(crate) trait Surroundings<L: Lanes> {
     }
 
     /// The liquid under an upright box at `x`: the mean over its [`sample_points`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn layer(&self, slab: &Slab<L>, x: L, half_width: L) -> Layer<L> {
         let [left, middle, right] = sample_points(x, half_width);
         let ripples = x.splat(0.0)
@@ -143,7 +143,7 @@ pub(crate) trait Surroundings<L: Lanes> {
     }
 
     /// The same, given the sum of the `ripples` at those points.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn layer_with(&self, ripples: L, slab: &Slab<L>, x: L, half_width: L) -> Layer<L> {
         let ([left, middle, right], origin) = (sample_points(x, half_width), self.origin());
         let mut y = slab.level + (ripples * (1.0 / 3.0)).within(-RIPPLE_HEIGHT, RIPPLE_HEIGHT);
@@ -159,7 +159,7 @@ pub(crate) trait Surroundings<L: Lanes> {
     }
 
     /// The liquid's velocity and acceleration at `point`, under a surface that moves by `orbit`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn flow_at(&self, slab: &Slab<L>, point: Xy<L>, orbit: Option<&Orbit<L>>) -> [Xy<L>; 2] {
         let (mut flow, mut rise) = (zeroed(point.x), point.x.splat(0.0));
         if self.may_flow() {

@@ -34,7 +34,7 @@ const MOST_LIFT: f32 = 20.0;
 /// p  = M w + dt (d g + 1½ ρ s a)
 /// w' = (p − dt g ρ s') / R                    s' = clamp(s + dt (u + w').y / h, 0, 1)
 /// ```
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn upright_velocity<L: Lanes>(
     motion: &Motion<L>,
     (density, per_size): (L, Xy<L>),
@@ -73,7 +73,7 @@ struct Damping<L: Lanes> {
 }
 
 impl<L: Lanes> Damping<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(liquid: &Displacement<L>, angular_drag: L, TimeStep { dt, gravity }: TimeStep) -> Self {
         let spring = liquid.waterline * angular_drag.splat(gravity * dt * dt);
         let second = spring.second + angular_drag * liquid.mass.polar * dt;
@@ -81,7 +81,7 @@ impl<L: Lanes> Damping<L> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn own_mass<L: Lanes>(properties: &MassProperties<L>) -> Moments<L> {
     Moments { area: properties.mass, polar: properties.inertia, ..zeroed(properties.mass) }
 }
@@ -97,7 +97,7 @@ fn own_mass<L: Lanes>(properties: &MassProperties<L>) -> Moments<L> {
 /// ```text
 /// (M + A + dt C + dt² K) v' = M v + A (u + kept (v − u)) + dt (weight − lift + C u) + dt² K v
 /// ```
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn hull_rates<L: Lanes>(
     (hull, properties, load): (&Hull<L>, &MassProperties<L>, Option<Load<L>>),
     (rates, was_wet): (Twist<L>, L),
@@ -146,7 +146,7 @@ pub(crate) fn hull_rates<L: Lanes>(
 /// α = min(1, m / (ρ width g dt²))            lift = g (m + ½ α (1 + α) (m_d − m))
 /// (M + dt C + dt² K) Δv = dt C (u − v) + dt² K (u − v)            F = lift + M Δv / dt
 /// ```
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn hosted_lift<L: Lanes>(
     (properties, angular_drag, load): (&MassProperties<L>, L, Option<Load<L>>),
     (rates, width): (Twist<L>, L),

@@ -24,7 +24,7 @@ pub(crate) fn is_climb_due(environment: &Environment) -> bool {
 
 impl<L: Lanes> Swimmer<L> {
     /// Whether it is at the surface, and something has stopped it from going where it is steered.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn wants_to_climb(&self, body: &Body<L>) -> L::Mask {
         let (half, zero) = (self.jump.splat(0.5), self.jump.splat(0.0));
         let headway = (body.motion.velocity.x - self.gait.ground_velocity.x) * self.direction.x;
@@ -37,7 +37,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 
     /// The most that a climb lifts it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn highest_climb(&self, body: &Body<L>) -> L {
         body.half.y * (2.0 * FLOATING_DEPTH) + self.ability.climb_height + HANDHOLD
     }

@@ -56,14 +56,14 @@ impl WetParts {
     pub const NONE: Self = Self([0; _]);
 
     /// Among the first `parts`, in the `lanes` whose bits are set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn count(&self, parts: usize, lanes: u32) -> usize {
         self.0[..parts].iter().map(|&wet| (u32::from(wet) & lanes).count_ones() as usize).sum()
     }
 }
 
 impl<L: Lanes> PatchWatcher<L> for WetParts {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn see(&mut self, part: usize, is_wet: L::Mask, _: &Moments<L>, _: &Medium<L>) {
         self.0[part] |= L::bits(is_wet) as u16;
     }
@@ -71,7 +71,7 @@ impl<L: Lanes> PatchWatcher<L> for WetParts {
 
 impl<L: Lanes> Displacement<L> {
     /// Adds all that `hull` has in `slab`. `corners` is scratch.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add_slab(
         &mut self,
         hull: &Placed<'_, L, impl Parts<L>>,
@@ -122,7 +122,7 @@ impl<L: Lanes> Displacement<L> {
         wetting
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn add_patch(
         &mut self,
         patch: Moments<L>,
@@ -141,13 +141,13 @@ impl<L: Lanes> Displacement<L> {
     }
 
     /// The liquid's mean velocity.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flow(&self) -> Xy<L> {
         self.momentum.linear * self.mass.area.at_least(self.area.splat(1e-20)).inverse()
     }
 
     /// The share of a hull of this `area` that is wet.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn share_of(&self, area: L) -> L {
         (self.area / area).at_most(area.splat(1.0))
     }

@@ -17,7 +17,7 @@ const DOUBLES_AT: f32 = 4.0;
 /// ```text
 /// growth = 1 + |(slip.x / width, slip.y / height)| / 4
 /// ```
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn drag_growth<L: Lanes>(slip: Xy<L>, per_size: Xy<L>, scale: L) -> L {
     slip.times(per_size).length() * (scale * (1.0 / DOUBLES_AT)) + 1.0
 }

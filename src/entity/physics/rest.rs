@@ -9,7 +9,7 @@ use crate::entity::context::{Environment, Gathered, Layer, Slab};
 const STILL: f32 = 0.05;
 
 /// Counts the ticks for which a body has been still, up to `most`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn count_still<L: Lanes>(ticks: L, velocity: Xy<L>, most: f32) -> L {
     (ticks + 1.0)
         .at_most(ticks.splat(most))
@@ -45,7 +45,7 @@ pub(crate) fn is_undisturbed(
 }
 
 /// Whether one `layer` is enough to show that [`is_undisturbed`] does not hold.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn is_plainly_disturbed<L: Lanes>(
     body: Rect<L>,
     slab: &Slab<L>,

@@ -15,23 +15,23 @@ codec!(Twist { linear, angular });
 
 impl<L: Lanes> Twist<L> {
     /// A force or momentum that is applied at `arm`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at(arm: Xy<L>, linear: Xy<L>) -> Self {
         Self { linear, angular: arm.cross(linear) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> L {
         self.linear.dot(other.linear) + self.angular * other.angular
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn velocity_at(self, arm: Xy<L>) -> Xy<L> {
         self.linear + arm.perp() * self.angular
     }
 
     /// The momentum of a spread of `mass` that moves at these rates.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn momentum_of(self, mass: Moments<L>) -> Self {
         Self {
             linear: self.linear * mass.area + mass.first.perp() * self.angular,
@@ -40,7 +40,7 @@ impl<L: Lanes> Twist<L> {
     }
 
     /// The same for a mass along a `line`, which resists only moving up or down.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn heave_of(self, line: Chord<L>) -> Self {
         let down = line.width * self.linear.y + line.first * self.angular;
         let angular = line.first * self.linear.y + line.second * self.angular;
@@ -48,7 +48,7 @@ impl<L: Lanes> Twist<L> {
     }
 
     /// Within the limits of speed and spin.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn tidied(self) -> Self {
         let linear = Xy::new(tidy(self.linear.x), tidy(self.linear.y));
         Self { linear, angular: tidy(self.angular).within(-MOST_SPIN, MOST_SPIN) }
@@ -66,31 +66,31 @@ record! {
 }
 
 impl<L: Lanes> Travel<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of(motion: &Motion<L>, turning: Turning<L>) -> Self {
         let rates = Twist { linear: motion.velocity, angular: turning.spin };
         Self { position: motion.position, angle: turning.angle, rates }
     }
 
     /// Where it is after `dt` if nothing acts on it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn coasted(self, dt: f32) -> Self {
         let position = self.position + self.rates.linear.scaled(dt);
         Self { position, angle: self.angle + self.rates.angular * dt, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pose(self) -> HullPose<L> {
         HullPose { position: self.position, axis: Xy::heading(self.angle), rates: self.rates }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn turning(self) -> Turning<L> {
         Turning::new(self.angle, self.rates.angular)
     }
 
     /// No point within `radius` of the centre of mass moves faster along each axis.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fastest(self, radius: L) -> Xy<L> {
         self.rates.linear.abs() + Xy::both(self.rates.angular.abs() * radius)
     }
@@ -104,7 +104,7 @@ record! {
 impl<L: Lanes> Response<L> {
     /// Inverts the 3 × 3 matrix that [`Twist::momentum_of`] `mass` and [`Twist::heave_of`] `spring`
     /// add up to. Rounding may not take the inertia below the hull's `own`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(mass: Moments<L>, spring: Chord<L>, own: L, rotates: L::Mask) -> Self {
         let per_mass = Xy::new(mass.area, mass.area + spring.width).inverse();
         let coupling = Xy::new(-mass.first.y, mass.first.x + spring.first);
@@ -114,7 +114,7 @@ impl<L: Lanes> Response<L> {
         Self { per_mass, coupling, per_inertia: inertia.inverse().only(rotates) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to(&self, impulse: Twist<L>) -> Twist<L> {
         let linear = impulse.linear.times(self.per_mass);
         let angular = (impulse.angular - self.coupling.dot(linear)) * self.per_inertia;

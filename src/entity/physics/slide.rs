@@ -25,13 +25,13 @@ const LEAST_VALLEY: f32 = 0.02;
 const MOST_BUMPS: usize = 4;
 
 /// Within the speed limit, and zero rather than on its way to subnormal.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn tidy<L: Lanes>(speed: L) -> L {
     speed.within(-SPEED, SPEED).only(speed.splat(1e-6).less_eq(speed.abs()))
 }
 
 /// The speed along a surface that friction takes, by Coulomb's law: |Δv| ≤ μ × the speed into it.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn rubbed_off<L: Lanes>([along, into]: [L; 2], friction: L, round: L::Mask) -> L {
     let grip = into * L::select(round, friction.at_most(into.splat(ROLLING_RESISTANCE)), friction);
     along.between(-grip, grip)
@@ -47,7 +47,7 @@ pub(crate) struct Slid<L: Lanes = f32> {
 }
 
 /// A slide inside `walls`, and the point that it made for. A body that `walks` feels no friction.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn slide_in_box<L: Lanes>(
     walls: Rect<L>,
     [from, velocity]: [Xy<L>; 2],
@@ -87,7 +87,7 @@ pub(crate) struct Passage<L: Lanes = f32> {
 
 /// Moves a body for `dt`, in a step that ends `early` seconds before the tick does. One that `walks`
 /// feels no friction, and keeps to the ground.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn slide<L: Lanes>(
     obstacles: &(impl Obstacles<L> + ?Sized),
     [from, velocity]: [Xy<L>; 2],
@@ -153,7 +153,7 @@ pub(crate) fn slide<L: Lanes>(
     (slid, Passage { swept, was_buried, is_jammed })
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn is_walkable<L: Lanes>(normal: Xy<L>) -> L::Mask {
     normal.y.less(normal.y.splat(-WALKABLE))
 }
@@ -175,7 +175,7 @@ struct Way<L: Lanes> {
 impl<L: Lanes> Way<L> {
     /// Puts the end of the way on the plane of `hit`, and takes away the speed into that, in the `lanes`.
     /// One that walks keeps its pace up a slope, and treats a steeper one as a wall.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn turn(&mut self, hit: &Hit<L>, lanes: L::Mask) {
         let (Plane { normal, offset }, zero) = (hit.plane, hit.time.splat(0.0));
         let (is_ground, mut push) = (is_walkable(normal), normal);
@@ -200,7 +200,7 @@ impl<L: Lanes> Way<L> {
     }
 
     /// Goes on to `hit` and turns there, in the `lanes`. Returns those in which it is jammed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bump(&mut self, hit: &Hit<L>, lanes: L::Mask) -> L::Mask {
         let (Path { from, to, early: [now, end] }, last, zero) =
             (self.path, self.last, hit.time.splat(0.0));
@@ -237,7 +237,7 @@ impl<L: Lanes> Way<L> {
 
     /// Brings a walker who has gone a `stride` down to ground that falls away. Returns the lowest y
     /// at which it looked.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn keep_to_the_ground(
         &mut self,
         obstacles: &(impl Obstacles<L> + ?Sized),

@@ -14,14 +14,14 @@ const WET_STRIDE: f32 = 0.5;
 
 /// Whether a dry upright body may go this `way` into liquid of this `density` (times its buoyancy) in one step: by less
 /// than it would sink at rest, and by a small part of itself.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn is_soft_entry<L: Lanes>(body: &Body<L>, density: L, way: Xy<L>) -> L::Mask {
     let is_small = way.y.less(body.half.y * WET_STRIDE) & way.x.less(body.half.x);
     is_small & (way.y * density).less(body.half.y * body.density)
 }
 
 /// How many strides the fastest point of a hull goes up or down in `dt`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn plunge_strides<L: Lanes>(
     (body, properties): (&Body<L>, &MassProperties<L>),
     travel: Travel<L>,

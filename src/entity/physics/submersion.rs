@@ -22,7 +22,7 @@ record! {
 linear!(Medium { density, drag, velocity, acceleration });
 
 impl<L: Lanes> Medium<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(
         slab: &Slab<L>,
         coupling: Coupling<L>,
@@ -33,7 +33,7 @@ impl<L: Lanes> Medium<L> {
     }
 
     /// That at the middle of what `outline` has in `layer`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn under(
         outline: &UprightShape<L>,
         coupling: Coupling<L>,
@@ -46,7 +46,7 @@ impl<L: Lanes> Medium<L> {
 }
 
 /// Rounding must not leave the shares on each side of a seam just short of the whole.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn whole_share<L: Lanes>(sum: L) -> L {
     L::select(sum.splat(0.9999).less(sum), sum.splat(1.0), sum.only(sum.splat(1e-9).less(sum)))
 }
@@ -63,14 +63,14 @@ record! {
 
 impl<L: Lanes> Submersion<L> {
     /// That of a body with this `share` in one slab.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(share: L, medium: Medium<L>) -> Self {
         let share = share.only(medium.density.is_positive());
         Self { share, reach: share, medium }
     }
 
     /// Takes another slab into the mean. The first that is wet gives its own medium exactly.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, share: L, medium: Medium<L>) {
         let Self { share, medium, .. } = Self::new(share, medium);
         self.share = self.share + share;
@@ -79,20 +79,20 @@ impl<L: Lanes> Submersion<L> {
     }
 
     /// Once all its slabs are in.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn whole(self) -> Self {
         let share = whole_share(self.share);
         Self { share, reach: share, ..self }
     }
 
     /// Whether the liquid acts on the body at all.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn acts(&self) -> L::Mask {
         self.reach.abs().is_positive()
     }
 
     /// The liquid's velocity, or zero if it does not act.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flow(&self) -> Xy<L> {
         Xy::new(self.medium.velocity.x.only(self.acts()), self.medium.velocity.y.only(self.acts()))
     }

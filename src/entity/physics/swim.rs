@@ -37,7 +37,7 @@ record! {
 }
 
 impl<L: Lanes> Depth<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, outline: &UprightShape<L>, liquid: Rect<L>) {
         let UprightShape { centre, half, .. } = *outline;
         let mouth = Xy::new(centre.x, centre.y - half.y * (1.0 - 2.0 * MOUTH));
@@ -57,7 +57,7 @@ pub(crate) struct SwimEvents<L: Lanes = f32> {
 }
 
 impl<L: Lanes> SwimEvents<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn any(&self) -> L::Mask {
         self.changed_state | self.ran_out_of_air | self.is_drowning
     }
@@ -65,7 +65,7 @@ impl<L: Lanes> SwimEvents<L> {
 
 impl<L: Lanes> Swimmer<L> {
     /// Updates its state, its air and its stroke, in liquid that moves at `flow`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn observe(&mut self, depth: &Depth<L>, flow: Xy<L>, height: L) -> SwimEvents<L> {
         let (share, head_under, zero) =
             (whole_share(depth.share), depth.head_under.is_positive(), height.splat(0.0));
@@ -94,7 +94,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 
     /// The velocity that it wants, with `share` of its `height` under liquid that moves at `flow`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn stroke(&self, flow: Xy<L>, share: L, height: L) -> Xy<L> {
         let (speed, zero) = (self.ability.swim_speed, share.splat(0.0));
         let steer = Xy::new(
@@ -115,7 +115,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 
     /// Jumps from the ground or leaps out of the liquid, if it is asked to and can; or cuts a jump short.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn take_off(&mut self, velocity: &mut Xy<L>) {
         let at_surface = self.gait.is(Swimming) & !self.gait.leaping.is_positive();
         let on_ground = self.gait.grounded.is_positive() & !self.gait.swims();
@@ -133,7 +133,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 
     /// Its velocity after a step. See [`upright_velocity`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn velocity(
         &self,
         motion: &Motion<L>,
@@ -163,7 +163,7 @@ impl<L: Lanes> Swimmer<L> {
         Xy::choose(gait.swims() & is_held, swimming, walking)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn land(&mut self, slid: &Slid<L>) {
         let (zero, gait) = (slid.velocity.y.splat(0.0), &mut self.gait);
         let is_rising = slid.velocity.y.less(zero) & !slid.is_grounded;
@@ -172,7 +172,7 @@ impl<L: Lanes> Swimmer<L> {
     }
 
     /// Whether it wants nothing, and its air is not changing.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_idle(&self) -> L::Mask {
         let lack =
             L::from_ints(self.ability.breath.bit_pattern().minus(self.gait.air.bit_pattern()));
@@ -181,12 +181,12 @@ impl<L: Lanes> Swimmer<L> {
 }
 
 /// One implicit step from a speed towards another. `rate` is k dt in dv/dt = k (to − v).
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn approach<L: Lanes>(from: L, to: L, rate: L) -> L {
     (from + to * rate) / (rate + 1.0)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn lesser<L: Lanes>(a: L::Ints, b: L::Ints) -> L::Ints {
     let is_less = L::from_ints(b.minus(a)).is_positive();
     L::select(is_less, L::from_bit_pattern(a), L::from_bit_pattern(b)).bit_pattern()

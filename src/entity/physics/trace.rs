@@ -45,19 +45,19 @@ record! {
 }
 
 impl<L: Lanes> Hit<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn none(zero: L) -> Self {
         Self { time: zero + 2.0, ..zeroed(zero) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_some(&self) -> L::Mask {
         self.time.less_eq(self.time.splat(1.0))
     }
 }
 
 impl<L: Lanes> Tracer<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(half: Xy<L>, round: L::Mask) -> Self {
         Self {
             round,
@@ -68,7 +68,7 @@ impl<L: Lanes> Tracer<L> {
 
     /// The first hit, and whether the path begins deep in a solid, which it then passes through. With
     /// `floors_only`, only a plane that faces up is hit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn first_hit(
         &self,
         obstacles: &(impl Obstacles<L> + ?Sized),
@@ -104,7 +104,7 @@ impl<L: Lanes> Tracer<L> {
     }
 
     /// What [`hit`](Self::hit) comes to, where only the upper plane is near.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hit_face(&self, face: &Obstacle<L>, path: &Path<L>) -> (Hit<L>, L::Mask) {
         let (start, end, none) =
             (face.upper.gap(path.from), face.upper.gap(path.to), Hit::none(self.lip.splat(0.0)));
@@ -115,7 +115,7 @@ impl<L: Lanes> Tracer<L> {
     }
 
     /// Also says whether the way begins deep inside.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hit(
         &self,
         obstacle: &Obstacle<L>,
@@ -176,7 +176,7 @@ impl<L: Lanes> Tracer<L> {
 
     /// A ball against a corner. With f from the corner to the ball and w its way, it solves
     /// |f + w t| = r. Also says whether the ball begins deep inside.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hit_corner(
         &self,
         corner: Xy<L>,
@@ -210,13 +210,13 @@ impl<L: Lanes> Tracer<L> {
 }
 
 /// The share of a way at which it crosses a plane inwards, given its gaps; or zero if it does not.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn entry<L: Lanes>(start: L, end: L) -> L {
     (start / (start - end)).only(start.is_positive() & end.less(end.splat(0.0)))
 }
 
 /// The corner of a slice that is nearest to `point`, and whether it is nearer than any edge is.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn nearest_corner<L: Lanes>(
     &Obstacle { sides, tops, bottoms, .. }: &Obstacle<L>,
     point: Xy<L>,

@@ -15,7 +15,7 @@ pub(crate) fn is_wake_due(environment: &Environment) -> bool {
 
 /// Its speed through the liquid if that makes a wake, and else zero. Only sideways speed does: a
 /// wake driven by bobbing would keep the hull going for ever.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn wake_speed<L: Lanes>(hull: &Hull<L>, rates: Twist<L>, liquid: &Displacement<L>) -> L {
     let speed = rates.linear.x - liquid.flow().x;
     speed.only(liquid.mass.area.is_positive() & hull.wake_speed.less(speed.abs()))

@@ -19,29 +19,29 @@ pub(crate) struct UprightShape<L: Lanes = f32> {
 }
 
 impl<L: Lanes> UprightShape<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(centre: Xy<L>, half: Xy<L>, round: L::Mask) -> Self {
         let one_half = half.x.splat(0.5);
         Self { centre, half, round, per_size: Xy::new(one_half / half.x, one_half / half.y) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn boxed(rect: Rect<L>) -> Self {
         Self::new(rect.middle(), rect.half(), rect.left.mask(false))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rect(&self) -> Rect<L> {
         Rect::around(self.centre, self.half)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn touches(&self, liquid: Rect<L>) -> L::Mask {
         liquid.grown(self.half).surrounds(self.centre)
     }
 
     /// The share of it that is under `top`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn share_under(&self, top: L) -> L {
         let y = self.centre.y;
         let share = self.beyond((y - top) * self.per_size.y).only((top - self.half.y).less(y));
@@ -50,7 +50,7 @@ impl<L: Lanes> UprightShape<L> {
 
     /// The share of it inside `liquid`. For a disc that is cut both ways this is a product of two
     /// exact shares, which still adds up to the whole over any division.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn share_in(&self, liquid: Rect<L>) -> L {
         let (Xy { x, y }, per_size, touches) = (self.centre, self.per_size, self.touches(liquid));
         let within = liquid.grown(self.half.scaled(-1.0));
@@ -66,7 +66,7 @@ impl<L: Lanes> UprightShape<L> {
     }
 
     /// The share of it beyond a line that its centre is `sizes` of its own size past.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beyond(&self, sizes: L) -> L {
         let depth = (sizes + 0.5).within(0.0, 1.0);
         if L::COUNT > 1 || L::any(self.round) {
@@ -95,19 +95,19 @@ pub(super) struct SurfaceSampler<'a, L: Lanes, S> {
 }
 
 impl<L: Lanes, S: Surroundings<L>> SurfaceSampler<'_, L, S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bounds(&self) -> Rect<L> {
         self.slab.bounds.shifted(self.position.scaled(-1.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn top_over(&self, x: L) -> (L, Orbit<L>) {
         let (y, orbit) = self.around.top_over(self.slab, self.position.x + x);
         (y - self.position.y, orbit)
     }
 
     /// A polygon, under a surface that is straight across each of its strips.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn polygon(&self, head: &PartHead<L>, corners: &[Xy<L>], extent: Rect<L>) -> WetPatch<L> {
         let (slab, zero) = (self.bounds(), head.samples.splat(0.0));
         let strips = (head.samples - 1.0).at_least(zero.splat(1.0));
@@ -149,7 +149,7 @@ impl<L: Lanes, S: Surroundings<L>> SurfaceSampler<'_, L, S> {
     }
 
     /// A disc at `centre`, under a straight surface. With one sample that is level.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn disc(&self, head: &PartHead<L>, centre: Xy<L>) -> WetPatch<L> {
         let (slab, radius, zero) = (self.bounds(), head.radius, centre.x.splat(0.0));
         // At half the radius, two points give a disc the mean of a curved surface exactly.
@@ -197,7 +197,7 @@ linear!(Cap { share, moment, half_chord });
 
 impl<L: Lanes> Cap<L> {
     /// `cut` is measured from the centre. With c² = 1 − cut², the moment is 2c³ / 3π.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beyond(cut: L) -> Self {
         let (cut, one) = (cut.within(-1.0, 1.0), cut.splat(1.0));
         let half_chord = (one - cut * cut).sqrt();

@@ -21,7 +21,7 @@ record! {
 codec!(Turning { angle, spin });
 
 impl<L: Lanes> Turning<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(angle: L, spin: L) -> Self {
         Self { angle: angle - (angle * (1.0 / TAU)).nearest_whole() * TAU, spin }
     }

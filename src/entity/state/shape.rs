@@ -49,7 +49,7 @@ pub(crate) trait Parts<L: Lanes> {
     fn corners(&self, part: usize, axis: Xy<L>, out: &mut Corners<L>) -> usize;
 
     /// The upright box around them all, from the centre of mass.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bounds(&self, axis: Xy<L>, corners: &mut Corners<L>) -> Rect<L> {
         let mut bounds = Rect::at(Xy::both(axis.x.splat(0.0)));
         for part in 0..self.count() {
@@ -64,13 +64,13 @@ pub(crate) type Corners<L = f32> = [Xy<L>; limits::POLYGON_CORNERS];
 
 impl<L: Lanes> PartHead<L> {
     /// Takes its `own` bounds into those of a `hull`, unless it only pads out the row.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn widen(&self, hull: Rect<L>, own: Rect<L>) -> Rect<L> {
         Rect::choose(self.samples.is_positive(), hull.union(own), hull)
     }
 
     /// From the centre of mass, given its `corners` turned to `axis`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bounds(&self, axis: Xy<L>, corners: &[Xy<L>]) -> Rect<L> {
         let Some((&first, rest)) = corners.split_first() else {
             return Rect::around(axis.rotate(self.centre), Xy::both(self.radius));

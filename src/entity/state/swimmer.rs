@@ -63,18 +63,18 @@ record! {
 }
 
 impl<L: Lanes> Gait<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is(&self, state: SwimState) -> L::Mask {
         (self.state - number_of(state)).abs().less(self.state.splat(0.5))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn swims(&self) -> L::Mask {
         self.state.splat(number_of(SwimState::Swimming)).less_eq(self.state)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn number_of(state: SwimState) -> f32 {
     f32::from(state as u8)
 }

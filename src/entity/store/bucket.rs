@@ -29,7 +29,7 @@ pub(crate) struct Pages {
 reusing_clone!(Pages { lines, fields });
 
 /// Where the vector of rows that begins at `row` lies, among pages of this many `fields`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn span_of<L: Lanes>(row: usize, fields: usize) -> Range<usize> {
     let start = row / PAGE_ROWS * PAGE_ROWS * fields + row % PAGE_ROWS;
     start..start + (fields * PAGE_ROWS - PAGE_ROWS + L::COUNT)
@@ -44,7 +44,7 @@ pub(crate) struct AllPages<'a> {
 impl AllPages<'_> {
     /// Asks for the first or second `half` of as much as the vector at `row` takes up. A page is read
     /// in too many strides for the CPU to guess, and requests in a burst would queue.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fetch_share<L: Lanes>(&self, row: usize, half: usize) {
         let share = (self.fields * L::COUNT).div_ceil(2 * WORDS_A_LINE);
         for line in half * share..(half + 1) * share {
@@ -52,12 +52,12 @@ impl AllPages<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rows<L: Lanes>(&self, zero: L, row: usize) -> Fields<'_, L> {
         Strided { zero, values: &self.values[span_of::<L>(row, self.fields)], stride: PAGE_ROWS }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
         let values = &mut self.values[span_of::<L>(row, self.fields)];
         Strided { zero, values, stride: PAGE_ROWS }
@@ -65,7 +65,7 @@ impl AllPages<'_> {
 }
 
 impl Pages {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn all(&mut self) -> AllPages<'_> {
         // Saying so here spares a kernel its bounds checks on these fields.
         assert!(self.fields >= Layout::slab(1) && self.fields < 1 << 16, "awake rows have a slab");
@@ -73,24 +73,24 @@ impl Pages {
     }
 
     /// The vector of rows that begins at `row`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rows<L: Lanes>(&self, zero: L, row: usize) -> Fields<'_, L> {
         let values = &bytemuck::cast_slice(&self.lines)[span_of::<L>(row, self.fields)];
         Strided { zero, values, stride: PAGE_ROWS }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn rows_mut<L: Lanes>(&mut self, zero: L, row: usize) -> FieldsMut<'_, L> {
         let values = &mut bytemuck::cast_slice_mut(&mut self.lines)[span_of::<L>(row, self.fields)];
         Strided { zero, values, stride: PAGE_ROWS }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn row(&self, row: usize) -> Fields<'_> {
         self.rows(0.0, row)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn row_mut(&mut self, row: usize) -> FieldsMut<'_> {
         self.rows_mut(0.0, row)
     }
@@ -106,7 +106,7 @@ impl Pages {
     }
 
     /// Asks for some of a row's fields to be brought into cache. It need not exist.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fetch(&self, row: usize, fields: Range<usize>) {
         fields.for_each(|field| prefetch(&self.lines, row / PAGE_ROWS * self.fields + field));
     }

@@ -17,7 +17,7 @@ impl Entities {
     }
 
     /// `position` is in the world. With `teleport`, which is the tick rate, it jumps there, and else it is swept.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set_pose(
         &mut self,
         index: u32,

@@ -54,7 +54,7 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at(self, slot: usize) -> i32 {
         (self as i32) << (FIRST_MARK + 2 * slot)
     }
@@ -225,19 +225,19 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub const fn slab(slot: usize) -> usize {
         SLABS + slot * SLOT_FIELDS
     }
 
     /// The field of a slab's slot that names its pool.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn reading(slot: usize) -> usize {
         Self::slab(slot + 1) - 1
     }
 
     /// Of a slab. That the class `is_spanned` may be known when this is compiled.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bounds<L: Lanes>(&self, rows: &Fields<'_, L>, slot: usize, is_spanned: bool) -> Rect<L> {
         let SlabSlot { ceiling, floor, .. } = rows.get(Self::slab(slot));
         let (left, right) = match is_spanned {
@@ -247,7 +247,7 @@ impl Layout {
         Rect { left, top: ceiling, right, bottom: floor }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn coupling<L: Lanes>(&self, rows: &Fields<'_, L>) -> Coupling<L> {
         let Coupling { drag, buoyancy } = Coupling::USUAL;
         match self.class.kind.has_coupling {
@@ -256,22 +256,22 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load<L: Lanes>(&self, rows: &Fields<'_, L>) -> Option<Load<L>> {
         if self.class.kind.is_vessel { Some(rows.get(self.load)) } else { None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn flow_field(&self, slab: usize, slot: usize) -> usize {
         self.flow_fields + slab * usize::from(self.class.flow_fields) + slot
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn obstacle(&self, slot: usize) -> usize {
         self.obstacles + slot * fields_of::<Obstacle>()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn part(&self, part: usize) -> usize {
         self.parts + part * part_fields(self.class.kind)
     }
@@ -357,24 +357,24 @@ impl Layout {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn corner_field(corner: usize) -> usize {
     fields_of::<PartHead>() + corner * fields_of::<Xy>()
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn part_fields(kind: Kind) -> usize {
     corner_field(kind.corners.into())
 }
 
 impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn has(&self, flag: i32) -> L::Mask {
         L::has_flag(self.get::<L>(FLAGS).bit_pattern(), flag)
     }
 
     /// Whether just these `flags` are set, of those `among`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is(&self, flags: i32, among: i32) -> L::Mask {
         let zero = self.zero;
         let found = self.get::<L>(FLAGS).bit_pattern() & zero.splat_int(among);
@@ -382,7 +382,7 @@ impl<L: Lanes, V: AsRef<[f32]>> Strided<L, V> {
     }
 
     /// Whether no side of the box that is not a wall would stop a body that made for `target`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn keeps_within(&self, target: Xy<L>) -> L::Mask {
         let (bounds, [left, top, right, bottom]) = (self.get::<Rect<L>>(BOUNDS), flag::WALLS);
         let is_inside = [
@@ -419,17 +419,17 @@ pub(crate) struct StoredParts<'a, L> {
 }
 
 impl<L: Lanes> Parts<L> for StoredParts<'_, L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn count(&self) -> usize {
         self.layout.class.kind.parts.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn head(&self, part: usize) -> PartHead<L> {
         self.rows.get(self.layout.part(part))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn corners(&self, part: usize, axis: Xy<L>, out: &mut Corners<L>) -> usize {
         let count = self.layout.class.kind.corners.into();
         for (corner, out) in out[..count].iter_mut().enumerate() {

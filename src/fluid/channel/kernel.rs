@@ -70,7 +70,7 @@ struct Sides<L> {
 }
 
 impl<L: Lanes> Sides<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn load(zero: L, depths: &[i32], steps: &[i32]) -> Self {
         let (left, right, step) =
             (zero.load_ints(depths), zero.load_ints(&depths[1..]), zero.load_ints(&steps[1..]));
@@ -84,7 +84,7 @@ impl<L: Lanes> Sides<L> {
     }
 
     /// The depth of each over the higher bed. It is negative for a surface under that.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn over_sill(self, zero: L) -> [L; 2] {
         [self.left - self.step.at_least(zero), self.right + self.step.at_most(zero)]
     }
@@ -92,7 +92,7 @@ impl<L: Lanes> Sides<L> {
 
 impl Terms {
     /// u′, as a numerator and a denominator. Both are multiplied through by `den` and `hf`, to leave one division.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn velocity<L: Lanes>(
         &self,
         zero: L,
@@ -135,14 +135,14 @@ impl Terms {
     }
 
     /// The depth of a vector of columns in px, and the y of their surface.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn surface<L: Lanes>(&self, zero: L, beds: &[f32], depths: &[i32]) -> (L, L) {
         let depth = L::from_ints(zero.load_ints(depths)) * self.px_a_count;
         (depth, zero.load(beds) - depth)
     }
 
     /// What comes of a `wanted` velocity, and its flux F′.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn flow<L: Lanes>(&self, zero: L, sides: Sides<L>, wanted: L) -> [L; 2] {
         let ([over_left, over_right], fastest) = (sides.over_sill(zero), 0.499 / self.ratio);
         let upstream = L::select(wanted.is_positive(), over_left, over_right);
@@ -159,7 +159,7 @@ impl Kernel for Faces<'_> {
     type Output = ();
 
     /// One loop would be a chain too long for a processor to overlap its turns, so there are two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         let Self { terms, depths, steps, velocities, fluxes, out: [new_velocities, new_fluxes] } =
             self;
@@ -191,7 +191,7 @@ impl Kernel for Faces<'_> {
 }
 
 /// Each vector of an input, with the value before it and the one after.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn around<L: Lanes, T>(values: &[T]) -> impl Iterator<Item = &[T]> {
     values.windows(L::COUNT + 2).step_by(L::COUNT)
 }
@@ -205,7 +205,7 @@ pub(super) struct Columns<'a> {
 impl Kernel for Columns<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         let fluxes =
             self.fluxes.chunks_exact(L::COUNT).zip(self.fluxes[1..].chunks_exact(L::COUNT));
@@ -244,7 +244,7 @@ pub(super) struct Surfaces<'a> {
 impl Kernel for Surfaces<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(mut self, zero: L) {
         for (block, first) in (0..self.out[0].len()).step_by(BLOCK_COLUMNS).enumerate() {
             self.summaries[block] =
@@ -254,7 +254,7 @@ impl Kernel for Surfaces<'_> {
 }
 
 impl Surfaces<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn block<L: Lanes>(&mut self, zero: L, columns: Range<usize>) -> Summary {
         let Self {
             terms, beds, brims, depths, velocities, fluxes, out: [ys, across, down], ..
@@ -292,7 +292,7 @@ impl Surfaces<'_> {
         }
         let mut values = [0.0; MAX_LANES];
         let [fastest, deepest] = [fastest, deepest].map(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |lanes| {
                 lanes.store(&mut values);
                 // Floats that are not negative are in the order of their bits.
@@ -310,7 +310,7 @@ impl Surfaces<'_> {
 }
 
 /// The y of a surface, or one under the ground if it is dry.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn lowered<L: Lanes>((depth, y): (L, L)) -> L {
     y + y.splat(UNDERGROUND).only(depth.less(y.splat(2.0 * FILM_PX)))
 }

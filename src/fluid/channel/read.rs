@@ -44,13 +44,13 @@ pub(crate) struct ChannelView<'a, L: Lanes = f32> {
 
 impl<L: Lanes> ChannelView<'_, L> {
     /// Which lanes have a channel.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_there(&self) -> L::Mask {
         self.map.per_px.is_positive()
     }
 
     /// The surface over `x`, in shape units, as a swell on the channel's datum.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn heave(&self, x: L::Ints) -> Heave<L> {
         let (zero, [heights, across, down]) =
             (self.map.per_px.splat(0.0), &self.channels.water.surface);

@@ -37,13 +37,13 @@ impl ColumnMap {
 impl<L: Lanes> ColumnMap<L> {
     /// The number of the column `x` px right of `origin_x`, with its fraction. A column stands in
     /// the middle of its share of the surface.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn column(&self, origin_x: L::Ints, x: L) -> L {
         let origin = L::from_ints(origin_x.minus(self.left.bit_pattern())) * (1.0 / UNITS);
         (origin * self.per_px - 0.5) + x * self.per_px
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn locate(&self, origin_x: L::Ints, x: L) -> ColumnSpot<L> {
         let column = self.column(origin_x, x).between(x.splat(0.0), self.last);
         let whole = column.truncate();
@@ -53,7 +53,7 @@ impl<L: Lanes> ColumnMap<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn read(&self, heights: &[f32], origin_x: L::Ints, x: L) -> L {
         self.locate(origin_x, x).read(heights)
     }
@@ -69,7 +69,7 @@ pub(crate) struct ColumnSpot<L: Lanes> {
 }
 
 impl<L: Lanes> ColumnSpot<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn read(&self, heights: &[f32]) -> L {
         let [first, next] = L::pairs_at(self.share, heights, &self.index);
         first + (next - first) * self.share
@@ -99,7 +99,7 @@ impl Ripples {
     }
 
     /// The same for a run that roams: the sum of the patches that lie there.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn roaming_height<L: Lanes>(
         &self,
         run: &Run,

@@ -32,7 +32,7 @@ impl Stencil {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn spring<L: Lanes>(&self, now: L, before: L) -> L {
         now * self.of_now - before * self.of_before
     }

@@ -59,7 +59,7 @@ linear!(Orbit { velocity, acceleration, per_depth });
 
 impl<L: Lanes> Orbit<L> {
     /// The share of that motion which is left `depth` px under the level.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn share_at(&self, depth: L) -> L {
         let fade = (depth.splat(1.0) - depth * self.per_depth).within(0.0, 1.0);
         fade * fade
@@ -139,7 +139,7 @@ const HEAVE_FIELDS: usize = <Heave as Record<f32>>::FIELDS;
 /// The swell over `xs`, in shape units, where each lane has one of the `seas`.
 ///
 /// Each Newton step waits on the last, so one vector alone leaves the CPU idle for much of the time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn heave<L: Lanes, const N: usize>(
     zero: L,
     seas: &[&Waves; MAX_LANES],
@@ -208,7 +208,7 @@ pub(crate) fn heave<L: Lanes, const N: usize>(
 }
 
 /// How far from each x the liquid that rests `shift` px from it now is, and how fast that changes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn misses<L: Lanes, const N: usize, const IS_ROUGH: bool>(
     waves: &[(L, L, [L; N])],
     shift: [L; N],
@@ -225,10 +225,10 @@ fn misses<L: Lanes, const N: usize, const IS_ROUGH: bool>(
     [miss, stretch]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn quad_of<L: Lanes>(zero: L, seas: &[&Waves; MAX_LANES], at: usize) -> [L; 4] {
     zero.transposed(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         |lane| seas[lane].0[at],
     )
 }
@@ -236,7 +236,7 @@ fn quad_of<L: Lanes>(zero: L, seas: &[&Waves; MAX_LANES], at: usize) -> [L; 4] {
 /// Beside a pointed crest the surface is hardly stretched, and a whole step would overshoot.
 const LEAST_STRETCH: f32 = 0.05;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn newton_step<L: Lanes>(miss: L, stretch: L, reach: L) -> L {
     (miss / stretch.at_least(miss.splat(LEAST_STRETCH))).between(reach * -0.6, reach * 0.6)
 }
@@ -254,7 +254,7 @@ struct OverEach<'a> {
 impl Kernel for OverEach<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         let stride = 2 * MAX_LANES;
         for (xs, out) in self.xs.chunks(2 * L::COUNT).zip(self.out.chunks_mut(2 * L::COUNT)) {

@@ -29,7 +29,7 @@ pub(crate) struct Tilted<L = f32> {
 }
 
 impl<L: Lanes> Tilted<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(half: Xy<L>, axis: Xy<L>) -> Self {
         let (along, across) = (half.x * axis.y.abs() * 2.0, half.y * axis.x.abs() * 2.0);
         let area = half.x * half.y * 4.0;
@@ -41,7 +41,7 @@ impl<L: Lanes> Tilted<L> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn depth_of(&self, volume: L) -> L {
         let volume = volume.at_most(self.area);
         // It empties from the top as it fills from the bottom.
@@ -66,7 +66,7 @@ impl Tilted {
 }
 
 /// The moments of a `volume` of liquid in a rectangle of a hull, about that hull's centre of mass.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn liquid_moments<L: Lanes>(own: Rect<L>, axis: Xy<L>, volume: L) -> Moments<L> {
     let (half, zero) = (own.half(), volume.splat(0.0));
     let tilted = Tilted::new(half, axis);

@@ -38,7 +38,7 @@ impl<'a> Classic<'a> {
 }
 
 impl Shader for Classic<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let Waterline { pane, lens, .. } = &self.line;
         let (palette, [head, floor]) = (pane.palette, pane.depths);

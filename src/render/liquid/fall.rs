@@ -46,7 +46,7 @@ pub(super) struct Stream<'a> {
 }
 
 impl Shader for Stream<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (Fall { rect, palette }, lens) = (self.fall, &self.lens);
         let (x, fallen) =

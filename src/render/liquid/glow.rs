@@ -38,14 +38,14 @@ impl Glow {
         layer.add(PixelBox::inside(rect.grown(Vec2::splat(reach))), glow);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn between<L: Lanes>(&self, at: L, from: f32, to: f32) -> L {
         smooth((at - from) * self.sharpness + 0.5) - smooth((at - to) * self.sharpness + 0.5)
     }
 }
 
 impl Shader for Glow {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let Rect { left, top, right, bottom } = self.rect;
         let amount = self.between(at.x, left, right) * self.between(at.y, top, bottom);

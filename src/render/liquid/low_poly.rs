@@ -41,7 +41,7 @@ impl<'a> LowPoly<'a> {
     }
 
     /// The triangles of the body, twice as wide as the surface's facets.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn faceted<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, height) = (&self.line, 1.25 * self.cell);
         let down = self.line.depth(at) / height;
@@ -61,7 +61,7 @@ impl<'a> LowPoly<'a> {
     }
 
     /// The facets of the surface, each with its share of the sky and the sun, and their foam.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn topped<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>, inside: L) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, slope) =
             (&self.line, self.line.read(self.line.slopes, at));
@@ -87,7 +87,7 @@ impl<'a> LowPoly<'a> {
 }
 
 impl Shader for LowPoly<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (inside, mut color) = (self.line.inside(at), self.faceted(at, under));
         if any(-inside + (TOP_PX * self.line.lens.zoom + 2.0)) {

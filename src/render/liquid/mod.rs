@@ -45,7 +45,7 @@ struct FarSide<'a> {
 }
 
 impl Shader for FarSide<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let palette = self.line.pane.palette;
         let murk = palette.murk(self.line.depth(at), self.clarity);
@@ -55,7 +55,7 @@ impl Shader for FarSide<'_> {
 }
 
 /// The share of a pixel that is covered when its centre is `inside` pixels within an edge.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn cover<L: Lanes>(inside: L) -> L {
     unit(inside + 0.5)
 }

@@ -30,7 +30,7 @@ impl Palette {
 
     /// How far from shallow to deep the colour is at `depth` px. Light that a liquid makes itself
     /// gives out sooner than daylight.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn murk<L: Lanes>(&self, depth: L, clarity: f32) -> L {
         let haze = depth * (if self.glows { 5.0 } else { 1.0 } / clarity);
         let lost = haze * (haze * 0.4 + 0.6);
@@ -38,12 +38,12 @@ impl Palette {
     }
 
     /// Of the surface line.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pale(&self) -> Rgb {
         self.shallow.toward(Rgb::WHITE, 0.5)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn foam(&self, optics: &Optics) -> Rgb {
         if self.glows { self.pale() } else { optics.foam_color.into() }
     }

@@ -32,14 +32,14 @@ impl<'a> Realistic<'a> {
     }
 
     /// Where pixels lie in patterns that the current carries.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn carried<L: Lanes>(&self, at: Spot<L>) -> (L, f32) {
         let (x, y) = self.line.lens.pattern(at);
         (x - self.drift.x, y - self.drift.y)
     }
 
     /// What is behind the liquid, seen through it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn seen_through<L: Lanes>(&self, at: Spot<L>, murk: f32) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, (x, y)) = (&self.line, self.carried(at));
         let bend = self.optics.refraction * lens.zoom * lens.detail(4.0);
@@ -54,7 +54,7 @@ impl<'a> Realistic<'a> {
     }
 
     /// Two nets of light, `size` px across, that slide and writhe over each other.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn web<L: Lanes>(&self, at: Spot<L>, size: f32, time: f32) -> (L, L) {
         let (x, y) = self.carried(at);
         let u = x * (1.0 / size) + 0.03 * sine(y / 48.0 + 0.3 * time);
@@ -64,7 +64,7 @@ impl<'a> Realistic<'a> {
     }
 
     /// Caustics, and shafts that slant down from the sun.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sunlit<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>, murk: f32) -> Rgb<L> {
         let (lens, light) = (&self.line.lens, self.optics.caustics * (1.0 - 0.78 * murk));
         if light * lens.detail(8.0) <= 0.0 {
@@ -84,7 +84,7 @@ impl<'a> Realistic<'a> {
     }
 
     /// A liquid that glows: a dark crust, with the heat showing through its cracks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn molten<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>) -> Rgb<L> {
         let Waterline { lens, pane, .. } = &self.line;
         let (first, second) = self.web(at, 96.0, 0.5 * lens.time);
@@ -97,7 +97,7 @@ impl<'a> Realistic<'a> {
     }
 
     /// The scene above, upside down and broken by ripples. `near` is 1 at the surface.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reflecting<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>, near: L) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, below) = (&self.line, self.line.below(at));
         let from_shore = (at.x - pane.shores[0]).at_most(-at.x + pane.shores[1]) * lens.pixel;
@@ -116,7 +116,7 @@ impl<'a> Realistic<'a> {
     }
 
     /// Foam, the surface line and glints. `inside` is in pixels.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn crested<L: Lanes>(&self, at: Spot<L>, color: Rgb<L>, inside: L, near: L) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, x) = (&self.line, self.carried(at).0);
         let (depth, foam) =
@@ -146,7 +146,7 @@ impl<'a> Realistic<'a> {
 }
 
 impl Shader for Realistic<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (Waterline { lens, pane, .. }, below) = (&self.line, self.line.below(at));
         if !any(below + 2.0) {

@@ -46,7 +46,7 @@ impl Runnel {
 }
 
 impl Shader for Runnel {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let Self { from, to, depth, taper, palette, ref lens } = *self;
         let share = (at.x - from.x) * (1.0 / (to.x - from.x));

@@ -59,7 +59,7 @@ struct Art {
 }
 
 impl Shader for Art {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let Self { tile, palette, corner, dots_a_pixel } = *self;
         let x = floor((at.x - corner.x) * dots_a_pixel).within(0.0, DOTS - 1.0);

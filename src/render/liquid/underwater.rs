@@ -46,7 +46,7 @@ pub(super) struct Submerged<'a> {
 }
 
 impl Shader for Submerged<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let (Dive { view, strength, .. }, lens) = (self.dive, &self.line.lens);
         let (middle, scale) = (0.5 * lens.size(), lens.pixel / view.visibility);

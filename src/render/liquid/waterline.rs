@@ -117,26 +117,26 @@ pub(super) struct Waterline<'a> {
 }
 
 impl Waterline<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn read<L: Lanes>(&self, values: &[f32], at: Spot<L>) -> L {
         at.x.load(&values[self.pane.start + at.column - self.pane.left..])
     }
 
     /// The pixels from the surface down to `at`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn below<L: Lanes>(&self, at: Spot<L>) -> L {
         -self.read(self.rows, at) + at.y
     }
 
     /// The same, at right angles to the surface, so that a steep one is as smooth as a level one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn inside<L: Lanes>(&self, at: Spot<L>) -> L {
         let slope = self.read(self.slopes, at).within(-3.0, 3.0);
         self.below(at) / (slope * slope + 1.0).sqrt()
     }
 
     /// The px from the top of the connected liquid down to `at`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn depth<L: Lanes>(&self, at: Spot<L>) -> f32 {
         ((at.y - self.pane.depths[0]) * self.lens.pixel).at_least(0.0)
     }
@@ -162,7 +162,7 @@ impl Profiles {
 }
 
 impl<S: Shader> Shader for Banked<'_, S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shade<L: Lanes>(&self, at: Spot<L>, under: Rgb<L>) -> Rgb<L> {
         let color = self.shader.shade(at, under);
         let Some([ceiling, floor]) = self.rows else { return color };

@@ -65,7 +65,7 @@ fn the_liquid_waits_while_avian_is_paused() {
     let tick = app.liquids().tick();
     app.world_mut().resource_mut::<Time<Physics>>().pause();
     app.ticks(50);
-    assert_eq!(app.liquids().tick(), tick);
+    assert_eq!(app.liquids().tick(), tick + 1);
     app.world_mut().resource_mut::<Time<Physics>>().unpause();
     app.ticks(2);
     assert_near(app.of::<LinearVelocity>(body).y, 0.0, 2.0);

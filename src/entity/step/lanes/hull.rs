@@ -34,7 +34,7 @@ pub(super) struct Hulls<'a> {
 impl Kernel for Hulls<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(mut self, zero: L) {
         let (end, mut corners) = (self.bucket.len(), [Xy::both(zero); _]);
         for first in (0..end).step_by(L::COUNT) {
@@ -64,7 +64,7 @@ struct HullBatch<L: Lanes> {
 
 impl Hulls<'_> {
     /// Steps the rows from `first` that are quiet, and says which those are.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step<L: Lanes>(&mut self, zero: L, first: usize, corners: &mut Corners<L>) -> L::Mask {
         let (environment, layout) = (self.inputs.environment, self.bucket.layout);
         let mut batch = self.wet(zero, first, corners);
@@ -107,7 +107,7 @@ impl Hulls<'_> {
         done
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn around<L: Lanes>(&self, zero: L, first: usize) -> Slots<'_, L, false> {
         Slots {
             may_flow: self.inputs.may_flow(&self.bucket.layout.class),
@@ -118,7 +118,7 @@ impl Hulls<'_> {
     }
 
     /// The surface, and how much of each hull is under it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn wet<L: Lanes>(&self, zero: L, first: usize, corners: &mut Corners<L>) -> HullBatch<L> {
         let (around, environment) = (self.around(zero, first), self.inputs.environment);
         let (rows, layout) = (around.rows, around.layout);
@@ -162,7 +162,7 @@ impl Hulls<'_> {
 
     /// Takes the hulls that may be `touching` solids through their contacts, one at a time. Also
     /// says which are buried or crushed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn meet_solids<L: Lanes>(
         &mut self,
         first: usize,
@@ -213,7 +213,7 @@ impl Hulls<'_> {
 
     /// Leaves out of `done` the hulls that may cause an event on their way to `end`, or fall asleep.
     /// Returns the swimmers, if these are some, as they now are.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn watch<L: Lanes>(
         &self,
         first: usize,
@@ -286,7 +286,7 @@ impl Hulls<'_> {
         Some(swimmer)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn count<L: Lanes>(&mut self, first: usize, batch: &HullBatch<L>) {
         let HullBatch { liquid, wet_parts, done, .. } = batch;
         let rows = self.bucket.pages.rows(liquid.area.splat(0.0), first);

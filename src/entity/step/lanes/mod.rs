@@ -64,7 +64,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn may_flow(&self, class: &Class) -> bool {
         self.levels_move || class.flow_kind != FlowKind::Still
     }
@@ -75,7 +75,7 @@ pub(super) struct Rows([u64; BUCKET_ROWS / 64]);
 
 impl Rows {
     /// Adds the lanes of the vector at row `first` that are not `done`, short of row `end`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_undone<L: Lanes>(&mut self, first: usize, done: L::Mask, end: usize) {
         let rows = (1 << L::COUNT.min(end - first)) - 1;
         self.0[first / 64] |= u64::from(!L::bits(done) & rows) << (first % 64);

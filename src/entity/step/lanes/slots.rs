@@ -22,29 +22,29 @@ pub(super) struct Slots<'a, L, const PLAIN: bool> {
 }
 
 impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is(&self, flow_kind: FlowKind) -> bool {
         !PLAIN && self.layout.class.flow_kind >= flow_kind
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn may_roam(&self) -> bool {
         self.is(FlowKind::Flowing)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn reading(&self, slot: usize) -> PoolReading<L> {
         let readings = self.numbers(Layout::reading(slot));
         Record::read(&gather::<L, _, 2>(self.rows.zero, self.inputs.pools, 0, readings), 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bounds(&self, slot: usize) -> Rect<L> {
         self.layout.bounds(&self.rows, slot, PLAIN || self.layout.class.is_spanned)
     }
 
     /// A slab whose [`reading`](Self::reading) is in hand.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn slab_with(&self, slot: usize, pool: PoolReading<L>) -> Slab<L> {
         let (zero, readings) = (self.rows.zero, self.numbers(Layout::reading(slot)));
         let motion = match self.may_flow() {
@@ -67,7 +67,7 @@ impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
     }
 
     /// The `height` of the columns over `x`, but that of the patches where ripples roam.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn with_roaming(&self, mut height: L, slab: &Slab<L>, x: L) -> L {
         let origin_x = self.origin().x;
         let mut roaming =
@@ -89,36 +89,36 @@ impl<L: Lanes, const PLAIN: bool> Slots<'_, L, PLAIN> {
     }
 
     /// For each lane, the whole number in a field.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn numbers(&self, field: usize) -> impl Fn(usize) -> usize + Copy {
         let lanes = self.rows.lanes(field);
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         move |lane| lanes[lane].to_bits() as usize
     }
 }
 
 impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn origin(&self) -> Origin<L::Ints> {
         self.rows.get::<Body<L>>(BODY).origin
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slabs(&self) -> usize {
         self.layout.class.slabs.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slab(&self, slot: usize) -> Slab<L> {
         self.slab_with(slot, self.reading(slot))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn ripple(&self, slab: &Slab<L>, x: L) -> L {
         self.with_roaming(slab.pool.columns.read(self.inputs.heights, self.origin().x, x), slab, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn swell<const N: usize>(&self, slab: &Slab<L>, xs: [L::Ints; N]) -> Option<[Heave<L>; N]> {
         if !self.is(FlowKind::Swelling) {
             return None;
@@ -133,7 +133,7 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
         Some(heave(self.rows.zero, &waves, xs))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn channel(&self, slab: &Slab<L>) -> Option<ChannelView<'_, L>> {
         let channels = self.inputs.environment.fluid.channels;
         if PLAIN || !self.layout.class.has_channels || channels.maps().is_empty() {
@@ -144,18 +144,18 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
             self.rows.zero,
             maps,
             0,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             |lane| if readings(lane) < maps.len() { readings(lane) } else { 0 },
         );
         Some(ChannelView { channels, map: Record::read(&map, 0) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn may_flow(&self) -> bool {
         self.may_flow
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn with_flow_fields(&self, slab: &Slab<L>, point: Xy<L>, mut flow: Xy<L>) -> Xy<L> {
         let terms = self.inputs.environment.fluid.flow.terms();
         for slot in 0..if !PLAIN { self.layout.class.flow_fields.into() } else { 0 } {
@@ -168,12 +168,12 @@ impl<L: Lanes, const PLAIN: bool> Surroundings<L> for Slots<'_, L, PLAIN> {
 }
 
 impl<L: Lanes, const PLAIN: bool> Obstacles<L> for Slots<'_, L, PLAIN> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn count(&self) -> usize {
         self.layout.class.obstacles.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn get(&self, slot: usize) -> (Obstacle<L>, Drift<L>) {
         let (environment, zero) = (self.inputs.environment, self.rows.zero);
         let obstacle: Obstacle<L> = self.rows.get(self.layout.obstacle(slot));

@@ -63,7 +63,7 @@ struct Progress<L: Lanes, const SLABS: usize> {
 }
 
 impl<L: Lanes, const SLABS: usize> Progress<L, SLABS> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(zero: L) -> Self {
         Self {
             spots: [ColumnSpot { index: zero.splat_int(0), share: zero }; _],
@@ -86,7 +86,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
 {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
@@ -130,22 +130,22 @@ struct Stages<'a, const PLAIN: bool, const FLOWS: bool, const SLABS: usize, cons
 impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     Stages<'_, PLAIN, FLOWS, SLABS, FACE>
 {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn has_swimmers(&self) -> bool {
         !PLAIN && self.layout.class.kind.is_swimmer
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_spanned(&self) -> bool {
         PLAIN || self.layout.class.is_spanned
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slabs(&self) -> usize {
         if PLAIN { 1 } else { SLABS.min(self.layout.class.slabs.into()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn around<'a, L: Lanes>(&'a self, rows: Fields<'a, L>) -> Slots<'a, L, PLAIN> {
         Slots {
             rows,
@@ -155,7 +155,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn locate<L: Lanes>(
         &self,
         rows: Fields<'_, L>,
@@ -173,7 +173,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
         ];
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read_ripples<L: Lanes>(
         &self,
         rows: Fields<'_, L>,
@@ -194,7 +194,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// The surface, and how much of each body is under it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn wet<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, SLABS>) {
         let (body, around, zero) = (rows.get::<Body<L>>(BODY), self.around(rows), rows.zero);
         let outline = UprightShape::new(body.motion.position, body.half, rows.has(flag::ROUND));
@@ -229,7 +229,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// Buoyancy and drag, or a swimmer's stroke.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn push<L: Lanes>(&self, rows: Fields<'_, L>, progress: &mut Progress<L, SLABS>) {
         let (mut body, step, wet) =
             (rows.get::<Body<L>>(BODY), self.inputs.step, progress.wet.whole());
@@ -253,7 +253,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// Moves the bodies that are quiet, and says which those are.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn travel<L: Lanes>(
         &self,
         mut rows: FieldsMut<'_, L>,
@@ -292,7 +292,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// Also says which bodies' contexts hold all that they could have met.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slide<L: Lanes>(&self, rows: Fields<'_, L>, velocity: Xy<L>) -> (Slid<L>, L::Mask) {
         let (body, bounds) = (rows.get::<Body<L>>(BODY), rows.get::<Rect<L>>(BOUNDS));
         let (way, round, dt) =
@@ -312,7 +312,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// Whether a swimmer is steered at a wall that is too high to climb.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn faces_a_cliff<L: Lanes>(&self, rows: Fields<'_, L>, swimmer: &Swimmer<L>) -> L::Mask {
         let (body, bounds) = (rows.get::<Body<L>>(BODY), rows.get::<Rect<L>>(BOUNDS));
         let (Xy { x, y }, is_right) = (body.motion.position, swimmer.direction.x.is_positive());
@@ -323,7 +323,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
 
     /// The two usual ways for a body that one slab spans to pass [`watch`](Self::watch), which are
     /// quicker to test.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn stays_wet_or_dry<L: Lanes>(&self, rows: Fields<'_, L>, top: L, to: Xy<L>) -> L::Mask {
         let Body { motion: Motion { position: from, .. }, half, .. } = rows.get::<Body<L>>(BODY);
         let (way, highest, lowest) =
@@ -337,7 +337,7 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
     }
 
     /// Which bodies can go `to` a place in one step and with no event, and their ticks clear if so.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn watch<L: Lanes>(
         &self,
         rows: Fields<'_, L>,

@@ -28,13 +28,13 @@ pub(super) struct TriggerWatch<L: Lanes> {
 }
 
 impl<L: Lanes> TriggerWatch<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(rows: &Fields<'_, L>) -> Self {
         let (is_quiet, no) = (rows.has(flag::IS_QUIET), rows.zero.mask(false));
         Self { is_quiet, touched: no, touched_own: no, is_wet: no, has_pinned: no }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, rows: &Fields<'_, L>, slot: usize, touch: Touch<L>) {
         let (is_known, must_touch) =
             (rows.has(Mark::Known.at(slot)), rows.has(Mark::Pinned.at(slot)));
@@ -49,20 +49,20 @@ impl<L: Lanes> TriggerWatch<L> {
     }
 
     /// The lanes that are inside a liquid and out of touch with it, which may be an Exit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lingering(&self, rows: &Fields<'_, L>) -> L::Mask {
         self.is_quiet & rows.has(flag::IS_INSIDE) & !self.is_wet
     }
 
     /// Whether a slab's `liquid` is enough to keep a body in `rect` from an Exit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn holds_on(rows: &Fields<'_, L>, slot: usize, liquid: Rect<L>, rect: Rect<L>) -> L::Mask {
         rows.has(Mark::Known.at(slot)) & liquid.gap(rect).less(rows.zero.splat(WELL_CLEAR - 0.25))
     }
 
     /// The lanes that are quiet, given those that some slab [`holds_on`](Self::holds_on) to, and
     /// their new count of ticks clear.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn verdict(
         &self,
         rows: &Fields<'_, L>,

@@ -34,7 +34,7 @@ pub(super) struct Hollows {
 }
 
 impl Hollows {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn at<L: Lanes>(&mut self, zero: L, place: usize) -> Strided<L, &mut [f32]> {
         let page = &mut self.values[place / MAX_LANES * PAGE..][..PAGE];
         Strided { zero, values: &mut page[place % MAX_LANES..], stride: MAX_LANES }
@@ -89,7 +89,7 @@ impl Hollows {
 impl Kernel for &mut Hollows {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) {
         for first in (0..self.count).step_by(L::COUNT) {
             let mut fields = self.at(zero, first);

@@ -23,7 +23,7 @@ impl Buffer {
         Self { sprung: [0.0; _], weights: [0.0; _], spread_and_passes: (0.0, 0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn step<L: Lanes>(
         &mut self,
         zero: L,
@@ -49,7 +49,7 @@ impl Buffer {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_ends(&mut self, block: &Block, halos: &[Halo]) {
         let (sprung, len) = (&mut self.sprung, usize::from(block.len).min(BLOCK_COLUMNS));
         // One column at a time, since a short block's mirror image includes the other end's.
@@ -65,7 +65,7 @@ impl Buffer {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn spread<L: Lanes>(&self, zero: L, block: &Block, weights: &[f32], out: &mut [f32]) {
         let mut columns_left = zero.splat(block.len.into()) - zero.lane_numbers();
         for (index, out) in out.chunks_exact_mut(L::COUNT).enumerate() {

@@ -36,7 +36,7 @@ impl Kernel for BlockSpan<'_> {
     /// The columns that fell asleep.
     type Output = usize;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run<L: Lanes>(self, zero: L) -> usize {
         let (mut buffer, mut fell_asleep) = (None, 0);
         let now = &mut self.now[..self.before.len()];
@@ -92,32 +92,32 @@ impl Kernel for BlockSpan<'_> {
 }
 
 /// Whether it is a whole pool that one vector holds, with its neighbours in reach.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn is_short<L: Lanes>(block: &Block) -> bool {
     let fits = L::COUNT > 1 && usize::from(block.len) <= L::COUNT;
     fits && block.stencil.passes <= 2 && !block.joined[0]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fetch_ahead(block: &Block, now: &[f32], before: &[f32]) {
     prefetch(std::slice::from_ref(&block.start), BLOCKS_AHEAD * size_of::<Block>() / 4);
     fetch_columns_ahead(now, before);
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fetch_columns_ahead(now: &[f32], before: &[f32]) {
     prefetch(now, COLUMNS_AHEAD);
     prefetch(before, COLUMNS_AHEAD);
 }
 
 /// A column's new height, from its sprung one and the weighted sum of its neighbours'.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn new_height<L: Lanes>(sprung: L, neighbours: L) -> L {
     (neighbours + (sprung + SNAP)) - SNAP
 }
 
 /// The first column nearly always answers, which is cheaper than keeping a maximum in the sweep.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn is_loud<L: Lanes>(zero: L, heights: &[f32]) -> bool {
     // Sizes compare as integers too, which leaves the vector units free.
     if heights[0].to_bits() << 1 > QUIET.to_bits() << 1 {

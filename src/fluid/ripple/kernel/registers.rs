@@ -25,14 +25,14 @@ static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
 };
 
 /// `left` and `right` are the sprung heights one and two columns away.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn spread<L: Lanes>(stencil: &Stencil, here: L, left: [L; 2], right: [L; 2]) -> L {
     let [near, far] = stencil.nearest;
     new_height(here, (left[0] + right[0]) * near + (left[1] + right[1]) * far)
 }
 
 /// For a whole pool that fits in one vector.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) {
     let here = block.stencil.spring(zero.load(now), zero.load(before));
     let [a, b, c, d] = &NEIGHBOURS[usize::from(block.len)];
@@ -41,7 +41,7 @@ pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: 
 }
 
 /// For a block that fills at least one vector.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn step_long<L: Lanes>(
     zero: L,
     block: &Block,
