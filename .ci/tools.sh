@@ -1,7 +1,15 @@
 # shellcheck shell=bash
-# Installs what the scripts need from conda-forge, once, outside the checkout.
+# What the scripts share.
 
-# Prints the folder, called $1, that has the packages which follow.
+# Fails unless the command prints this line.
+prints() {
+    local printed
+    printed=$("${@:2}")
+    grep --fixed-strings --line-regexp "$1" <<<"$printed" ||
+        { echo "${*:2} printed '$printed', and not '$1'" >&2 && return 1; }
+}
+
+# Prints the folder, called $1, that has the conda-forge packages which follow. They are installed once.
 conda_prefix() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/millpond/$1
     if [[ ! -e $prefix/complete ]]; then

@@ -63,6 +63,7 @@ run(["cargo", "build", "--locked", "-p", "millpond-web", "--profile", "web", "--
   CARGO_ENCODED_RUSTFLAGS: FLAGS.join("\x1f"),
 });
 for (const folder of ["wasm", "dist"]) rmSync(folder, { recursive: true, force: true });
-run(["cargo", "run", "--locked", "-p", "millpond-bindgen", "--example", "bindgen", built, "wasm"]);
+const bindgen = ["-p", "millpond-bindgen", "--example", "bindgen", "--profile", "unoptimised"];
+run(["cargo", "run", "--locked", ...bindgen, built, "wasm"]);
 run([process.execPath, "node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json"]);
 for (const name of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(join(root, name), name);
