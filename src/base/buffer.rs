@@ -128,3 +128,15 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
         Some(bit)
     })
 }
+
+/// See `with_scratch!`.
+pub(crate) fn lend<S, T>(
+    kept: &'static std::thread::LocalKey<std::cell::RefCell<S>>,
+    make: fn() -> S,
+    work: impl FnOnce(&mut S) -> T,
+) -> T {
+    match kept.try_with(|_| ()) {
+        Ok(()) => kept.with_borrow_mut(work),
+        Err(_) => work(&mut make()),
+    }
+}

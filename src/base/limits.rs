@@ -4,6 +4,8 @@
 pub const EXTENT: f32 = 1_048_576.0;
 /// The most px/s along either axis, for entities and currents alike.
 pub const SPEED: f32 = 20_000.0;
+/// The most radians a second that an entity spins at, either way.
+pub const SPIN: f32 = 100.0;
 /// The longest side of an entity, in px.
 pub const ENTITY_SIZE: f32 = 16_384.0;
 /// The most px that ripples move a surface, up or down.

@@ -190,3 +190,15 @@ macro_rules! brief_debug {
         }
     };
 }
+
+/// Lends `$work` a value that its thread keeps. A thread that is ending, as in C's `atexit`, has lost that,
+/// and makes one for the call.
+macro_rules! with_scratch {
+    ($kind:ty = $make:expr, $work:expr) => {{
+        fn make() -> $kind {
+            $make
+        }
+        thread_local!(static KEPT: std::cell::RefCell<$kind> = make().into());
+        crate::base::buffer::lend(&KEPT, make, $work)
+    }};
+}

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use std::cell::RefCell;
 use std::cmp::Ordering;
 
 use super::channel::FREE_BY;
@@ -143,8 +142,7 @@ impl Piece {
 
 /// Queries take `&self` and must not allocate, so they share one buffer a thread.
 pub(crate) fn with_nearby<T>(query: impl FnOnce(&mut Nearby) -> T) -> T {
-    thread_local!(static NEARBY: RefCell<Nearby> = RefCell::default());
-    NEARBY.with_borrow_mut(query)
+    with_scratch!(Nearby = Nearby::default(), query)
 }
 
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,5 @@
 //! The picture, cut into bands of rows, and the one loop that runs every shader over it.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use glam::Vec2;
@@ -144,11 +143,10 @@ impl Band<'_> {
 
     /// Does what `paint` does, but leaves the boxes of `spared` as they were.
     pub fn paint_around(&mut self, spared: &Layer<()>, paint: impl FnOnce(&mut Self)) {
-        thread_local!(static BEFORE: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
         if spared.bands[self.index].is_empty() {
             return paint(self);
         }
-        BEFORE.with_borrow_mut(|before| {
+        with_scratch!(Vec<Pixel> = Vec::new(), |before| {
             self.pixels.clone_into(before);
             paint(self);
             spared.for_each(self, |band, area, ()| {

@@ -1,7 +1,5 @@
 //! The liquid as one triangle strip, for a game's own renderer.
 
-use std::cell::RefCell;
-
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
@@ -78,10 +76,10 @@ impl MeshDef {
 
 /// See [`World::mesh_into`].
 pub(super) fn write(world: &World, def: &MeshDef, out: &mut Vec<Vertex>) -> Result<usize> {
-    thread_local!(static SCRATCH: RefCell<(Outline, Vec<Vertex>, Holes)> = RefCell::default());
+    type Scratch = (Outline, Vec<Vertex>, Holes);
     let mesher = Mesher { world, def, window: def.check()? };
     out.clear();
-    SCRATCH.with_borrow_mut(|(outline, line, (holes, scratch))| {
+    with_scratch!(Scratch = Scratch::default(), |(outline, line, (holes, scratch))| {
         line.clear();
         outline.gather(world, mesher.window, def.spacing);
         for index in 0..outline.strips.len() {

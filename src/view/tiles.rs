@@ -15,7 +15,6 @@ use crate::fluid::vessel::Interior;
 use crate::hydraulics::{Sheet, Waterfall};
 use crate::terrain::Slice;
 use crate::world::World;
-use std::cell::RefCell;
 
 const MOST_TILES: usize = 1 << 24;
 const FRAME_MILLISECONDS: u128 = 150;
@@ -131,8 +130,7 @@ pub(super) fn write(world: &World, grid: &TileGrid, out: &mut Vec<Tile>) -> Resu
         }
     });
     if !world.state.vessels.is_empty() {
-        thread_local!(static INTERIORS: RefCell<Vec<Interior>> = RefCell::default());
-        INTERIORS.with_borrow_mut(|interiors| {
+        with_scratch!(Vec<Interior> = Vec::new(), |interiors| {
             interiors_in(world, (origin, rect), interiors);
             interiors.iter().for_each(|interior| writer.add_interior(world, interior));
         });

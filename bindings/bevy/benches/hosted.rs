@@ -16,7 +16,7 @@ const ROUNDS: usize = 9;
 /// The median milliseconds of `FixedPostUpdate`, which has only the plugin's systems, and then of plain Rust.
 fn race(level: &Level) -> Result<[f64; 2]> {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, LiquidPlugin::default())).world_mut().run_schedule(PreStartup);
+    app.add_plugins((MinimalPlugins, LiquidPlugin::default())).finish();
     let ecs = app.world_mut();
     let mut liquids = ecs.resource_mut::<Liquids>();
     let region = level.to_region(&liquids, "")?;

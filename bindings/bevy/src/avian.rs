@@ -4,6 +4,8 @@ use std::f32::consts::TAU;
 
 use avian2d::parry::shape::{Shape, TypedShape};
 use avian2d::prelude::*;
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 use crate::body::Buoyant;
@@ -12,8 +14,10 @@ use crate::liquids::Liquids;
 use crate::messages::{Refused, refuse};
 use crate::shape::Outline;
 
-/// A curve that is not a circle becomes a polygon of this many corners, which loses under 1% of its area.
-const CURVE_CORNERS: usize = 32;
+/// A curve that is not a circle becomes a polygon of this many corners.
+const CURVE_CORNERS: usize = 40;
+/// A body that is this many px from where its speed could take it was teleported.
+const JUMP: f32 = 64.0;
 
 pub(crate) fn gravity(gravity: Option<&Gravity>) -> Option<f32> {
     gravity.map(|gravity| -gravity.0.y)
@@ -39,14 +43,17 @@ fn outline(shape: &dyn Shape) -> Option<Outline> {
         }
         _ => {
             let convex = shape.as_support_map()?;
-            // Half a step round, so that no direction is square to a flat side.
+            // Half a step round, so that no direction is square to a flat side; and spread evenly on an ellipse.
             let turns = (0..CURVE_CORNERS).map(|step| (step as f32 + 0.5) / CURVE_CORNERS as f32);
-            let mut corners = Vec::from_iter(
-                turns.map(|turn| convex.local_support_point(Vec2::from_angle(TAU * turn))),
-            );
+            let size = shape.compute_local_aabb().extents();
+            let directions = turns.map(|turn| Vec2::from_angle(TAU * turn) * size.yx());
+            let mut corners = Vec::from_iter(directions.map(|it| convex.local_support_point(it)));
             corners.dedup();
             if corners.first() == corners.last() {
                 corners.pop();
+            }
+            if corners.len() < 3 {
+                return None;
             }
             Outline::Polygon(corners)
         }
@@ -57,54 +64,81 @@ fn outline(shape: &dyn Shape) -> Option<Outline> {
 #[derive(Component)]
 pub(crate) struct Centroid(Vec2);
 
+type Colliders<'w, 's> =
+    Query<'w, 's, (Entity, &'static Collider, &'static ColliderTransform), Without<Sensor>>;
+
+/// `None` if it has no collider that floats.
+fn whole_outline(
+    body: Entity,
+    own: &RigidBodyColliders,
+    colliders: &Colliders,
+    refusals: &mut MessageWriter<Refused>,
+) -> Option<Outline> {
+    let mut parts = Vec::new();
+    for (part, collider, transform) in colliders.iter_many(own.iter()) {
+        let place = match part == body {
+            true => Isometry2d::IDENTITY,
+            false => Isometry2d::new(transform.translation, transform.rotation.into()),
+        };
+        let shape = collider.shape_scaled();
+        match outline(shape.as_ref()) {
+            Some(outline) => parts.push((place, outline)),
+            None => {
+                let kind = shape.shape_type();
+                refuse(
+                    refusals,
+                    body,
+                    format!("a {kind:?} collider does not float: use convex ones"),
+                );
+            }
+        }
+    }
+    match &parts[..] {
+        [] => None,
+        [(Isometry2d::IDENTITY, only)] => Some(only.clone()),
+        _ => Some(Outline::Compound(parts)),
+    }
+}
+
 pub(crate) fn copy_shapes(
-    mut bodies: Query<(Entity, &mut Buoyant, &RigidBodyColliders, &ComputedMass, Has<Hosted>)>,
-    changed: Query<
-        Entity,
-        (With<Buoyant>, Or<(Changed<ComputedMass>, Changed<RigidBodyColliders>, Without<Hosted>)>),
+    mut bodies: Query<
+        (
+            Entity,
+            &mut Buoyant,
+            Option<Ref<RigidBodyColliders>>,
+            Ref<ComputedMass>,
+            Option<Ref<LockedAxes>>,
+            Has<Centroid>,
+        ),
+        With<RigidBody>,
     >,
     reshaped: Query<&ColliderOf, Changed<Collider>>,
-    colliders: Query<(Entity, &Collider, &ColliderTransform), Without<Sensor>>,
+    colliders: Colliders,
     mut commands: Commands,
     mut refusals: MessageWriter<Refused>,
 ) {
-    for entity in changed.iter().chain(reshaped.iter().map(|collider| collider.body)) {
-        let Ok((entity, mut body, own, mass, is_hosted)) = bodies.get_mut(entity) else { continue };
-        if !is_hosted {
-            commands.entity(entity).insert(Hosted::default());
-        }
-        let (mut parts, mut area, mut moment) = (Vec::new(), 0.0, Vec2::ZERO);
-        for (part, collider, transform) in colliders.iter_many(own.iter()) {
-            let place = match part == entity {
-                true => Isometry2d::IDENTITY,
-                false => Isometry2d::new(transform.translation, transform.rotation.into()),
-            };
-            let shape = collider.shape_scaled();
-            let properties = shape.mass_properties(1.0);
-            match outline(shape.as_ref()).filter(|_| properties.mass() > 0.0) {
-                Some(outline) => parts.push((place, outline)),
-                None => {
-                    let reason = format!(
-                        "a {:?} collider does not float: use convex ones",
-                        shape.shape_type()
-                    );
-                    refuse(&mut refusals, entity, reason);
-                    continue;
-                }
-            }
-            area += properties.mass();
-            moment += properties.mass() * (place * properties.local_com);
+    let reshaped = EntityHashSet::from_iter(reshaped.iter().map(|collider| collider.body));
+    for (entity, mut body, own, mass, locks, is_known) in &mut bodies {
+        let changes = [
+            body.is_changed(),
+            mass.is_changed(),
+            own.as_ref().is_some_and(Ref::is_changed),
+            locks.as_ref().is_some_and(Ref::is_changed),
+        ];
+        if is_known && !changes.contains(&true) && !reshaped.contains(&entity) {
+            continue;
         }
         let mut next = body.clone();
-        next.outline = match &parts[..] {
-            [(Isometry2d::IDENTITY, only)] => only.clone(),
-            _ => Outline::Compound(parts),
-        };
-        // A static or kinematic body has no mass to speak of, and still splashes.
+        let outline = own.and_then(|own| whole_outline(entity, &own, &colliders, &mut refusals));
+        next.outline = outline.unwrap_or(next.outline);
+        next.rotates = next.swimmer.is_none() && !locks.is_some_and(|it| it.is_rotation_locked());
+        let (area, moment) = next.outline.area_and_moment();
+        // A static or kinematic body may have no mass, and still splashes.
         next.density =
             Some(mass.value() / area).filter(|it| it.is_normal()).unwrap_or(next.density);
         body.set_if_neq(next);
-        commands.entity(entity).insert(Centroid(moment / area));
+        let centroid = Centroid(if area > 0.0 { moment / area } else { Vec2::ZERO });
+        commands.entity(entity).insert(centroid).insert_if_new(Hosted::default());
     }
 }
 
@@ -114,15 +148,19 @@ pub(crate) fn copy_poses(
         With<Centroid>,
     >,
     (liquids, own): (Res<Liquids>, Option<Res<Gravity>>),
+    time: Res<Time<Fixed>>,
 ) {
     if let Some(own) = gravity(own.as_deref())
         && (liquids.frame().length_to_world(own) - liquids.def().gravity).abs() > 0.01
     {
         warn_once!(
-            "the liquid's gravity is not avian's, so bodies float wrongly: set Gravity before PreStartup"
+            "the liquid's gravity is not avian's, so bodies float wrongly: set Gravity before the app runs"
         );
     }
     for (mut hosted, position, rotation, velocity, spin) in &mut bodies {
+        let reach = hosted.velocity.length().max(velocity.length()) * time.timestep().as_secs_f32();
+        hosted.teleport |=
+            hosted.position.distance(position.0) > reach + liquids.frame().length_to_host(JUMP);
         (hosted.position, hosted.angle) = (position.0, rotation.as_radians());
         (hosted.velocity, hosted.spin) = (velocity.0, spin.0);
     }
@@ -138,10 +176,10 @@ pub(crate) fn apply_forces(mut bodies: Query<(Forces, &RigidBody, &LiquidForce, 
     }
 }
 
-/// Hands a body that is no longer avian's back to millpond.
-pub(crate) fn release(
-    removal: On<Remove, RigidBody>,
-    hosted: Query<(), With<Centroid>>,
+/// Stops hosting a body that has lost its `RigidBody` or its `Buoyant`.
+pub(crate) fn release<C: Component>(
+    removal: On<Remove, C>,
+    hosted: Query<(), (With<Centroid>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     if hosted.contains(removal.entity) {

@@ -12,7 +12,8 @@ use crate::twin::{Twin, Twinned, flat};
 /// A body that floats or sinks. millpond moves its `Transform`, which is taken to be in world space, unless it
 /// is [`Hosted`].
 ///
-/// With the `avian2d` feature, one that is a `RigidBody` is hosted, and has the outline and density of its colliders.
+/// With the `avian2d` feature, one that is a `RigidBody` is hosted, has the outline and density of its colliders,
+/// and turns unless its `LockedAxes` say otherwise.
 ///
 /// A new density, drag or layers takes effect in place. For any other change it leaves the liquid and Enters anew.
 #[derive(Component, Debug, Clone, PartialEq)]
@@ -153,7 +154,8 @@ pub struct Motion {
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq, Deref)]
 pub struct Immersion(pub f32);
 
-/// What a player asks of a swimmer. It holds until it is changed.
+/// What a player asks of a swimmer. It holds until it is changed. For a hosted one it sets
+/// [`swim_velocity`](crate::LiquidForce::swim_velocity), which is the game's to apply.
 #[derive(Component, Debug, Clone, Copy, Default, PartialEq)]
 pub struct Steer {
     /// Each part from -1 to 1, with y up.
@@ -194,8 +196,15 @@ pub(crate) fn mirror(
             }
             continue;
         }
-        let (place, motion) = hosted.map_or((flat(*transform), motion), Hosted::place_and_motion);
-        let def = wanted.def(place, motion, &liquids.frame());
+        // avian2d has yet to make its colliders.
+        if hosted.is_some() && wanted.outline == Outline::default() {
+            continue;
+        }
+        let frame = liquids.frame();
+        let (place, motion) = hosted.map_or((flat(*transform), motion), |hosted| {
+            (Isometry2d::new(hosted.position, Rot2::radians(hosted.angle)), hosted.motion(&frame))
+        });
+        let def = wanted.def(place, motion, &frame);
         match liquids.spawn(def.hosted(hosted.is_some()).user_data(entity.to_bits())) {
             Ok(id) => {
                 twin.inspect(|twin| Buoyant::remove(twin.id, &mut liquids));
@@ -219,6 +228,16 @@ pub(crate) fn steer(
         let input = SwimInput::toward([steer.direction.x, -steer.direction.y]).jump(steer.jump);
         let outcome = liquids.edit(twin.id, EntityEdit::Steer(input));
         outcome.unwrap_or_else(|error| refuse(&mut refusals, entity, error));
+    }
+}
+
+pub(crate) fn stop_steering(
+    removal: On<Remove, Steer>,
+    twins: Query<&Twin<Buoyant>>,
+    liquids: Option<ResMut<Liquids>>,
+) {
+    if let (Ok(twin), Some(mut liquids)) = (twins.get(removal.entity), liquids) {
+        _ = liquids.edit(twin.id, EntityEdit::Steer(SwimInput::default()));
     }
 }
 

@@ -1,8 +1,9 @@
 //! Bodies that a physics engine moves: poses in, forces out.
 
 use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use millpond::{Error, HostedForce, Pose, SwimState};
+use millpond::{Error, Frame, HostedForce, Pose, SwimState, limits};
 
 use crate::body::{Buoyant, Immersion, Motion};
 use crate::liquids::Liquids;
@@ -27,9 +28,11 @@ pub struct Hosted {
 }
 
 impl Hosted {
-    pub(crate) fn place_and_motion(&self) -> (Isometry2d, Motion) {
-        let Self { position, angle, velocity, spin, .. } = *self;
-        (Isometry2d::new(position, Rot2::radians(angle)), Motion { velocity, spin })
+    /// A body that is too fast for the world floats as one at its limit.
+    pub(crate) fn motion(&self, frame: &Frame) -> Motion {
+        let most = 0.999 * frame.length_to_host(limits::SPEED);
+        let velocity = self.velocity.map(|part| part.clamp(-most, most));
+        Motion { velocity, spin: self.spin.clamp(-limits::SPIN, limits::SPIN) }
     }
 }
 
@@ -62,13 +65,13 @@ pub(crate) fn send_poses(
     mut refusals: MessageWriter<Refused>,
     (mut poses, mut owners): (Local<Vec<Pose>>, Local<Vec<Entity>>),
 ) {
-    let were_astray = std::mem::take(&mut astray.0);
+    let (frame, were_astray) = (liquids.frame(), std::mem::take(&mut astray.0));
     poses.clear();
     owners.clear();
     for (entity, mut hosted, twin) in &mut bodies {
-        let pose = Pose::new(twin.id, hosted.position, hosted.velocity);
-        let pose =
-            if twin.taken.rotates { pose.angle(hosted.angle).spin(hosted.spin) } else { pose };
+        let Motion { velocity, spin } = hosted.motion(&frame);
+        let pose = Pose::new(twin.id, hosted.position, velocity);
+        let pose = if twin.taken.rotates { pose.angle(hosted.angle).spin(spin) } else { pose };
         poses.push(pose.teleport(hosted.teleport || were_astray.contains(&entity)));
         owners.push(entity);
         if hosted.teleport {
@@ -76,7 +79,7 @@ pub(crate) fn send_poses(
         }
     }
     // One bad pose refuses a whole call, so those on either side of it go apart.
-    let (frame, mut start, mut end) = (liquids.frame(), 0, poses.len());
+    let (mut start, mut end) = (0, poses.len());
     while start < poses.len() {
         match liquids.set_poses(&frame, &poses[start..end]) {
             Err(Error::Entity { entity, cause, .. }) => {
@@ -122,13 +125,24 @@ pub(crate) fn write_back(
     Ok(())
 }
 
+/// No force outlasts its twin.
+pub(crate) fn dry(
+    removal: On<Remove, Twin<Buoyant>>,
+    mut bodies: Query<(&mut Immersion, Option<&mut LiquidForce>)>,
+) {
+    if let Ok((mut immersion, force)) = bodies.get_mut(removal.entity) {
+        *immersion = default();
+        force.into_iter().for_each(|mut force| *force = default());
+    }
+}
+
 /// Hands a body back to millpond.
 pub(crate) fn release(
     removal: On<Remove, Hosted>,
-    mut bodies: Query<(&mut Buoyant, &mut Motion, &Hosted)>,
+    mut bodies: Query<(&mut Buoyant, &mut Motion, &Hosted), Allow<Disabled>>,
 ) {
     if let Ok((mut body, mut motion, hosted)) = bodies.get_mut(removal.entity) {
         body.set_changed();
-        *motion = hosted.place_and_motion().1;
+        *motion = Motion { velocity: hosted.velocity, spin: hosted.spin };
     }
 }

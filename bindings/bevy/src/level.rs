@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::liquids::{Liquids, Owned};
 use crate::messages::{Refused, refuse};
-use crate::twin::{self, Twin, Twinned, place_of, words};
+use crate::twin::{self, Hierarchy, Twin, Twinned, place_of, words};
 
 /// A scene, a Tiled map or an LDtk project. Its [`rooms`](Level::rooms) have the game's own objects.
 #[derive(Asset, TypePath, Debug, Deref)]
@@ -113,12 +113,12 @@ fn note_loads(mut events: MessageReader<AssetEvent<LevelAsset>>, mut loaded: Res
 
 /// What the world was last offered, so that one which it refuses is not offered on every tick.
 #[derive(Component, PartialEq)]
-pub(crate) struct Offered(LiquidLevel, Result<Isometry2d, String>);
+pub(crate) struct Offered(LiquidLevel, Isometry2d);
 
 pub(crate) fn mirror(
     levels: Query<(Entity, Ref<LiquidLevel>, Option<&Offered>, Option<&Twin<LiquidLevel>>)>,
     (assets, mut loaded): (Res<Assets<LevelAsset>>, ResMut<Loaded>),
-    transforms: TransformHelper,
+    hierarchy: Hierarchy,
     mut liquids: ResMut<Liquids>,
     mut commands: Commands,
     mut refusals: MessageWriter<Refused>,
@@ -126,18 +126,26 @@ pub(crate) fn mirror(
     let reloaded = std::mem::take(&mut loaded.0);
     for (entity, wanted, offered, twin) in &levels {
         let Some(level) = assets.get(&wanted.handle) else { continue };
-        let place = place_of(entity, &transforms);
+        let place = place_of(entity, &hierarchy);
         let is_offered = offered.is_some_and(|it| it.0 == *wanted && it.1 == place);
         if is_offered && !wanted.is_added() && !reloaded.contains(&wanted.handle.id()) {
             continue;
         }
-        // The old one goes first, since it has the names.
+        commands.entity(entity).insert(Offered((*wanted).clone(), place));
+        // The old one goes first, since it has the names, and comes back if the new one is refused.
+        let before = twin.map(|_| (liquids.snapshot(), liquids.leaving.len()));
         twin.inspect(|twin| LiquidLevel::remove(twin.id, &mut liquids));
-        let mut owner = commands.entity(entity);
-        owner.insert(Offered((*wanted).clone(), place.clone())).remove::<Twin<LiquidLevel>>();
-        match place.and_then(|place| Ok((wanted.add(level, place, entity, &mut liquids)?, place))) {
-            Ok((id, place)) => _ = owner.insert(Twin { id, taken: (*wanted).clone(), place }),
-            Err(reason) => refuse(&mut refusals, entity, reason),
+        match wanted.add(level, place, entity, &mut liquids) {
+            Ok(id) => {
+                _ = commands.entity(entity).insert(Twin { id, taken: (*wanted).clone(), place })
+            }
+            Err(reason) => {
+                if let Some((snapshot, leaving)) = before {
+                    liquids.restore(&snapshot);
+                    liquids.leaving.truncate(leaving);
+                }
+                refuse(&mut refusals, entity, reason);
+            }
         }
     }
 }

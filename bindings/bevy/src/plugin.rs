@@ -28,7 +28,10 @@ pub enum LiquidSystems {
 
 /// Simulates liquid. Add it after Bevy's own plugins.
 ///
-/// [`Liquids`] is made in `PreStartup`, at the rate that `Time<Fixed>` has then.
+/// [`Liquids`] is made as the app starts to run, at the rate that `Time<Fixed>` has then.
+///
+/// # Panics
+/// Then, if the rate, the gravity or the scale is out of range.
 #[derive(Debug, Clone)]
 pub struct LiquidPlugin {
     schedule: InternedScheduleLabel,
@@ -73,7 +76,7 @@ impl LiquidPlugin {
         Self { free_liquid, ..self }
     }
 
-    fn start(&self, world: &mut World) -> Result {
+    fn start(&self, world: &mut World) -> millpond::Result<()> {
         let gravity = self.gravity;
         #[cfg(feature = "avian2d")]
         let gravity = gravity.or(crate::avian::gravity(world.get_resource()));
@@ -95,7 +98,7 @@ fn step(mut liquids: ResMut<Liquids>, time: Res<Time<Fixed>>) {
     let (own, fixed) = (liquids.def().tick_rate, tick_rate(&time));
     if own != fixed {
         warn_once!(
-            "the liquid ticks at {own} Hz, and Time<Fixed> at {fixed}: set it before PreStartup"
+            "the liquid ticks at {own} Hz, and Time<Fixed> at {fixed}: set it before the app runs"
         );
     }
     liquids.step();
@@ -105,7 +108,6 @@ impl Plugin for LiquidPlugin {
     fn build(&self, app: &mut App) {
         use LiquidSystems::{First, Last, Prepare, Step, Writeback};
 
-        let settings = self.clone();
         let prepare = (
             twin::mirror::<Solid>,
             twin::mirror::<Pool>,
@@ -122,7 +124,8 @@ impl Plugin for LiquidPlugin {
             .add_observer(twin::forget::<Pool>)
             .add_observer(twin::forget::<body::Buoyant>)
             .add_observer(hosted::release)
-            .add_systems(PreStartup, move |world: &mut World| settings.start(world))
+            .add_observer(hosted::dry)
+            .add_observer(body::stop_steering)
             .configure_sets(self.schedule, (First, Prepare, Step, Writeback, Last).chain())
             .add_systems(self.schedule, prepare.chain().in_set(Prepare))
             .add_systems(self.schedule, (step.in_set(Step), writeback.chain().in_set(Writeback)));
@@ -139,14 +142,19 @@ impl Plugin for LiquidPlugin {
             use avian2d::prelude::PhysicsSystems;
 
             use crate::avian;
-            let all = (First, Prepare, Step, Writeback, Last).run_if(avian::is_running);
+            let all = (First, Prepare, (Step, Writeback, Last).run_if(avian::is_running));
             let between = all.after(PhysicsSystems::Prepare).before(PhysicsSystems::StepSimulation);
             let read = (avian::copy_shapes, avian::copy_poses).chain();
             app.configure_sets(self.schedule, between)
-                .add_observer(avian::release)
+                .add_observer(avian::release::<avian2d::prelude::RigidBody>)
+                .add_observer(avian::release::<body::Buoyant>)
                 .add_systems(self.schedule, (read.in_set(First), avian::apply_forces.in_set(Last)));
         }
         #[cfg(feature = "render")]
         crate::render::register(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        self.start(app.world_mut()).unwrap_or_else(|error| panic!("LiquidPlugin: {error}"));
     }
 }

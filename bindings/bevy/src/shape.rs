@@ -40,6 +40,30 @@ impl Outline {
         def.shape
     }
 
+    /// Its area, and that times its centre.
+    #[cfg(feature = "avian2d")]
+    pub(crate) fn area_and_moment(&self) -> (f32, Vec2) {
+        let sum = |(area, moment), (more, further)| (area + more, moment + further);
+        match self {
+            Self::Rectangle(size) => (size.element_product(), Vec2::ZERO),
+            Self::Circle(radius) => (Circle::new(*radius).area(), Vec2::ZERO),
+            Self::Polygon(corners) => {
+                let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+                let triangles =
+                    edges.map(|(&a, &b)| (a.perp_dot(b) / 2.0, a.perp_dot(b) * (a + b) / 6.0));
+                let (area, moment): (f32, Vec2) = triangles.fold(default(), sum);
+                (area.abs(), moment * area.signum())
+            }
+            Self::Compound(all) => all
+                .iter()
+                .map(|(place, part)| {
+                    let (area, moment) = part.area_and_moment();
+                    (area, place.rotation * moment + area * place.translation)
+                })
+                .fold(default(), sum),
+        }
+    }
+
     fn to_parts(&self, place: Isometry2d, frame: &Frame) -> Vec<Part> {
         let offset = frame.to_world(place.translation);
         match self {

@@ -1,7 +1,7 @@
 //! Solids.
 
 use bevy::prelude::*;
-use millpond::{SolidDef, SolidId};
+use millpond::{RegionDef, RegionId, SolidDef};
 
 use crate::liquids::Liquids;
 use crate::shape::Outline;
@@ -9,7 +9,7 @@ use crate::twin::{Placed, Twin, Twinned, words};
 
 /// Ground, which holds free liquid and stops the bodies that millpond moves. avian2d's bodies need a collider.
 ///
-/// Moving it puts it in its new place, and carries nothing along.
+/// Moving it puts it in its new place, whole if it was dug, and carries nothing along.
 #[derive(Component, Debug, Clone, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -64,17 +64,18 @@ impl Solid {
 }
 
 impl Twinned for Solid {
-    type Id = SolidId;
+    /// A region, so that all the pieces that digging leaves go with it.
+    type Id = RegionId;
 
-    fn remove(id: SolidId, liquids: &mut Liquids) {
-        _ = liquids.remove_solid(id);
+    fn remove(id: RegionId, liquids: &mut Liquids) {
+        _ = liquids.remove_region(id);
     }
 }
 
 impl Placed for Solid {
-    fn add(&self, place: Isometry2d, _: Entity, liquids: &mut Liquids) -> Result<SolidId, String> {
+    fn add(&self, place: Isometry2d, _: Entity, liquids: &mut Liquids) -> Result<RegionId, String> {
         let def = self.def(place, liquids)?;
-        liquids.add_solid(def).map_err(words)
+        liquids.add_region(&RegionDef::new().solids([def])).map_err(words)
     }
 
     fn change(
@@ -83,8 +84,8 @@ impl Placed for Solid {
         twin: &mut Twin<Self>,
         liquids: &mut Liquids,
     ) -> Result<(), String> {
-        let def = self.def(place, liquids)?;
-        liquids.set_solid(twin.id, def).map_err(words)?;
+        let id = self.add(place, Entity::PLACEHOLDER, liquids)?;
+        Self::remove(std::mem::replace(&mut twin.id, id), liquids);
         (twin.taken, twin.place) = (self.clone(), place);
         Ok(())
     }

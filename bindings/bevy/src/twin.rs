@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 use crate::liquids::Liquids;
@@ -54,11 +55,15 @@ pub(crate) fn flat(transform: Transform) -> Isometry2d {
     Isometry2d::new(transform.translation.xy(), Rot2::radians(angle))
 }
 
-/// `GlobalTransform` is a frame behind in a fixed schedule, so this goes up the hierarchy itself.
-pub(crate) fn place_of(entity: Entity, transforms: &TransformHelper) -> Result<Isometry2d, String> {
-    let global = transforms.compute_global_transform(entity).map_err(words)?;
-    let (origin, along) = (global.translation().xy(), global.affine().x_axis.xy());
-    Ok(Isometry2d::new(origin, Rot2::radians(along.to_angle())))
+pub(crate) type Hierarchy<'w, 's> = Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>;
+
+/// `GlobalTransform` is a frame behind in a fixed schedule, and cannot tell a mirror image from a half turn.
+pub(crate) fn place_of(entity: Entity, hierarchy: &Hierarchy) -> Isometry2d {
+    let (mut whole, mut next) = (Transform::IDENTITY, Some(entity));
+    while let Some((transform, child_of)) = next.and_then(|entity| hierarchy.get(entity).ok()) {
+        (whole, next) = (*transform * whole, child_of.map(ChildOf::parent));
+    }
+    flat(whole)
 }
 
 pub(crate) fn words(error: impl fmt::Display) -> String {
@@ -70,26 +75,27 @@ pub(crate) fn mirror<C: Placed>(
         (Entity, &C, Option<&mut Twin<C>>),
         Or<(Changed<C>, Changed<Transform>, Changed<GlobalTransform>)>,
     >,
-    transforms: TransformHelper,
+    hierarchy: Hierarchy,
     mut liquids: ResMut<Liquids>,
     mut commands: Commands,
     mut refusals: MessageWriter<Refused>,
 ) {
     for (entity, wanted, twin) in &mut changed {
-        let outcome = place_of(entity, &transforms).and_then(|place| match twin {
+        let place = place_of(entity, &hierarchy);
+        let outcome = match twin {
             Some(twin) if twin.taken == *wanted && twin.place == place => Ok(()),
             Some(mut twin) => wanted.change(place, &mut twin, &mut liquids),
             None => wanted.add(place, entity, &mut liquids).map(|id| {
                 commands.entity(entity).insert(Twin { id, taken: wanted.clone(), place });
             }),
-        });
+        };
         outcome.unwrap_or_else(|reason| refuse(&mut refusals, entity, reason));
     }
 }
 
 pub(crate) fn forget<C: Twinned>(
     removal: On<Remove, C>,
-    twins: Query<&Twin<C>>,
+    twins: Query<&Twin<C>, Allow<Disabled>>,
     liquids: Option<ResMut<Liquids>>,
     mut commands: Commands,
 ) {

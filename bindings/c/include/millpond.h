@@ -23,6 +23,9 @@
 // No number. It is not NaN, so that a NaN which comes from a bug is still refused.
 #define MP_UNSET (-1e10f)
 
+// The release that this header is of: 10,000 times its major number, 100 times its minor, and its patch.
+#define MP_VERSION 200
+
 // What liquid meets at one end of a channel.
 enum MpChannelEnd
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -42,7 +45,8 @@ typedef uint32_t MpChannelEnd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a call went. Any but the first has changed nothing, unless it is a panic.
+// How a call went. Any but the first has changed nothing, unless it is a panic. A later release may
+// add more.
 enum MpStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -146,7 +150,7 @@ typedef uint32_t MpEntityShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a swimmer stands to the liquid.
+// How a swimmer stands to the liquid. A later release may add more.
 enum MpSwimState
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -603,7 +607,7 @@ typedef struct MpEntityDef {
   struct MpSwimmerDef swimmer;
   // Whether it is a character that wades, swims and breathes.
   bool swims;
-  // Whether it turns. By default not even a hull does.
+  // Whether it turns. It does in a hull's default.
   bool rotates;
   // Whether harmful liquids damage it. By default they do.
   bool takes_damage;
@@ -817,7 +821,7 @@ typedef struct MpSourceDef {
   float offset;
   // About how many times a second it closes the gap to that. By default 2.
   float response;
-  // What a spout pours. By default water.
+  // What a spout pours. By default water; any other makes it a spout.
   MpLiquidId liquid;
   // Whether it names no pool, and pours at its centre, from where the liquid finds its own way.
   bool spout;
@@ -1150,11 +1154,11 @@ typedef struct MpRayHit {
 
 // A rectangle or a convex polygon that stops entities.
 typedef struct MpSolidDef {
-  // A rectangle's top left corner, in px. A polygon's is not read, and is that of the box around it.
+  // A rectangle's top left corner, or the point that a polygon's corners are measured from, in px.
   struct MpVec2 position;
-  // A rectangle's width and height, in px, and the same for a polygon.
+  // A rectangle's width and height, in px. A polygon's is not read.
   struct MpVec2 size;
-  // A polygon's corners in the world, in order either way round.
+  // A polygon's corners from its position, in order either way round.
   struct MpVec2 corners[12];
   // How many of those there are. By default 0, for a rectangle.
   uint32_t corner_count;
@@ -1300,6 +1304,9 @@ struct MpSwimmerDef mp_swimmer_def_default(void);
 // An upright box, which needs a size.
 struct MpEntityDef mp_entity_def_default(void);
 
+// A hull that turns, which needs parts.
+struct MpEntityDef mp_hull_def_default(void);
+
 // Adds an entity.
 MpStatus mp_world_spawn(struct MpWorld *world,
                         const struct MpEntityDef *def,
@@ -1385,6 +1392,12 @@ MpStatus mp_world_compartments_of(const struct MpWorld *world,
                                   size_t capacity,
                                   size_t *count);
 
+// How an entity swims, if it is a swimmer.
+MpStatus mp_world_swimmer(const struct MpWorld *world,
+                          struct MpEntityId id,
+                          struct MpSwimmerDef *result,
+                          bool *found);
+
 // What happened in the last step or advance.
 MpStatus mp_world_events(const struct MpWorld *world,
                          struct MpEvent *buffer,
@@ -1421,6 +1434,12 @@ MpStatus mp_world_find_force(const struct MpWorld *world,
                              struct MpForceId *result,
                              bool *found);
 
+// Every force, in id order.
+MpStatus mp_world_forces(const struct MpWorld *world,
+                         struct MpForceId *buffer,
+                         size_t capacity,
+                         size_t *count);
+
 // An open door, which needs its pools, a y and a size.
 struct MpLinkDef mp_link_def_default(void);
 
@@ -1446,6 +1465,12 @@ MpStatus mp_world_find_link(const struct MpWorld *world,
 
 // What passed through a link on the last tick, in px² a second; negative towards its `from`.
 MpStatus mp_world_link_rate(const struct MpWorld *world, struct MpLinkId id, float *result);
+
+// Every link, in id order.
+MpStatus mp_world_links(const struct MpWorld *world,
+                        struct MpLinkId *buffer,
+                        size_t capacity,
+                        size_t *count);
 
 // A spring, which needs a place and a rate.
 struct MpSourceDef mp_source_def_default(void);
@@ -1477,6 +1502,12 @@ MpStatus mp_world_find_source(const struct MpWorld *world,
                               struct MpSourceId *result,
                               bool *found);
 
+// Every source, in id order.
+MpStatus mp_world_sources(const struct MpWorld *world,
+                          struct MpSourceId *buffer,
+                          size_t capacity,
+                          size_t *count);
+
 // One that needs a place, an amplitude and a wavelength.
 struct MpWaveMakerDef mp_wave_maker_def_default(void);
 
@@ -1506,6 +1537,12 @@ MpStatus mp_world_find_wave_maker(const struct MpWorld *world,
                                   const char *name,
                                   struct MpWaveMakerId *result,
                                   bool *found);
+
+// Every wave maker, in id order.
+MpStatus mp_world_wave_makers(const struct MpWorld *world,
+                              struct MpWaveMakerId *buffer,
+                              size_t capacity,
+                              size_t *count);
 
 // Pixels, with y down and water of density 1.
 struct MpFrame mp_frame_default(void);
@@ -1619,6 +1656,37 @@ MpStatus mp_world_scoop(struct MpWorld *world,
                         struct MpScoop *result,
                         bool *found);
 
+// An entity's name, with the zero that ends it. The count is 0 if it has none.
+MpStatus mp_world_entity_name(const struct MpWorld *world,
+                              struct MpEntityId id,
+                              char *buffer,
+                              size_t capacity,
+                              size_t *count);
+
+// The same for a pool, compartment or channel.
+MpStatus mp_world_pool_name(const struct MpWorld *world,
+                            struct MpPoolId id,
+                            char *buffer,
+                            size_t capacity,
+                            size_t *count);
+
+// Names a solid, so that it can be found again after a save.
+MpStatus mp_world_set_solid_name(struct MpWorld *world, struct MpSolidId id, const char *name);
+
+// Names a source, so that it can be found again after a save.
+MpStatus mp_world_set_source_name(struct MpWorld *world, struct MpSourceId id, const char *name);
+
+// Names a force, so that it can be found again after a save.
+MpStatus mp_world_set_force_name(struct MpWorld *world, struct MpForceId id, const char *name);
+
+// Names a wave maker, so that it can be found again after a save.
+MpStatus mp_world_set_wave_maker_name(struct MpWorld *world,
+                                      struct MpWaveMakerId id,
+                                      const char *name);
+
+// Names a link, so that it can be found again after a save.
+MpStatus mp_world_set_link_name(struct MpWorld *world, struct MpLinkId id, const char *name);
+
 // Still water, which needs a position and a size.
 struct MpPoolDef mp_pool_def_default(void);
 
@@ -1671,6 +1739,18 @@ MpStatus mp_world_find_pool(const struct MpWorld *world,
                             const char *name,
                             struct MpPoolId *result,
                             bool *found);
+
+// A pool, and all that are one liquid with it, in id order.
+MpStatus mp_world_connected_pools(const struct MpWorld *world,
+                                  struct MpPoolId id,
+                                  struct MpPoolId *buffer,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Changes the liquid of a pool and of all its connected pools.
+MpStatus mp_world_set_connected_liquid(struct MpWorld *world,
+                                       struct MpPoolId id,
+                                       MpLiquidId liquid);
 
 // The top of the liquid that holds `point`, or else of the first liquid below it.
 MpStatus mp_world_surface_at(const struct MpWorld *world,
@@ -1779,11 +1859,27 @@ MpStatus mp_world_fill(struct MpWorld *world,
                        struct MpVec2 size,
                        double *result);
 
+// Every region, in id order.
+MpStatus mp_world_regions(const struct MpWorld *world,
+                          struct MpRegionId *buffer,
+                          size_t capacity,
+                          size_t *count);
+
+// The pools that a region was added with, less any that have been removed.
+MpStatus mp_world_region_pools(const struct MpWorld *world,
+                               struct MpRegionId id,
+                               struct MpPoolId *buffer,
+                               size_t capacity,
+                               size_t *count);
+
+// The release of the library. It serves a header of any that is not later.
+uint32_t mp_version(void);
+
 // The same calls give the same bits in every release that has the same number here.
 uint32_t mp_sim_version(void);
 
-// Sets how many threads large worlds share, once and before any world is made. With 1, each is
-// stepped on the thread that asks. By default there is one for each core.
+// Sets how many threads large worlds share, once and before any world is made. With 1, none
+// is started. By default there is one for each core.
 MpStatus mp_set_threads(uint32_t count);
 
 // 60 ticks a second, with a gravity of 400 px/s².

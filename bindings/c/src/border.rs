@@ -132,8 +132,13 @@ impl<'a, T> Buffer<'a, T> {
 /// Lends `$body` a `Vec` that its thread keeps, so that a steady frame allocates nothing.
 macro_rules! with_scratch {
     (|$name:ident: $kind:ty| $body:expr) => {{
-        thread_local!(static SCRATCH: std::cell::RefCell<Vec<$kind>> = Default::default());
-        SCRATCH.with_borrow_mut(|$name| $body)
+        thread_local!(static SCRATCH: std::cell::Cell<Vec<$kind>> = Default::default());
+        // It is gone in a thread that is ending, as in `atexit`.
+        let mut kept = SCRATCH.try_with(std::cell::Cell::take).unwrap_or_default();
+        let work = |$name: &mut Vec<$kind>| -> $crate::status::Result { $body };
+        let outcome = { work }(&mut kept);
+        _ = SCRATCH.try_with(|place| place.set(kept));
+        outcome
     }};
 }
 pub(crate) use with_scratch;

@@ -7,7 +7,7 @@ use millpond::{Frame, HostedForce, PointDef, Pose};
 use crate::border::{Buffer, answer, array, given, with_scratch};
 use crate::entity::state::MpSwimState;
 use crate::ids::MpEntityId;
-use crate::status::{MpStatus, Result, guard};
+use crate::status::{Failure, MpStatus, Result, guard};
 use crate::values::{MpOptional, MpVec2, check_reserved, reserved};
 use crate::world::{MpWorld, change, read};
 
@@ -31,6 +31,12 @@ pub struct MpFrame {
 impl MpFrame {
     fn read(&self) -> Result<Frame> {
         check_reserved(self, &self.reserved)?;
+        if !(self.scale.is_normal() && self.scale > 0.0) {
+            return Err(Failure(
+                MpStatus::OutOfRange,
+                format!("frame scale is {}, and must be over 0", self.scale),
+            ));
+        }
         Ok(with_fields!(Frame::default(), self: scale, water_density, gravity, y_up;
             tick_rate: (self.tick_rate != 0).then_some(self.tick_rate)))
     }

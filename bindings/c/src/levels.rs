@@ -7,7 +7,7 @@ use millpond::level::{Level, LoadOptions};
 
 use crate::border::{answer, array, create, given, optional_text, text};
 use crate::ids::MpRegionId;
-use crate::status::{MpStatus, Result, c_string};
+use crate::status::{MpStatus, Result, c_string, invalid};
 use crate::terrain::with_volumes;
 use crate::values::{MpOptional, MpVec2, check_reserved, reserved};
 use crate::world::{MpWorld, change};
@@ -143,6 +143,11 @@ pub unsafe extern "C" fn mp_level_from_bytes(
     result: Option<&mut MaybeUninit<*mut MpLevel>>,
 ) -> MpStatus {
     create(result, || {
+        if given(options, "options")?.file_count > 0 {
+            return Err(invalid(
+                "a level from bytes opens no files: add it to them, and open it by its path",
+            ));
+        }
         let options = unsafe { given(options, "options")?.read() }?;
         Ok(Level::from_bytes(unsafe { array(bytes, length, "bytes") }?, &options)?.into())
     })

@@ -20,6 +20,7 @@ mod hosted;
 mod ids;
 mod levels;
 mod liquids;
+mod names;
 mod pools;
 mod queries;
 mod settings;

@@ -224,3 +224,32 @@ pub unsafe extern "C" fn mp_world_find_pool(
         Ok(read(world)?.find_pool(unsafe { text(name, "name") }?).map(Into::into))
     })
 }
+
+/// A pool, and all that are one liquid with it, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_connected_pools(
+    world: Option<&MpWorld>,
+    id: MpPoolId,
+    buffer: *mut MpPoolId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.connected_pools(id.into())?.map(Into::into)))
+    })
+}
+
+/// Changes the liquid of a pool and of all its connected pools.
+#[unsafe(no_mangle)]
+pub extern "C" fn mp_world_set_connected_liquid(
+    world: Option<&mut MpWorld>,
+    id: MpPoolId,
+    liquid: MpLiquidId,
+) -> MpStatus {
+    guard(|| {
+        let mut world = change(world)?;
+        let liquid = liquid.read(&world)?;
+        Ok(world.set_connected_liquid(id.into(), liquid)?)
+    })
+}

@@ -33,7 +33,7 @@ impl From<RippleDef> for MpRippleDef {
     fn from(def: RippleDef) -> Self {
         let (column_width, column_count) = match def.columns {
             Columns::Width { px, .. } => (px, 0),
-            Columns::Count { count, .. } => (0.0, count),
+            Columns::Count { count, .. } => (Self::from(RippleDef::default()).column_width, count),
             _ => unreachable!("{:?} is missing from the C library", def.columns),
         };
         from_fields!(Self from def: tension, dampening, spread, passes, cosmetic;

@@ -7,7 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use millpond::Error;
 use millpond::level::LevelError;
 
-/// How a call went. Any but the first has changed nothing, unless it is a panic.
+/// How a call went. Any but the first has changed nothing, unless it is a panic. A later release may
+/// add more.
 #[repr(u32)]
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum MpStatus {
@@ -89,5 +90,5 @@ pub fn guard(call: impl FnOnce() -> Result) -> MpStatus {
 /// Why this thread's last failed call failed, or "" if none has. It is good until the next one fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn mp_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"its thread is ending".as_ptr())
 }

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use millpond::{PoolSettings, RegionDef, RegionVolumes, SolidDef, World};
 
 use crate::border::{Buffer, answer, array, create, given, optional_text, search, text};
-use crate::ids::{MpRegionId, MpSolidId};
+use crate::ids::{MpPoolId, MpRegionId, MpSolidId};
 use crate::pools::MpPoolDef;
 use crate::settings::MpPoolSettings;
 use crate::status::{MpStatus, Result, guard};
@@ -17,11 +17,11 @@ use crate::world::{MpBytes, MpWorld, change, read};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct MpSolidDef {
-    /// A rectangle's top left corner, in px. A polygon's is not read, and is that of the box around it.
+    /// A rectangle's top left corner, or the point that a polygon's corners are measured from, in px.
     pub position: MpVec2,
-    /// A rectangle's width and height, in px, and the same for a polygon.
+    /// A rectangle's width and height, in px. A polygon's is not read.
     pub size: MpVec2,
-    /// A polygon's corners in the world, in order either way round.
+    /// A polygon's corners from its position, in order either way round.
     pub corners: [MpVec2; 12],
     /// How many of those there are. By default 0, for a rectangle.
     pub corner_count: u32,
@@ -39,8 +39,9 @@ pub struct MpSolidDef {
 impl From<SolidDef> for MpSolidDef {
     fn from(def: SolidDef) -> Self {
         let (mut corners, mut corner_count) = ([MpVec2::default(); 12], 0);
-        for (place, corner) in corners.iter_mut().zip(def.corners().filter(|_| def.is_polygon())) {
-            (*place, corner_count) = (corner.into(), corner_count + 1);
+        let [left, top] = def.position;
+        for (place, [x, y]) in corners.iter_mut().zip(def.corners().filter(|_| def.is_polygon())) {
+            (*place, corner_count) = ([x - left, y - top].into(), corner_count + 1);
         }
         from_fields!(Self from def: position, size, friction, velocity, travel, one_way;
             corners, corner_count, reserved: reserved())
@@ -52,7 +53,10 @@ impl MpSolidDef {
         check_reserved(self, &self.reserved)?;
         let def = match self.corner_count {
             0 => SolidDef::rect(self.position, self.size),
-            count => SolidDef::polygon(corners(&self.corners, count)?),
+            count => {
+                let MpVec2 { x, y } = self.position;
+                SolidDef::polygon(corners(&self.corners, count)?.map(|it| [x + it.x, y + it.y]))
+            }
         };
         Ok(with_fields!(def, self: friction, velocity, travel, one_way;))
     }
@@ -250,4 +254,33 @@ pub extern "C" fn mp_world_fill(
     result: Option<&mut MaybeUninit<f64>>,
 ) -> MpStatus {
     answer(result, || Ok(change(world)?.fill(position, size)?))
+}
+
+/// Every region, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_regions(
+    world: Option<&MpWorld>,
+    buffer: *mut MpRegionId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.regions().map(Into::into)))
+    })
+}
+
+/// The pools that a region was added with, less any that have been removed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_region_pools(
+    world: Option<&MpWorld>,
+    id: MpRegionId,
+    buffer: *mut MpPoolId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.region_pools(id.into())?.map(Into::into)))
+    })
 }

@@ -98,14 +98,23 @@ pub struct MpSnapshot(Snapshot);
 /// Bytes that the library made, for the caller to free.
 pub struct MpBytes(pub Vec<u8>);
 
+/// The release that this header is of: 10,000 times its major number, 100 times its minor, and its patch.
+pub const MP_VERSION: u32 = 200;
+
+/// The release of the library. It serves a header of any that is not later.
+#[unsafe(no_mangle)]
+pub extern "C" fn mp_version() -> u32 {
+    MP_VERSION
+}
+
 /// The same calls give the same bits in every release that has the same number here.
 #[unsafe(no_mangle)]
 pub extern "C" fn mp_sim_version() -> u32 {
     millpond::SIM_VERSION
 }
 
-/// Sets how many threads large worlds share, once and before any world is made. With 1, each is
-/// stepped on the thread that asks. By default there is one for each core.
+/// Sets how many threads large worlds share, once and before any world is made. With 1, none
+/// is started. By default there is one for each core.
 #[unsafe(no_mangle)]
 pub extern "C" fn mp_set_threads(count: u32) -> MpStatus {
     guard(|| {
@@ -115,6 +124,7 @@ pub extern "C" fn mp_set_threads(count: u32) -> MpStatus {
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count as usize);
 
+        let pool = if count == 1 { pool.use_current_thread() } else { pool };
         pool.build_global().map_err(|cause| invalid(format!("the threads cannot be set: {cause}")))
     })
 }
@@ -303,6 +313,12 @@ mod tests {
 
     use super::*;
     use crate::status::mp_last_error;
+
+    #[test]
+    fn the_version_is_the_crate_s() {
+        let parts = env!("CARGO_PKG_VERSION").split('.').map(|part| part.parse::<u32>().unwrap());
+        assert_eq!(parts.fold(0, |version, part| 100 * version + part), mp_version());
+    }
 
     #[test]
     fn a_panic_is_a_status_and_the_world_that_it_hit_is_refused() {

@@ -78,6 +78,14 @@ static void bad_values(void) {
     solid.corner_count = 13;
     REFUSED(INVALID, "13 corners", mp_world_add_solid(world, &solid, &(MpSolidId){0}));
 
+    MpSourceDef source = mp_source_def_default();
+    source.mode = MP_SOURCE_MODE_RELAX;
+    REFUSED(INVALID, "needs a rate", mp_world_add_source(world, &source, &(MpSourceId){0}));
+    source.rate = 5, source.placement.size = V(9, 9);
+    REFUSED(INVALID, "whole pool", mp_world_add_source(world, &source, &(MpSourceId){0}));
+    body = mp_entity_def_default(), body.swimmer.air = 3;
+    REFUSED(INVALID, "`swims`", mp_world_spawn(world, &body, &(MpEntityId){0}));
+
     MpWorld *other = world;
     REFUSED(BAD_SAVE, "saved world", mp_world_from_bytes((const uint8_t *)"junk", 4, &other));
     EXPECT(other == NULL);
@@ -93,6 +101,7 @@ static void short_buffers(void) {
     REFUSED(SHORT_BUFFER, "needs it for 2", mp_world_pools(world, &one, 1, &count));
     EXPECT(count == 2 && one.level == 7);
     OK(mp_world_pool(world, id, &one));
+    OK(mp_world_entity_states(world, NULL, 0, &count));
     EXPECT(one.volume == 5000 && one.entity.generation == 0);
 }
 
@@ -104,6 +113,15 @@ static void short_buffers(void) {
         EXPECT(found); \
         OK(find(named, "nothing", &id, &found)); \
         EXPECT(!found); \
+    } while (0)
+
+// Lists the only one of its kind, gives it a new name, and finds it by that.
+#define RENAMES(Id, list, set_name, find) \
+    do { \
+        Id only; \
+        OK(list(named, &only, 1, &(size_t){0})); \
+        OK(set_name(named, only, "new")); \
+        FINDS(Id, find, "new"); \
     } while (0)
 
 static void names(void) {
@@ -131,6 +149,19 @@ static void names(void) {
     FINDS(MpForceId, mp_world_find_force, "jet");
     FINDS(MpWaveMakerId, mp_world_find_wave_maker, "oar");
     FINDS(MpLiquidId, mp_world_find_liquid, "LAVA");
+    RENAMES(MpSolidId, mp_world_solids, mp_world_set_solid_name, mp_world_find_solid);
+    RENAMES(MpLinkId, mp_world_links, mp_world_set_link_name, mp_world_find_link);
+    RENAMES(MpSourceId, mp_world_sources, mp_world_set_source_name, mp_world_find_source);
+    RENAMES(MpForceId, mp_world_forces, mp_world_set_force_name, mp_world_find_force);
+    RENAMES(MpWaveMakerId, mp_world_wave_makers, mp_world_set_wave_maker_name, mp_world_find_wave_maker);
+    MpEntityState ball;
+    char name[5];
+    size_t count;
+    bool swims;
+    OK(mp_world_entity_states(named, &ball, 1, &count));
+    OK(mp_world_entity_name(named, ball.entity, name, sizeof name, &count));
+    OK(mp_world_swimmer(named, ball.entity, &(MpSwimmerDef){0}, &swims));
+    EXPECT(count == 5 && !strcmp(name, "ball") && !swims);
     MpWorldDef def;
     OK(mp_world_def(named, &def));
     EXPECT(def.gravity == 300);
@@ -147,6 +178,7 @@ static void levels(void) {
     MpLevel *level;
     MpWorld *pit;
     REFUSED(BAD_LEVEL, "cave.tmx", mp_level_open("cave.tmx", &options, &level));
+    REFUSED(INVALID, "by its path", mp_level_from_bytes(file.bytes, file.length, &options, &level));
     options.allow_dry = true;
     OK(mp_level_open("maps/pit.tmx", &options, &level));
     const char *warnings;
@@ -196,8 +228,52 @@ static void recording(void) {
     mp_bytes_free(start), mp_bytes_free(end);
 }
 
+// One who has only the world finds a region's pools, and changes what it reads back.
+static void late_joiner(void) {
+    MpRegionDef bend = mp_region_def_default();
+    bend.name = "bend", bend.cells = "#~#~#\n#~~~#\n#####", bend.offset = V(500, 0);
+    OK(mp_world_add_region(world, &bend, &(MpRegionId){0}));
+    MpRegionId region;
+    MpPoolId pools[3];
+    size_t count;
+    char name[8];
+    OK(mp_world_regions(world, &region, 1, &count));
+    OK(mp_world_region_pools(world, region, pools, 3, &count));
+    OK(mp_world_pool_name(world, pools[0], name, sizeof name, &count));
+    EXPECT(!strcmp(name, "bend/0"));
+    OK(mp_world_set_connected_liquid(world, pools[0], MP_LAVA));
+    OK(mp_world_connected_pools(world, pools[0], pools, 3, &count));
+    MpPool last;
+    OK(mp_world_pool(world, pools[2], &last));
+    EXPECT(count == 3 && last.liquid == MP_LAVA);
+
+    MpSolidDef ramp = mp_solid_def_default();
+    ramp.corners[0] = V(900, 50), ramp.corners[1] = V(950, 50), ramp.corners[2] = V(950, 0);
+    ramp.corner_count = 3;
+    MpSolidId id;
+    bool solid;
+    OK(mp_world_add_solid(world, &ramp, &id));
+    OK(mp_world_solid(world, id, &ramp));
+    ramp.position.x += 100;
+    OK(mp_world_set_solid(world, id, &ramp));
+    OK(mp_world_is_solid_at(world, V(1045, 45), &solid));
+    EXPECT(solid);
+}
+
+// By now the thread has lost the buffers that it kept.
+static void step_at_exit(void) {
+    MpEntityDef ball = mp_entity_def_default();
+    ball.size = V(9, 9);
+    MpEntityState state;
+    if (mp_world_spawn(world, &ball, &(MpEntityId){0}) || mp_world_step(world) ||
+        mp_world_entity_states(world, &state, 1, &(size_t){0}) || mp_world_hash(world, &(uint64_t){0})) {
+        _Exit(1);
+    }
+    mp_world_free(world);
+}
+
 int main(void) {
-    EXPECT(*mp_last_error() == 0 && mp_sim_version() >= 2);
+    EXPECT(*mp_last_error() == 0 && mp_sim_version() >= 2 && mp_version() == MP_VERSION);
     OK(mp_set_threads(1));
     const MpWorldDef def = mp_world_def_default();
     OK(mp_world_new(&def, &world));
@@ -217,5 +293,6 @@ int main(void) {
     levels();
     cosmetics();
     recording();
-    mp_world_free(world);
+    late_joiner();
+    EXPECT(atexit(step_at_exit) == 0);
 }

@@ -105,8 +105,8 @@ static void add_entities(void) {
     parts[3].shape = MP_PART_SHAPE_PONTOON, parts[3].offset = V(-90, 0), parts[3].radius = 8;
     MpCompartmentDef hold = mp_compartment_def_default();
     hold.offset = V(0, 1), hold.size = V(140, 30), hold.volume = 100;
-    def = mp_entity_def_default();
-    def.shape = MP_ENTITY_SHAPE_HULL, def.position = V(400, 100), def.rotates = true;
+    def = mp_hull_def_default();
+    def.position = V(400, 100);
     def.parts = parts, def.part_count = 4, def.compartments = &hold, def.compartment_count = 1;
     def.platform = true, def.angle = 0.1f, def.spin = 0.2f, def.angular_drag = 1.5f;
     def.takes_damage = false;

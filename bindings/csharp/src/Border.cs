@@ -6,7 +6,7 @@ using System.Text;
 
 namespace Millpond;
 
-/// <summary>A call was refused, and has changed nothing.</summary>
+/// <summary>A call was refused. It has changed nothing, unless its status is a panic.</summary>
 public sealed class MillpondException : Exception
 {
     internal MillpondException(Status status, string message) : base(message) => Status = status;
@@ -41,6 +41,8 @@ internal static unsafe partial class Native
         handle.IsClosed ? throw new ObjectDisposedException(typeof(T).Name) : handle;
 
     internal static string ReadText(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);
+
+    internal static string? ReadName(ReadOnlySpan<byte> name) => name.IsEmpty ? null : Utf8.GetString(name[..^1]);
 
     internal static byte[]? Text(string? text) => text switch
     {

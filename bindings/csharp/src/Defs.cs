@@ -60,7 +60,7 @@ public partial struct SolidDef
         return def;
     }
 
-    /// <summary>A polygon's corners in the world. A rectangle has none.</summary>
+    /// <summary>A polygon's corners, from its position. A rectangle has none.</summary>
     public readonly unsafe Vec2[] GetCorners()
     {
         var copy = this;
@@ -95,7 +95,7 @@ public partial struct EntityDef
 
     /// <summary>A rotating body, of the parts that it is spawned with.</summary>
     public static EntityDef Hull(Vec2 position) =>
-        Default with { Shape = EntityShape.Hull, Position = position, Rotates = true };
+        mp_hull_def_default() with { Position = position };
 }
 
 public partial struct Part
@@ -211,10 +211,13 @@ internal static class Corners
 {
     private const int Room = 12;
 
-    /// <summary>Returns their count, which the native library refuses if they did not all fit.</summary>
+    /// <summary>Returns their count.</summary>
     internal static unsafe uint Copy(ReadOnlySpan<Vec2> corners, float* room)
     {
-        corners[..Math.Min(corners.Length, Room)].CopyTo(new Span<Vec2>(room, Room));
-        return corners.IsEmpty ? throw new MillpondException(Status.Invalid, "a polygon has no corners") : (uint)corners.Length;
+        if (corners.IsEmpty || !corners.TryCopyTo(new Span<Vec2>(room, Room)))
+        {
+            throw new MillpondException(Status.Invalid, $"a polygon has {corners.Length} corners, and may have 3 to {Room}");
+        }
+        return (uint)corners.Length;
     }
 }

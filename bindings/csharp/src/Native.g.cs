@@ -109,6 +109,12 @@ namespace Millpond
         internal static extern EntityDef mp_entity_def_default();
 
         /// <summary>
+        ///  A hull that turns, which needs parts.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_hull_def_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern EntityDef mp_hull_def_default();
+
+        /// <summary>
         ///  Adds an entity.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_world_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -241,6 +247,12 @@ namespace Millpond
         internal static extern Status mp_world_compartments_of(WorldHandle world, EntityId id, Pool* buffer, nuint capacity, nuint* count);
 
         /// <summary>
+        ///  How an entity swims, if it is a swimmer.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_swimmer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_swimmer(WorldHandle world, EntityId id, out SwimmerDef result, [MarshalAs(UnmanagedType.U1)] out bool found);
+
+        /// <summary>
         ///  What happened in the last step or advance.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_world_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -289,6 +301,12 @@ namespace Millpond
         internal static extern Status mp_world_find_force(WorldHandle world, byte* name, out ForceId result, [MarshalAs(UnmanagedType.U1)] out bool found);
 
         /// <summary>
+        ///  Every force, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_forces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_forces(WorldHandle world, ForceId* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  An open door, which needs its pools, a y and a size.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_link_def_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -329,6 +347,12 @@ namespace Millpond
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_world_link_rate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status mp_world_link_rate(WorldHandle world, LinkId id, out float result);
+
+        /// <summary>
+        ///  Every link, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_links", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_links(WorldHandle world, LinkId* buffer, nuint capacity, nuint* count);
 
         /// <summary>
         ///  A spring, which needs a place and a rate.
@@ -373,6 +397,12 @@ namespace Millpond
         internal static extern Status mp_world_find_source(WorldHandle world, byte* name, out SourceId result, [MarshalAs(UnmanagedType.U1)] out bool found);
 
         /// <summary>
+        ///  Every source, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_sources", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_sources(WorldHandle world, SourceId* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  One that needs a place, an amplitude and a wavelength.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_wave_maker_def_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -413,6 +443,12 @@ namespace Millpond
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_world_find_wave_maker", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status mp_world_find_wave_maker(WorldHandle world, byte* name, out WaveMakerId result, [MarshalAs(UnmanagedType.U1)] out bool found);
+
+        /// <summary>
+        ///  Every wave maker, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_wave_makers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_wave_makers(WorldHandle world, WaveMakerId* buffer, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Pixels, with y down and water of density 1.
@@ -548,6 +584,48 @@ namespace Millpond
         internal static extern Status mp_world_scoop(WorldHandle world, Vec2 point, double volume, out Scoop result, [MarshalAs(UnmanagedType.U1)] out bool found);
 
         /// <summary>
+        ///  An entity's name, with the zero that ends it. The count is 0 if it has none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_entity_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_entity_name(WorldHandle world, EntityId id, byte* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The same for a pool, compartment or channel.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_pool_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_pool_name(WorldHandle world, PoolId id, byte* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Names a solid, so that it can be found again after a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_solid_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_solid_name(WorldHandle world, SolidId id, byte* name);
+
+        /// <summary>
+        ///  Names a source, so that it can be found again after a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_source_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_source_name(WorldHandle world, SourceId id, byte* name);
+
+        /// <summary>
+        ///  Names a force, so that it can be found again after a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_force_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_force_name(WorldHandle world, ForceId id, byte* name);
+
+        /// <summary>
+        ///  Names a wave maker, so that it can be found again after a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_wave_maker_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_wave_maker_name(WorldHandle world, WaveMakerId id, byte* name);
+
+        /// <summary>
+        ///  Names a link, so that it can be found again after a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_link_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_link_name(WorldHandle world, LinkId id, byte* name);
+
+        /// <summary>
         ///  Still water, which needs a position and a size.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_pool_def_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -619,6 +697,18 @@ namespace Millpond
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_world_find_pool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status mp_world_find_pool(WorldHandle world, byte* name, out PoolId result, [MarshalAs(UnmanagedType.U1)] out bool found);
+
+        /// <summary>
+        ///  A pool, and all that are one liquid with it, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_connected_pools", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_connected_pools(WorldHandle world, PoolId id, PoolId* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Changes the liquid of a pool and of all its connected pools.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_set_connected_liquid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_connected_liquid(WorldHandle world, PoolId id, LiquidId liquid);
 
         /// <summary>
         ///  The top of the liquid that holds `point`, or else of the first liquid below it.
@@ -759,14 +849,32 @@ namespace Millpond
         internal static extern Status mp_world_fill(WorldHandle world, Vec2 position, Vec2 size, out double result);
 
         /// <summary>
+        ///  Every region, in id order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_regions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_regions(WorldHandle world, RegionId* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The pools that a region was added with, less any that have been removed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_world_region_pools", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_region_pools(WorldHandle world, RegionId id, PoolId* buffer, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The release of the library. It serves a header of any that is not later.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "mp_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint mp_version();
+
+        /// <summary>
         ///  The same calls give the same bits in every release that has the same number here.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_sim_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint mp_sim_version();
 
         /// <summary>
-        ///  Sets how many threads large worlds share, once and before any world is made. With 1, each is
-        ///  stepped on the thread that asks. By default there is one for each core.
+        ///  Sets how many threads large worlds share, once and before any world is made. With 1, none
+        ///  is started. By default there is one for each core.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "mp_set_threads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status mp_set_threads(uint count);
@@ -1289,7 +1397,7 @@ namespace Millpond
         public bool Swims { readonly get => _swims != 0; set => _swims = value ? (byte)1 : (byte)0; }
         private byte _swims;
         /// <summary>
-        ///  Whether it turns. By default not even a hull does.
+        ///  Whether it turns. It does in a hull's default.
         /// </summary>
         public bool Rotates { readonly get => _rotates != 0; set => _rotates = value ? (byte)1 : (byte)0; }
         private byte _rotates;
@@ -1673,7 +1781,7 @@ namespace Millpond
         /// </summary>
         public float Response;
         /// <summary>
-        ///  What a spout pours. By default water.
+        ///  What a spout pours. By default water; any other makes it a spout.
         /// </summary>
         public LiquidId Liquid;
         /// <summary>
@@ -2489,15 +2597,15 @@ namespace Millpond
     public unsafe partial struct SolidDef
     {
         /// <summary>
-        ///  A rectangle's top left corner, in px. A polygon's is not read, and is that of the box around it.
+        ///  A rectangle's top left corner, or the point that a polygon's corners are measured from, in px.
         /// </summary>
         public Vec2 Position;
         /// <summary>
-        ///  A rectangle's width and height, in px, and the same for a polygon.
+        ///  A rectangle's width and height, in px. A polygon's is not read.
         /// </summary>
         public Vec2 Size;
         /// <summary>
-        ///  A polygon's corners in the world, in order either way round.
+        ///  A polygon's corners from its position, in order either way round.
         /// </summary>
         internal fixed float corners[24];
         /// <summary>
@@ -2726,7 +2834,7 @@ namespace Millpond
     }
 
     /// <summary>
-    ///  How a swimmer stands to the liquid.
+    ///  How a swimmer stands to the liquid. A later release may add more.
     /// </summary>
     public enum SwimState : uint
     {
@@ -2931,7 +3039,8 @@ namespace Millpond
     }
 
     /// <summary>
-    ///  How a call went. Any but the first has changed nothing, unless it is a panic.
+    ///  How a call went. Any but the first has changed nothing, unless it is a panic. A later release may
+    ///  add more.
     /// </summary>
     public enum Status : uint
     {

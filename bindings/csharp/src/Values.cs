@@ -30,7 +30,7 @@ public enum LiquidId : uint
     Acid = 2,
 }
 
-/// <summary>A <c>float?</c>, as the native library lays one out.</summary>
+/// <summary>A <c>float?</c>, as the native library lays one out. Its <c>default</c> is 0, and not null.</summary>
 public readonly record struct OptionalFloat
 {
     private const float Unset = -1e10f;

@@ -154,4 +154,8 @@ public sealed unsafe partial class World
                 _handle, frame, def, at, moving, (nuint)positions.Length, buffer, (nuint)accelerations.Length, &count));
         }
     }
+
+    /// <summary>How an entity swims, if it is a swimmer.</summary>
+    public SwimmerDef? GetSwimmer(EntityId id) =>
+        Check(mp_world_swimmer(_handle, id, out var result, out var found), result, found);
 }

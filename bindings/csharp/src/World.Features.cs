@@ -1,11 +1,17 @@
 // Sources, forces, wave makers and links.
 
+using System;
 using static Millpond.Native;
 
 namespace Millpond;
 
 public sealed unsafe partial class World
 {
+    private Results<SourceId> _sources;
+    private Results<ForceId> _forces;
+    private Results<WaveMakerId> _waveMakers;
+    private Results<LinkId> _links;
+
     /// <summary>Adds a source.</summary>
     public SourceId AddSource(in SourceDef def) =>
         Check(mp_world_add_source(_handle, def, out var result), result);
@@ -121,4 +127,24 @@ public sealed unsafe partial class World
     /// <summary>What passed through a link on the last tick, in px² a second; negative towards its <c>from</c>.</summary>
     public float LinkRate(LinkId id) =>
         Check(mp_world_link_rate(_handle, id, out var result), result);
+
+    /// <summary>Every source, in id order.</summary>
+    public ReadOnlySpan<SourceId> Sources() =>
+        _sources.Read(_handle, 0, static (world, _, buffer, capacity, count) =>
+            mp_world_sources(world, buffer, capacity, count));
+
+    /// <summary>Every force, in id order.</summary>
+    public ReadOnlySpan<ForceId> Forces() =>
+        _forces.Read(_handle, 0, static (world, _, buffer, capacity, count) =>
+            mp_world_forces(world, buffer, capacity, count));
+
+    /// <summary>Every wave maker, in id order.</summary>
+    public ReadOnlySpan<WaveMakerId> WaveMakers() =>
+        _waveMakers.Read(_handle, 0, static (world, _, buffer, capacity, count) =>
+            mp_world_wave_makers(world, buffer, capacity, count));
+
+    /// <summary>Every link, in id order.</summary>
+    public ReadOnlySpan<LinkId> Links() =>
+        _links.Read(_handle, 0, static (world, _, buffer, capacity, count) =>
+            mp_world_links(world, buffer, capacity, count));
 }

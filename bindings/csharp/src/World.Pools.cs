@@ -7,6 +7,7 @@ namespace Millpond;
 
 public sealed unsafe partial class World
 {
+    private Results<PoolId> _connectedPools;
     private Results<Pool> _pools;
     private Results<Pool> _channels;
     private Results<ChannelColumn> _channelColumns;
@@ -146,4 +147,13 @@ public sealed unsafe partial class World
     /// <summary>Takes up to <c>volume</c> px² from the liquid at a point, if there is any.</summary>
     public Scoop? Scoop(Vec2 point, double volume) =>
         Check(mp_world_scoop(_handle, point, volume, out var result, out var found), result, found);
+
+    /// <summary>A pool, and all that are one liquid with it, in id order.</summary>
+    public ReadOnlySpan<PoolId> ConnectedPools(PoolId id) =>
+        _connectedPools.Read(_handle, id, static (world, it, buffer, capacity, count) =>
+            mp_world_connected_pools(world, it, buffer, capacity, count));
+
+    /// <summary>Changes the liquid of a pool and of all its connected pools.</summary>
+    public void SetConnectedLiquid(PoolId id, LiquidId liquid) =>
+        Check(mp_world_set_connected_liquid(_handle, id, liquid));
 }

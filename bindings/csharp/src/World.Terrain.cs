@@ -7,6 +7,8 @@ namespace Millpond;
 
 public sealed unsafe partial class World
 {
+    private Results<RegionId> _regions;
+    private Results<PoolId> _regionPools;
     private Results<SolidId> _solids;
 
     /// <summary>Adds a solid. It displaces no liquid: for that, add it in a region.</summary>
@@ -85,4 +87,14 @@ public sealed unsafe partial class World
     /// <summary>Makes a rectangle solid, and pushes its liquid aside. Returns the px² that had nowhere to go.</summary>
     public double Fill(Vec2 position, Vec2 size) =>
         Check(mp_world_fill(_handle, position, size, out var result), result);
+
+    /// <summary>Every region, in id order.</summary>
+    public ReadOnlySpan<RegionId> Regions() =>
+        _regions.Read(_handle, 0, static (world, _, buffer, capacity, count) =>
+            mp_world_regions(world, buffer, capacity, count));
+
+    /// <summary>The pools that a region was added with, less any that have been removed.</summary>
+    public ReadOnlySpan<PoolId> RegionPools(RegionId id) =>
+        _regionPools.Read(_handle, id, static (world, it, buffer, capacity, count) =>
+            mp_world_region_pools(world, it, buffer, capacity, count));
 }

@@ -26,13 +26,16 @@ public sealed unsafe partial class World : IDisposable
     /// <summary>The same calls give the same bits in every release that has the same number here.</summary>
     public static uint SimVersion => mp_sim_version();
 
+    /// <summary>The release of the native library: 10,000 times its major number, 100 times its minor, and its patch.</summary>
+    public static uint Version => mp_version();
+
     /// <summary>What holds for all of it.</summary>
     public WorldDef Def => Check(mp_world_def(_handle, out var def), def);
 
     /// <summary>The steps that it has taken.</summary>
     public ulong Tick => Check(mp_world_tick(_handle, out var tick), tick);
 
-    /// <summary>Sets how many threads large worlds share, once and before any world is made. With 1, each is stepped on the thread that asks. By default there is one for each core.</summary>
+    /// <summary>Sets how many threads large worlds share, once and before any world is made. With 1, none is started. By default there is one for each core.</summary>
     public static void SetThreads(uint count) => Check(mp_set_threads(count));
 
     /// <summary>Opens a saved world, from any language's binding or from the tool.</summary>

@@ -48,6 +48,7 @@ internal static class Border
         var id = world.AddPool(pond, "étang 水");
         var before = world.Hash();
         Expect(world.FindPool("étang 水") == id && world.FindPool("étang") is null, "names are UTF-8");
+        Expect(world.PoolName(id) == "étang 水", "names read back");
         Expect(world.LiquidAt((-50, 0)) is null, "a dry point has no liquid");
         Refused(Status.NameTaken, "étang 水", () => world.AddPool(pond, "étang 水"));
         Refused(Status.Invalid, "zero character", () => world.AddPool(pond, "a\0b"));
@@ -56,7 +57,7 @@ internal static class Border
         Refused(Status.OutOfRange, "NaN", () => world.AddPool(pond with { Rim = float.NaN }));
         Refused(Status.Stale, "entity", () => world.Despawn(default));
         Refused(Status.Invalid, "7 is not", () => world.Spawn(EntityDef.Default with { Shape = (EntityShape)7 }));
-        Refused(Status.Invalid, "13 corners", () => world.AddSolid(SolidDef.Polygon(new Vec2[13])));
+        Refused(Status.Invalid, "13 corners", () => SolidDef.Polygon(new Vec2[13]));
         Refused(Status.ShortBuffer, "2", () => world.FloatPoints(Frame.Default, PointDef.Default, new Vec2[2], new Vec2[2], new Vec2[1]));
         Refused(Status.Invalid, "one length", () => world.FloatPoints(Frame.Default, PointDef.Default, new Vec2[2], new Vec2[1], new Vec2[2]));
         Refused(Status.BadSave, "saved world", () => World.FromBytes([1, 2, 3]));

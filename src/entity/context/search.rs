@@ -4,8 +4,6 @@
 //! same for solids. A larger box
 //! lasts longer, and a smaller one has fewer slots to read on every tick.
 
-use std::cell::RefCell;
-
 use super::cut::{INSET, LOOK_AHEAD_SECONDS, SOON, cut};
 use super::decks::concerns;
 use super::environment::Environment;
@@ -100,18 +98,20 @@ pub(crate) struct ContextSearch {
 /// Each thread has one search, whose buffers are made large enough not to grow.
 pub(crate) fn with_search<T>(work: impl FnOnce(&mut ContextSearch) -> T) -> T {
     const ROOM: usize = 128;
-    thread_local!(static SEARCH: RefCell<ContextSearch> = RefCell::new(ContextSearch {
-        context: Context {
+    with_scratch!(
+        ContextSearch = ContextSearch {
+            context: Context {
+                slabs: Vec::with_capacity(ROOM),
+                flow_fields: Vec::with_capacity(ROOM),
+                obstacles: Vec::with_capacity(ROOM),
+                ..Context::default()
+            },
+            ground: GroundSearch::with_capacity(ROOM),
             slabs: Vec::with_capacity(ROOM),
-            flow_fields: Vec::with_capacity(ROOM),
-            obstacles: Vec::with_capacity(ROOM),
-            ..Context::default()
+            resolver: OverlapResolver::with_capacity(ROOM),
         },
-        ground: GroundSearch::with_capacity(ROOM),
-        slabs: Vec::with_capacity(ROOM),
-        resolver: OverlapResolver::with_capacity(ROOM),
-    }));
-    SEARCH.with_borrow_mut(work)
+        work
+    )
 }
 
 impl ContextSearch {

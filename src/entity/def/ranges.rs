@@ -7,8 +7,6 @@ use crate::base::{Result, limits};
 
 /// The shortest side of an entity, in px.
 pub(crate) const LEAST_SIZE: f32 = 1.0 / 16.0;
-/// The fastest spin, in radians a second.
-pub(crate) const MOST_SPIN: f32 = 100.0;
 
 pub(crate) fn check_size([width, height]: [f32; 2]) -> Result<()> {
     in_range("width", width, LEAST_SIZE, limits::ENTITY_SIZE)?;
@@ -31,7 +29,7 @@ pub(crate) fn check_material(density: f32, drag: f32, buoyancy: f32) -> Result<(
 
 pub(crate) fn check_turning(angle: f32, spin: f32) -> Result<()> {
     in_range("angle", angle, -1e5 * TAU, 1e5 * TAU)?;
-    in_range("spin", spin, -MOST_SPIN, MOST_SPIN)
+    in_range("spin", spin, -limits::SPIN, limits::SPIN)
 }
 
 pub(crate) fn check_angular_drag(angular_drag: f32) -> Result<()> {

@@ -1,9 +1,9 @@
 //! The motion of a body that turns.
 
 use super::slide::tidy;
+use crate::base::limits;
 use crate::base::math::{Chord, Moments, Xy};
 use crate::base::simd::Lanes;
-use crate::entity::def::ranges::MOST_SPIN;
 use crate::entity::state::{Motion, Turning};
 
 record! {
@@ -51,7 +51,7 @@ impl<L: Lanes> Twist<L> {
     #[cfg_attr(optimised, inline(always))]
     pub fn tidied(self) -> Self {
         let linear = Xy::new(tidy(self.linear.x), tidy(self.linear.y));
-        Self { linear, angular: tidy(self.angular).within(-MOST_SPIN, MOST_SPIN) }
+        Self { linear, angular: tidy(self.angular).within(-limits::SPIN, limits::SPIN) }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The buffers for stepping one entity.
 
-use std::cell::RefCell;
-
 use crate::entity::context::{ContextSearch, Drift, Layer, Obstacle, Slab, with_search};
 use crate::entity::physics::contact::Contacts;
 use crate::fluid::nearby::{Nearby, Piece};
@@ -24,13 +22,15 @@ pub(super) struct Workspace {
 
 /// Each thread has one, which stays in its cache from bucket to bucket and from world to world.
 pub(super) fn with_workspace<T>(work: impl FnOnce(&mut Workspace, &mut ContextSearch) -> T) -> T {
-    thread_local!(static WORKSPACE: RefCell<Workspace> = RefCell::new(Workspace {
-        nearby: Nearby::with_capacity(CAPACITY),
-        layers: Vec::with_capacity(CAPACITY),
-        touching: Vec::with_capacity(CAPACITY),
-        obstacles: Vec::with_capacity(CAPACITY),
-        outlines: Vec::with_capacity(CAPACITY),
-        contacts: Contacts::with_capacity(CAPACITY),
-    }));
-    WORKSPACE.with_borrow_mut(|workspace| with_search(|search| work(workspace, search)))
+    with_scratch!(
+        Workspace = Workspace {
+            nearby: Nearby::with_capacity(CAPACITY),
+            layers: Vec::with_capacity(CAPACITY),
+            touching: Vec::with_capacity(CAPACITY),
+            obstacles: Vec::with_capacity(CAPACITY),
+            outlines: Vec::with_capacity(CAPACITY),
+            contacts: Contacts::with_capacity(CAPACITY),
+        },
+        |workspace| with_search(|search| work(workspace, search))
+    )
 }

@@ -8,7 +8,7 @@ use crate::base::simd::{Lanes, prefetch};
 use crate::base::{EntityId, Result, limits};
 use crate::entity::def::EntityEdit;
 use crate::entity::def::ranges::check_density;
-use crate::entity::def::ranges::{MOST_SPIN, check_angular_drag, check_material, check_turning};
+use crate::entity::def::ranges::{check_angular_drag, check_material, check_turning};
 use crate::entity::state::Restraint;
 use crate::entity::state::{Entity, HullShape, Turning};
 use std::sync::Arc;
@@ -163,7 +163,7 @@ fn push(entity: &mut Entity, shape: Option<&HullShape>, impulse: [f32; 2], point
     entity.body.motion.velocity = pushed.into();
     if let Some((hull, shape)) = entity.hull.as_mut().filter(|hull| hull.rotates > 0.0).zip(shape) {
         let turn = (Xy::from(point) - entity.body.centre().into()).cross(impulse.into());
-        hull.turning.spin =
-            (hull.turning.spin + turn / shape.properties.inertia).within(-MOST_SPIN, MOST_SPIN);
+        hull.turning.spin = (hull.turning.spin + turn / shape.properties.inertia)
+            .within(-limits::SPIN, limits::SPIN);
     }
 }

@@ -4,8 +4,8 @@ use super::table::Table;
 use super::value::Layers;
 use crate::base::EntityId;
 use crate::base::error::in_range;
+use crate::base::limits;
 use crate::entity::def::CompartmentDef;
-use crate::entity::def::ranges::MOST_SPIN;
 use crate::entity::def::{EntityDef, Part, SwimmerDef};
 use crate::level::error::Result;
 use crate::world::World;
@@ -34,11 +34,11 @@ pub fn spawn(table: &Table, world: &mut World) -> Result<EntityId> {
 }
 
 pub fn spin(table: &Table) -> Result<Option<f32>> {
-    let (Some(degrees), most) = (table.get("spin")?, MOST_SPIN.to_degrees()) else {
+    let (Some(degrees), most) = (table.get("spin")?, limits::SPIN.to_degrees()) else {
         return Ok(None);
     };
     in_range("spin", degrees, -most, most)?;
-    Ok(Some(degrees.to_radians().clamp(-MOST_SPIN, MOST_SPIN)))
+    Ok(Some(degrees.to_radians().clamp(-limits::SPIN, limits::SPIN)))
 }
 
 fn compartment(table: &Table, world: &World) -> Result<CompartmentDef> {

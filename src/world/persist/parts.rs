@@ -1,6 +1,5 @@
 //! The state as six runs of bytes, which are what is hashed and what is saved.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -78,17 +77,17 @@ impl Part {
 }
 
 pub(super) fn hashes(world: &World) -> [u64; 6] {
-    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
-    let mut bytes = BUFFER.take();
-    let hashes = Part::ALL.map(|part| {
-        bytes.clear();
-        part.encode(world, &mut bytes);
-        xxh3_64(&bytes)
-    });
-    if bytes.capacity() <= LARGEST_KEPT {
-        BUFFER.set(bytes);
-    }
-    hashes
+    with_scratch!(Vec<u8> = Vec::new(), |bytes| {
+        let hashes = Part::ALL.map(|part| {
+            bytes.clear();
+            part.encode(world, bytes);
+            xxh3_64(bytes)
+        });
+        if bytes.capacity() > LARGEST_KEPT {
+            *bytes = Vec::new();
+        }
+        hashes
+    })
 }
 
 pub(super) fn decode(input: &mut Decoder) -> Result<World> {

@@ -23,7 +23,10 @@ pub struct LiquidView {
 
 impl Default for LiquidView {
     fn default() -> Self {
-        Self { surface: SurfaceEffect::default().wave_amplitude(0.002).tint([0.0; 4]), underwater: None }
+        Self {
+            surface: SurfaceEffect::default().wave_amplitude(0.002).tint([0.0; 4]),
+            underwater: None,
+        }
     }
 }
 

@@ -64,7 +64,10 @@ fn the_liquid_waits_while_avian_is_paused() {
     app.ticks(400);
     let tick = app.liquids().tick();
     app.world_mut().resource_mut::<Time<Physics>>().pause();
-    app.ticks(50);
+    app.ticks(9);
+    let floor = app.spawn(Solid::rectangle(9.0, 9.0));
+    app.ticks(41);
+    app.of::<Twin<Solid>>(floor);
     assert_eq!(app.liquids().tick(), tick + 1);
     app.world_mut().resource_mut::<Time<Physics>>().unpause();
     app.ticks(2);
@@ -77,4 +80,38 @@ fn a_collider_with_no_inside_is_refused() {
     app.spawn((RigidBody::Kinematic, Collider::segment(Vec2::ZERO, Vec2::X), Buoyant::default()));
     app.ticks(2);
     assert!(app.heard::<Refused>()[0].reason.contains("Segment"));
+}
+
+#[test]
+fn a_body_sinks_without_buoyant_and_floats_when_it_is_given_again() {
+    let mut app = harbour();
+    let body = app.spawn(floating(Collider::ellipse(40.0, 5.0), 0.5, 0.0));
+    app.ticks(100);
+    app.world_mut().entity_mut(body).remove::<Buoyant>();
+    app.ticks(40);
+    assert!(app.of::<Position>(body).y < -40.0 && app.of::<Immersion>(body).0 == 0.0);
+    for drag in [3.0, 5.0] {
+        app.set(body, Buoyant::default().with_drag(drag));
+        app.ticks(200);
+    }
+    assert_near(app.of::<Immersion>(body).0, 0.5, 0.01);
+    assert_eq!(app.heard::<Refused>(), []);
+
+    app.set(body, Sensor);
+    app.ticks(3);
+    assert!(app.of::<Position>(body).is_finite());
+}
+
+#[test]
+fn a_respawn_enters_nothing_on_its_way_and_a_fast_spin_still_floats() {
+    let mut app = harbour();
+    let body = app.spawn((floating(Collider::circle(4.0), 0.5, 0.0), AngularVelocity(300.0)));
+    for y in [200.0, -400.0] {
+        app.set(body, at(0.0, y));
+        app.ticks(2);
+    }
+    assert_eq!(app.heard::<LiquidEvent>(), []);
+    app.set(body, at(0.0, -50.0));
+    app.ticks(2);
+    assert_eq!((app.of::<Immersion>(body).0, app.heard::<Refused>()), (1.0, vec![]));
 }

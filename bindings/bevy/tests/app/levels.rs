@@ -50,6 +50,10 @@ fn a_map_loads_with_its_tileset_loads_again_and_leaves() {
     app.wait_until(holds(LiquidId::LAVA));
     assert_eq!(app.liquids().counts().pools, 1);
 
+    app.set(level, Transform::from_rotation(Quat::from_rotation_z(1.0)));
+    app.ticks(2);
+    assert!(app.heard::<Refused>().len() == 1 && holds(LiquidId::LAVA)(&app));
+
     app.world_mut().despawn(level);
     assert_eq!(app.liquids().counts().pools, 0);
 }

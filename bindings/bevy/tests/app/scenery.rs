@@ -9,7 +9,7 @@ fn a_pool_follows_its_component_and_its_parent() {
     assert_eq!(app.liquids().surface_y(vec2(290.0, 50.0)), Some(0.0));
     assert_eq!(app.liquids().surface_y(vec2(310.0, 50.0)), None);
 
-    let parent = app.spawn(at(1000.0, 30.0));
+    let parent = app.spawn(at(1000.0, 30.0).with_scale(vec3(-1.0, 1.0, 1.0)));
     app.set(pond, (ChildOf(parent), Pool::rectangle(100.0, 50.0).with_liquid(LiquidId::LAVA)));
     app.ticks(1);
     assert_eq!(app.liquids().surface_y(vec2(1045.0, 50.0)), Some(-45.0));
@@ -24,6 +24,7 @@ fn removing_a_component_or_its_entity_cleans_up() {
     let body = app.spawn((Buoyant::circle(8.0), at(99.0, -50.0)));
     app.ticks(2);
     app.world_mut().entity_mut(floor).remove::<Solid>();
+    app.set(pond, bevy::ecs::entity_disabling::Disabled);
     app.world_mut().despawn(pond);
     app.world_mut().despawn(body);
     app.ticks(1);
@@ -63,6 +64,12 @@ fn digging_frees_a_pool() {
     app.world_mut().resource_mut::<Liquids>().dig_rect(Rect::new(-5.0, 0.0, 5.0, 80.0)).unwrap();
     app.ticks(500);
     assert_near(app.liquids().surface_y(vec2(50.0, 70.0)).unwrap(), 20.0, 0.5);
+
+    app.world_mut().resource_mut::<Liquids>().dig_rect(Rect::new(40.0, -5.0, 50.0, 0.0)).unwrap();
+    let solids =
+        Vec::from_iter(app.world_mut().query_filtered::<Entity, With<Solid>>().iter(app.world()));
+    solids.into_iter().for_each(|solid| _ = app.world_mut().despawn(solid));
+    assert_eq!(app.liquids().counts().solids, 0);
 }
 
 #[test]

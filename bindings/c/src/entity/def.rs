@@ -112,6 +112,13 @@ pub struct MpSwimmerDef {
     pub reserved: [u64; 4],
 }
 
+impl From<SwimmerDef> for MpSwimmerDef {
+    fn from(def: SwimmerDef) -> Self {
+        from_fields!(Self from def: air, drowning_damage, swim_speed, walk_speed, jump_speed,
+            swim_depth, gravity_scale, climb_height, can_swim, floats; reserved: reserved())
+    }
+}
+
 impl MpSwimmerDef {
     pub fn read(&self) -> Result<SwimmerDef> {
         check_reserved(self, &self.reserved)?;
@@ -181,7 +188,7 @@ pub struct MpEntityDef {
     pub swimmer: MpSwimmerDef,
     /// Whether it is a character that wades, swims and breathes.
     pub swims: bool,
-    /// Whether it turns. By default not even a hull does.
+    /// Whether it turns. It does in a hull's default.
     pub rotates: bool,
     /// Whether harmful liquids damage it. By default they do.
     pub takes_damage: bool,
@@ -212,10 +219,14 @@ impl MpEntityDef {
         let compartments =
             unsafe { array(self.compartments, self.compartment_count, "compartments") }?;
         let compartments = compartments.iter().map(|it| unsafe { it.read(world) });
+        let swimmer = self.swimmer.read()?;
+        if !self.swims && swimmer != SwimmerDef::default() {
+            return Err(invalid("its swimmer is set, but it does not swim: turn on `swims`"));
+        }
         Ok(with_fields!(def, self: user_data, velocity, angle, spin, density, drag, angular_drag,
             buoyancy, wake_speed, splash_speed, layers, rotates, takes_damage, hosted, platform, fixed;
             name: unsafe { name(self.name) }?,
-            swimmer: self.swims.then(|| self.swimmer.read()).transpose()?,
+            swimmer: self.swims.then_some(swimmer),
             compartments: compartments.collect::<Result<_>>()?))
     }
 }
@@ -240,9 +251,7 @@ pub extern "C" fn mp_compartment_def_default() -> MpCompartmentDef {
 /// One who floats, and has ten seconds of air.
 #[unsafe(no_mangle)]
 pub extern "C" fn mp_swimmer_def_default() -> MpSwimmerDef {
-    let def = SwimmerDef::default();
-    from_fields!(MpSwimmerDef from def: air, drowning_damage, swim_speed, walk_speed, jump_speed,
-        swim_depth, gravity_scale, climb_height, can_swim, floats; reserved: reserved())
+    SwimmerDef::default().into()
 }
 
 /// An upright box, which needs a size.
@@ -256,4 +265,14 @@ pub extern "C" fn mp_entity_def_default() -> MpEntityDef {
         compartments: std::ptr::null(), compartment_count: 0,
         shape: MaybeUninit::new(MpEntityShape::Rect), size: MpVec2::default(), radius: 0.0,
         swimmer: mp_swimmer_def_default(), swims: false, reserved: reserved())
+}
+
+/// A hull that turns, which needs parts.
+#[unsafe(no_mangle)]
+pub extern "C" fn mp_hull_def_default() -> MpEntityDef {
+    MpEntityDef {
+        shape: MaybeUninit::new(MpEntityShape::Hull),
+        rotates: true,
+        ..mp_entity_def_default()
+    }
 }

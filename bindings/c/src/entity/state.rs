@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use millpond::{EntityRef, EntityState, SwimState};
 
+use super::def::MpSwimmerDef;
 use crate::border::{Buffer, answer, search, text, with_scratch};
 use crate::ids::{MpEntityId, MpPoolId};
 use crate::pools::MpPool;
@@ -12,7 +13,7 @@ use crate::status::{MpStatus, guard};
 use crate::values::{MpOptional, MpVec2};
 use crate::world::{MpWorld, read};
 
-/// How a swimmer stands to the liquid.
+/// How a swimmer stands to the liquid. A later release may add more.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum MpSwimState {
@@ -183,4 +184,15 @@ pub unsafe extern "C" fn mp_world_compartments_of(
         let hull = world.entity(id.into())?;
         buffer.fill_from(|| Ok(hull.compartments().flat_map(|id| world.pool(id)).map(MpPool::from)))
     })
+}
+
+/// How an entity swims, if it is a swimmer.
+#[unsafe(no_mangle)]
+pub extern "C" fn mp_world_swimmer(
+    world: Option<&MpWorld>,
+    id: MpEntityId,
+    result: Option<&mut MaybeUninit<MpSwimmerDef>>,
+    found: Option<&mut MaybeUninit<bool>>,
+) -> MpStatus {
+    search(result, found, || Ok(read(world)?.entity(id.into())?.swimmer().map(Into::into)))
 }

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use millpond::{ForceDef, ForceMode, Placement};
 
 use super::placement::MpPlacement;
-use crate::border::{answer, choice, given, search, text};
+use crate::border::{Buffer, answer, choice, given, search, text};
 use crate::ids::MpForceId;
 use crate::status::{MpStatus, Result, guard};
 use crate::values::{MpVec2, check_reserved, reserved};
@@ -131,5 +131,19 @@ pub unsafe extern "C" fn mp_world_find_force(
 ) -> MpStatus {
     search(result, found, || {
         Ok(read(world)?.find_force(unsafe { text(name, "name") }?).map(Into::into))
+    })
+}
+
+/// Every force, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_forces(
+    world: Option<&MpWorld>,
+    buffer: *mut MpForceId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.forces().map(|(id, _)| id.into())))
     })
 }

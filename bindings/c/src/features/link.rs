@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use millpond::LinkDef;
 
-use crate::border::{answer, given, search, text};
+use crate::border::{Buffer, answer, given, search, text};
 use crate::ids::{MpLinkId, MpPoolId};
 use crate::status::{MpStatus, Result, guard};
 use crate::values::{MpOptional, check_reserved, reserved};
@@ -111,4 +111,18 @@ pub extern "C" fn mp_world_link_rate(
     result: Option<&mut MaybeUninit<f32>>,
 ) -> MpStatus {
     answer(result, || Ok(read(world)?.link_rate(id.into())?))
+}
+
+/// Every link, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_links(
+    world: Option<&MpWorld>,
+    buffer: *mut MpLinkId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.links().map(|(id, _)| id.into())))
+    })
 }

@@ -6,7 +6,7 @@ use millpond::{FootprintShape, Placement};
 
 use crate::border::choice;
 use crate::ids::MpPoolId;
-use crate::status::Result;
+use crate::status::{Result, invalid};
 use crate::values::{MpOptional, MpVec2, check_reserved, reserved};
 
 /// The outline of a footprint.
@@ -49,6 +49,7 @@ pub struct MpPlacement {
 impl From<Placement> for MpPlacement {
     fn from(placement: Placement) -> Self {
         let footprint = placement.footprint;
+        let is_whole = footprint.shape == FootprintShape::WholePool;
         let shape = match footprint.shape {
             FootprintShape::Ellipse => MpFootprintShape::Ellipse,
             FootprintShape::Rect => MpFootprintShape::Rect,
@@ -56,7 +57,7 @@ impl From<Placement> for MpPlacement {
         };
         from_fields!(Self from placement: pool, priority, duration, enabled;
             shape: MaybeUninit::new(shape), center: footprint.center.into(),
-            size: footprint.size.into(), angle: footprint.angle, feather: footprint.feather,
+            size: if is_whole { MpVec2::default() } else { footprint.size.into() }, angle: footprint.angle, feather: footprint.feather,
             reserved: reserved())
     }
 }
@@ -69,8 +70,15 @@ impl MpPlacement {
             MpFootprintShape::Ellipse => FootprintShape::Ellipse,
             MpFootprintShape::Rect => FootprintShape::Rect,
         };
-        let footprint = with_fields!(Placement::default().footprint, self:
-            center, size, angle, feather; shape: shape);
+        let whole = Placement::default().footprint;
+        let size = match (shape, <[f32; 2]>::from(self.size)) {
+            (FootprintShape::WholePool, [0.0, 0.0]) => whole.size,
+            (FootprintShape::WholePool, _) => {
+                return Err(invalid("a placement has a size, but its shape is the whole pool"));
+            }
+            (_, size) => size,
+        };
+        let footprint = with_fields!(whole, self: center, angle, feather; shape: shape, size: size);
         Ok(with_fields!(Placement::at(footprint), self: priority, duration, enabled;
             pool: (self.pool.generation != 0).then(|| self.pool.into())))
     }

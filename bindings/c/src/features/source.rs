@@ -6,9 +6,9 @@ use std::mem::MaybeUninit;
 use millpond::{Placement, SourceDef, SourceMode, World};
 
 use super::placement::MpPlacement;
-use crate::border::{answer, choice, given, search, text};
+use crate::border::{Buffer, answer, choice, given, search, text};
 use crate::ids::MpSourceId;
-use crate::status::{MpStatus, Result, guard};
+use crate::status::{MpStatus, Result, guard, invalid};
 use crate::values::{MP_WATER, MpLiquidId, MpVec2, check_reserved, reserved};
 use crate::world::{MpWorld, change, read};
 
@@ -42,7 +42,7 @@ pub struct MpSourceDef {
     pub offset: f32,
     /// About how many times a second it closes the gap to that. By default 2.
     pub response: f32,
-    /// What a spout pours. By default water.
+    /// What a spout pours. By default water; any other makes it a spout.
     pub liquid: MpLiquidId,
     /// Whether it names no pool, and pours at its centre, from where the liquid finds its own way.
     pub spout: bool,
@@ -71,10 +71,16 @@ impl MpSourceDef {
             MpSourceMode::Remove => SourceMode::Remove,
             MpSourceMode::Relax => SourceMode::Relax,
         };
+        if mode == SourceMode::Relax && self.rate == 0.0 {
+            return Err(invalid(
+                "a source that holds a level needs a rate: the most that it may move",
+            ));
+        }
+        let is_spout = self.spout || self.liquid.0 != MP_WATER.0;
         Ok(with_fields!(SourceDef::add(self.placement.read()?, self.rate), self:
             velocity, offset, response;
             mode: mode, total: (self.total != f64::INFINITY).then_some(self.total),
-            liquid: self.spout.then(|| self.liquid.read(world)).transpose()?))
+            liquid: is_spout.then(|| self.liquid.read(world)).transpose()?))
     }
 }
 
@@ -144,5 +150,19 @@ pub unsafe extern "C" fn mp_world_find_source(
 ) -> MpStatus {
     search(result, found, || {
         Ok(read(world)?.find_source(unsafe { text(name, "name") }?).map(Into::into))
+    })
+}
+
+/// Every source, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_sources(
+    world: Option<&MpWorld>,
+    buffer: *mut MpSourceId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.sources().map(|(id, _)| id.into())))
     })
 }

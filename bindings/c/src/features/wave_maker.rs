@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use millpond::{Placement, WaveMakerDef};
 
 use super::placement::MpPlacement;
-use crate::border::{answer, given, search, text};
+use crate::border::{Buffer, answer, given, search, text};
 use crate::ids::MpWaveMakerId;
 use crate::status::{MpStatus, Result, guard};
 use crate::values::{check_reserved, reserved};
@@ -114,5 +114,19 @@ pub unsafe extern "C" fn mp_world_find_wave_maker(
 ) -> MpStatus {
     search(result, found, || {
         Ok(read(world)?.find_wave_maker(unsafe { text(name, "name") }?).map(Into::into))
+    })
+}
+
+/// Every wave maker, in id order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mp_world_wave_makers(
+    world: Option<&MpWorld>,
+    buffer: *mut MpWaveMakerId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> MpStatus {
+    guard(|| {
+        let buffer = unsafe { Buffer::new(buffer, capacity, count) }?;
+        buffer.fill_from(|| Ok(read(world)?.wave_makers().map(|(id, _)| id.into())))
     })
 }
