@@ -50,7 +50,7 @@ impl Hydraulics {
         });
         let channels = channels.collect();
         self.relieve(editor);
-        Ok(Region { pools, solids, fingerprint, channels })
+        Ok(Region { pools, solids, fingerprint, channels, offset: plan.offset })
     }
 
     /// Gives a pool a new shape or new columns. See [`Pools::rebuild`].

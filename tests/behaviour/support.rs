@@ -75,7 +75,7 @@ pub fn volume(world: &World, id: PoolId) -> f64 {
 }
 
 pub fn total_volume(world: &World) -> f64 {
-    world.pools().map(|pool| pool.volume()).sum()
+    world.pools().chain(world.channels()).map(|pool| pool.volume()).sum()
 }
 
 pub fn assert_balanced(world: &World) {

@@ -8,6 +8,7 @@ mod caves;
 mod digging;
 mod mixing;
 mod painted;
+mod together;
 
 use millpond::*;
 

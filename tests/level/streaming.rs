@@ -76,3 +76,22 @@ fn a_level_can_be_read_on_another_thread() {
     let loader = std::thread::spawn(|| Level::from_scene("region = { cell = 4, rows = ['~'] }"));
     assert_eq!(volume(&loader.join().unwrap().unwrap().to_world().unwrap()), 16.0);
 }
+
+#[test]
+fn a_function_can_give_a_level_its_files() {
+    let map = "<map orientation='orthogonal' width='1' height='1' tilewidth='16' tileheight='16'>
+        <tileset firstgid='1' source='..\\tiles\\.\\set.tsx'/>
+        <layer name='a' width='1' height='1'><data encoding='csv'>1</data></layer></map>";
+    let tiles =
+        "<tileset name='set' tilewidth='16' tileheight='16'><tile id='0' type='lava'/></tileset>";
+    let options = millpond::level::LoadOptions::default().read_with(move |path| {
+        let files = [("maps/pit.tmx", map), ("tiles/set.tsx", tiles)];
+        let (_, text) =
+            files.iter().find(|it| path.as_os_str() == it.0).ok_or(std::io::ErrorKind::NotFound)?;
+        Ok(text.as_bytes().to_vec())
+    });
+    let world = Level::open("maps/pit.tmx", &options).unwrap().to_world().unwrap();
+    assert_eq!(liquid_at(&world, [8.0, 8.0]), Some("lava"));
+    let refusal = Level::open("Cargo.toml", &options).unwrap_err();
+    assert_eq!(refusal.file(), Some("Cargo.toml".as_ref()));
+}

@@ -107,8 +107,8 @@ impl Script {
             6..12 => EntityDef::circle(at, 0.5 * size[0]),
             12 => EntityDef::rect(at, [60.0, 10.0]).platform(true).rotates(true),
             13 => {
-                let holds = [-15.0, 15.0]
-                    .map(|x| CompartmentDef::new([x, 0.0], [30.0, 24.0]).volume(200.0));
+                let hold = |x| CompartmentDef::new([x, 0.0], [30.0, 24.0]).volume(200.0);
+                let holds = [hold(-15.0), hold(15.0).liquid(LIQUIDS[self.rng.usize(..2)])];
                 EntityDef::rect(at, [70.0, 30.0]).rotates(true).platform(true).compartments(holds)
             }
             _ => EntityDef::rect(at, size),
@@ -202,13 +202,17 @@ impl Script {
     }
 
     fn replace_outpost(&mut self, world: &mut World) -> Result<()> {
+        let mut volumes = None;
         if let Some((region, corner)) = self.outpost.take() {
-            world.remove_region(region)?;
+            volumes = Some(world.remove_region(region)?).filter(|_| self.rng.bool());
             world.dig(corner, [300.0, 180.0])?;
         }
         let [x, y] = [self.between(-9e5, 9e5), self.between(-9e5, -1e4)];
         let name = format!("outpost {:09}", world.tick());
-        let cave = RegionDef::new().cells(name, [x, y], 24.0, &CAVE, PoolSettings::default())?;
+        let cave = RegionDef::new().cells(name, [0.0; 2], 24.0, &CAVE, PoolSettings::default())?;
+        // It lies on the cave's roof, which is dug.
+        let river = ChannelDef::on_the_ground([[72.0, -8.0], [144.0, -8.0]]).inflow(20.0);
+        let cave = volumes.into_iter().fold(cave.channel(river).offset([x, y]), RegionDef::volumes);
         self.outpost = Some((world.add_region(&cave)?, [x, y]));
         self.spawn(world, [x + 48.0, y])
     }

@@ -1,7 +1,7 @@
 //! Solids.
 
 use bevy::prelude::*;
-use millpond::{RegionDef, RegionId, SolidDef};
+use millpond::{SolidDef, SolidId};
 
 use crate::liquids::Liquids;
 use crate::shape::Outline;
@@ -63,19 +63,23 @@ impl Solid {
     }
 }
 
-impl Twinned for Solid {
-    /// A region, so that all the pieces that digging leaves go with it.
-    type Id = RegionId;
+fn remove_offcuts(id: SolidId, liquids: &mut Liquids) {
+    Vec::from_iter(liquids.offcuts(id)).into_iter().for_each(|it| _ = liquids.remove_solid(it));
+}
 
-    fn remove(id: RegionId, liquids: &mut Liquids) {
-        _ = liquids.remove_region(id);
+impl Twinned for Solid {
+    type Id = SolidId;
+
+    fn remove(id: SolidId, liquids: &mut Liquids) {
+        remove_offcuts(id, liquids);
+        _ = liquids.remove_solid(id);
     }
 }
 
 impl Placed for Solid {
-    fn add(&self, place: Isometry2d, _: Entity, liquids: &mut Liquids) -> Result<RegionId, String> {
+    fn add(&self, place: Isometry2d, _: Entity, liquids: &mut Liquids) -> Result<SolidId, String> {
         let def = self.def(place, liquids)?;
-        liquids.add_region(&RegionDef::new().solids([def])).map_err(words)
+        liquids.add_solid(def).map_err(words)
     }
 
     fn change(
@@ -84,8 +88,13 @@ impl Placed for Solid {
         twin: &mut Twin<Self>,
         liquids: &mut Liquids,
     ) -> Result<(), String> {
-        let id = self.add(place, Entity::PLACEHOLDER, liquids)?;
-        Self::remove(std::mem::replace(&mut twin.id, id), liquids);
+        let (old, def) = (twin.id, self.def(place, liquids)?);
+        // It may have been dug away altogether.
+        match liquids.solid(old) {
+            Ok(_) => liquids.set_solid(old, def).map_err(words)?,
+            Err(_) => twin.id = liquids.add_solid(def).map_err(words)?,
+        }
+        remove_offcuts(old, liquids);
         (twin.taken, twin.place) = (self.clone(), place);
         Ok(())
     }

@@ -26,8 +26,8 @@ pub use region::RegionDef;
 pub(crate) use shape::{FILM, Shape};
 pub(crate) use site::{Hold, Outlet, Site, Way};
 pub(crate) use split::{Opening, bodies, split_room};
-pub(crate) use volumes::Held;
 pub use volumes::RegionVolumes;
+pub(crate) use volumes::{Held, Loose};
 
 use super::ripple::{Extent, Ripples, Run};
 use super::swell::{Clock, Sea};

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::banks::Banks;
 use super::site::Site;
 use super::split::{Opening, SOLID, Stack, split};
-use super::volumes::{Held, RegionVolumes};
+use super::volumes::{Held, Loose, RegionVolumes};
 use super::{PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
 use crate::base::grid::Grid;
@@ -67,6 +67,9 @@ impl ChannelPlan {
     }
 }
 
+/// In one place, in volume units.
+const MOST_LOOSE: i64 = 1 << 58;
+
 /// A region that has passed its checks. Openings name pools by their place in `drafts`.
 #[derive(Debug, Default)]
 pub(crate) struct RegionPlan {
@@ -76,6 +79,9 @@ pub(crate) struct RegionPlan {
     pub openings: Vec<Opening>,
     pub falls: Vec<(IRect, LiquidId)>,
     pub channels: Vec<ChannelPlan>,
+    /// How far all of it has been moved.
+    pub offset: [i32; 2],
+    pub loose: Vec<Loose>,
     /// Runs that have been cut so far.
     pub work: usize,
     pub(super) banks: Banks,
@@ -185,6 +191,7 @@ impl RegionPlan {
     pub(super) fn shift(&mut self, offset: [f32; 2]) -> Result<()> {
         in_world("offset", offset)?;
         let offset = offset.map(to_units);
+        self.offset = offset;
         if offset == [0; 2] {
             return Ok(());
         }
@@ -211,23 +218,35 @@ impl RegionPlan {
         Ok(())
     }
 
-    pub(super) fn refill(&mut self, volumes: &RegionVolumes) -> Result<()> {
+    pub(super) fn refill(&mut self, volumes: &RegionVolumes, liquids: usize) -> Result<()> {
         let is_own = volumes.fingerprint.is_none_or(|theirs| theirs == self.fingerprint());
         let is_own = is_own && volumes.pools.len() == self.drafts.len();
         ensure(is_own, "the volumes are those of another region")?;
         for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
             // A free pool may have grown since it was added.
-            let has_grown = held.is_free;
-            let held = if has_grown {
-                &Held { volume: held.volume.min(draft.shape.capacity()), ..*held }
-            } else {
-                held
-            };
+            let over =
+                if held.is_free { held.volume.saturating_sub(draft.shape.capacity()) } else { 0 }
+                    .max(0);
+            ensure(over < MOST_LOOSE, "the volumes hold more than a world can")?;
+            self.loose.extend(
+                (over > 0).then(|| Loose::on(draft.shape.floor(), draft.settings.liquid, over)),
+            );
+            let held = Held { volume: held.volume - over, ..*held };
             // Only what was under pressure may be over its capacity again.
             let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
                 && (0..=draft.shape.most_volume()).contains(&held.volume);
             ensure(fits, "the volumes hold more than this region's pools have room for")?;
             (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
+        }
+        for loose in volumes.loose.iter().map(|loose| loose.shifted(self.offset)) {
+            PoolSettings::default().liquid(loose.liquid).check(liquids)?;
+            let is_sound = loose.cell.iter().all(|at| (-EDGE..EDGE - 1).contains(at))
+                && (0..MOST_LOOSE).contains(&loose.volume);
+            ensure(
+                is_sound,
+                "the volumes have liquid outside the world, or more than it can hold",
+            )?;
+            self.loose.push(loose);
         }
         Ok(())
     }

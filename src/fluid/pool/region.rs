@@ -63,8 +63,10 @@ pub(crate) struct Region {
     /// Of its pools' shapes as it was added, wherever that was. A save of format 1 has none.
     pub fingerprint: Option<u64>,
     pub channels: Vec<PoolId>,
+    /// That of its def, in shape units.
+    pub offset: [i32; 2],
 }
-codec!(Region { pools, solids; since 2: fingerprint, channels });
+codec!(Region { pools, solids; since 2: fingerprint, channels, offset });
 
 impl RegionDef {
     /// An empty region.
@@ -158,7 +160,7 @@ impl RegionDef {
         Self { offset: offset.into(), ..self }
     }
 
-    /// Starts the pools with what they held when this same region was removed, at any offset. Those
+    /// Starts it with the liquid that this same region held when it was removed, at any offset. Those
     /// of another region are refused when it is added.
     #[must_use]
     pub fn volumes(self, volumes: RegionVolumes) -> Self {
@@ -198,7 +200,7 @@ impl RegionDef {
             plan.falls.push((IRect::checked(corner, size)?, liquid));
         }
         plan.shift(self.offset)?;
-        self.volumes.as_ref().map_or(Ok(()), |volumes| plan.refill(volumes))?;
+        self.volumes.as_ref().map_or(Ok(()), |volumes| plan.refill(volumes, liquids))?;
         Ok(plan)
     }
 

@@ -1,19 +1,42 @@
 //! What a region held when it was streamed out.
 
-use crate::base::Result;
 use crate::base::codec::{Decode, Encode};
 use crate::base::envelope::FileKind;
+use crate::base::math::IRect;
+use crate::base::{LiquidId, Result};
 
 const SAVED_VOLUMES: FileKind = FileKind { what: "saved volumes", magic: "MILLPVOL", format: 1 };
 
-/// What a removed region's pools held, exactly. See [`RegionDef::volumes`](crate::RegionDef::volumes).
+/// The liquid that a removed region held. See [`RegionDef::volumes`](crate::RegionDef::volumes).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RegionVolumes {
     /// See `Region::fingerprint`.
     pub(crate) fingerprint: Option<u64>,
     pub(crate) pools: Vec<Held>,
+    pub(crate) loose: Vec<Loose>,
 }
-codec!(RegionVolumes { fingerprint, pools });
+codec!(RegionVolumes { fingerprint, pools, loose });
+
+/// Liquid that was in none of the region's own pools: in one that it had made, or on its way. It is poured back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Loose {
+    /// In shape units. In [`RegionVolumes`] it is without the region's offset.
+    pub cell: [i32; 2],
+    pub liquid: LiquidId,
+    pub volume: i64,
+}
+codec!(Loose { cell, liquid, volume });
+
+impl Loose {
+    /// At the bottom of a pool.
+    pub fn on(floor: IRect, liquid: LiquidId, volume: i64) -> Self {
+        Self { cell: [floor.left.midpoint(floor.right), floor.bottom - 1], liquid, volume }
+    }
+
+    pub fn shifted(self, by: [i32; 2]) -> Self {
+        Self { cell: [0, 1].map(|axis| self.cell[axis].saturating_add(by[axis])), ..self }
+    }
+}
 
 /// What one pool held, and had room for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

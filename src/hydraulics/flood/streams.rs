@@ -5,7 +5,7 @@ use std::mem::take;
 
 use crate::base::math::{IRect, UNITS, to_px};
 use crate::base::{Event, EventKind, PoolId};
-use crate::fluid::pool::Hold;
+use crate::fluid::pool::{Hold, Loose};
 use crate::fluid::stream::{End, Flowing, Leg, Start, Stream};
 use crate::hydraulics::Hydraulics;
 use crate::hydraulics::editor::{Fall, FluidEditor, Sheet, Waterfall};
@@ -134,6 +134,23 @@ impl Hydraulics {
         };
         self.survey_around(editor.pools.table[pool].shape.bounds, editor);
         Some(pool)
+    }
+
+    /// Takes out of the world all the liquid that has set out from within `bounds`.
+    pub fn take_streams(&mut self, bounds: IRect, editor: &mut FluidEditor) -> Vec<Loose> {
+        let mut taken = Vec::new();
+        for slot in Vec::from_iter(editor.flow.streams.slots()) {
+            let Stream { start: Start { x, y, liquid, .. }, held, .. } =
+                editor.flow.streams.get_mut(slot);
+            let cell = [*x, *y - 1];
+            if *held > 0 && bounds.overlaps(IRect::cell(cell)) {
+                self.ledger.record(-*held);
+                taken.push(Loose { cell, liquid: *liquid, volume: take(held) });
+            }
+        }
+        // Slots are a cache, whose order no result may follow.
+        taken.sort_by_key(|loose| (loose.cell, loose.liquid, loose.volume));
+        taken
     }
 
     /// Delivers what has come to the end of each stream.

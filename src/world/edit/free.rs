@@ -22,7 +22,7 @@ impl World {
     /// Takes the rectangle with its top left corner at `position` out of every solid that does not move.
     /// Pools that it touches become free, as with [`free_liquid`](crate::WorldDef#structfield.free_liquid).
     ///
-    /// One part of each solid keeps its id and name.
+    /// One part of each solid keeps its id and name. The rest are its [`offcuts`](Self::offcuts).
     ///
     /// ```
     /// # use millpond::*;

@@ -5,6 +5,7 @@ mod entities;
 mod features;
 mod free;
 mod pools;
+mod regions;
 mod schedule;
 mod solids;
 mod vessels;

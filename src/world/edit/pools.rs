@@ -1,23 +1,22 @@
-//! Adding, changing and removing pools, regions and liquids.
+//! Adding, changing and removing pools and liquids.
 
 use std::sync::Arc;
 
 use crate::base::error::{check_count, ensure, in_range, in_world, invalid};
 use crate::base::math::{IRect, Origin, UNITS, to_px, to_units};
-use crate::base::{Error, Event, EventKind, LiquidId, PoolId, RegionId, Result, SolidId, limits};
+use crate::base::{Error, Event, EventKind, LiquidId, PoolId, Result, limits};
 use crate::fluid::liquid::LiquidDef;
-use crate::fluid::pool::Hold;
+
 use crate::fluid::pool::{
-    Held, Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionDef, RegionPlan, RegionVolumes,
-    RippleImpulse,
+    Pool, PoolDef, PoolPlan, PoolSettings, Region, RegionPlan, RippleImpulse,
 };
 use crate::fluid::query::SurfacePoint;
 use crate::world::record::recorded;
-use crate::world::{State, World, environment};
+use crate::world::{World, environment};
 
 impl World {
     /// Adds a rectangular pool. Solids that stand in it only block entities; to cut them out of
-    /// the liquid, add both as a [`RegionDef`].
+    /// the liquid, add both as a [`RegionDef`](crate::RegionDef).
     ///
     /// # Errors
     /// If a value is out of range, the ripples are unstable, or the name is taken.
@@ -25,82 +24,6 @@ impl World {
         recorded!(self.add_pool(def));
         let draft = PoolPlan::from_def(&def, self.state.liquids.len())?;
         Ok(self.build(RegionPlan::of_pools(vec![draft]))?.pools[0])
-    }
-
-    /// Adds solids and liquid of any shape, all or nothing.
-    ///
-    /// # Errors
-    /// As for [`add_pool`](Self::add_pool), or if it would pass one of the [`limits`].
-    pub fn add_region(&mut self, def: &RegionDef) -> Result<RegionId> {
-        recorded!(self.add_region(def));
-        let mut plan = def.plan(self.state.liquids.len())?;
-        let falls = std::mem::take(&mut plan.falls);
-        check_count(
-            "painted falls",
-            self.state.hydraulics.painted_falls.len() + falls.len(),
-            limits::FEATURES,
-        )?;
-        let region = self.build(plan)?;
-        let id = Arc::make_mut(&mut self.state.regions).insert(region);
-        falls.into_iter().for_each(|fall| self.state.hydraulics.painted_falls.add(id, fall));
-        Ok(id)
-    }
-
-    /// Removes a region's pools and solids, and returns what the pools held. Pools that liquid has made within
-    /// it go too, and are not counted.
-    ///
-    /// # Errors
-    /// If the id is stale.
-    pub fn remove_region(&mut self, id: RegionId) -> Result<RegionVolumes> {
-        recorded!(self.remove_region(id));
-        self.state.regions.get(id)?;
-        let region = Arc::make_mut(&mut self.state.regions).remove(id)?;
-        self.state.hydraulics.painted_falls.remove_those_of(id);
-        let State { pools, hydraulics, .. } = &self.state;
-        let held = |&id: &PoolId| {
-            pools.table.get(id).map_or(Held::default(), |pool| Held {
-                volume: pools.fill(id.index()).volume,
-                capacity: pool.shape.capacity(),
-                is_free: pool.site.hold == Hold::Free,
-                unsettled: hydraulics.is_unsettled(id.index()),
-            })
-        };
-        let pools = region.pools.iter().map(held).collect();
-        let volumes = RegionVolumes { fingerprint: region.fingerprint, pools };
-        // The game may have removed some of them already.
-        region.channels.iter().for_each(|&channel| _ = self.remove_pool(channel));
-        let (solids, pools) = self.with_offspring(region);
-        solids.into_iter().for_each(|solid| _ = self.remove_solid(solid));
-        self.edit_fluid(|hydraulics, editor| hydraulics.remove_pools(&pools, editor));
-        Ok(volumes)
-    }
-
-    /// A region's solids with what has been dug off them, and its pools with those that were made among them.
-    fn with_offspring(
-        &self,
-        Region { mut solids, mut pools, .. }: Region,
-    ) -> (Vec<SolidId>, Vec<PoolId>) {
-        let (terrain, table) = (&self.state.terrain, &self.state.pools.table);
-        solids.extend(Vec::from_iter(solids.iter().flat_map(|&solid| terrain.offcuts.of(solid))));
-        let areas = solids.iter().filter_map(|&solid| Some(terrain.area_and_zone(solid).ok()?[0]));
-        let areas =
-            areas.chain(pools.iter().filter_map(|&pool| Some(table.get(pool).ok()?.shape.floor())));
-        if let Some(bounds) = areas.filter(|_| self.state.pools.has_surveyed).reduce(IRect::union) {
-            let is_within = |&pool: &u32| {
-                let floor = table[pool].shape.floor();
-                table[pool].site.is_born
-                    && bounds
-                        .overlaps(IRect::cell([floor.left.midpoint(floor.right), floor.bottom]))
-            };
-            pools.extend(
-                terrain
-                    .pools_in(bounds.grown(1))
-                    .into_iter()
-                    .filter(is_within)
-                    .map(|pool| table.id_at(pool)),
-            );
-        }
-        (solids, pools)
     }
 
     /// Removes a pool or a channel, with its links, sources, forces and wave makers. What was in it Exits.

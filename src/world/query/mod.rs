@@ -128,6 +128,11 @@ impl World {
         self.state.terrain.solid(id)
     }
 
+    /// The other pieces that [`dig`](Self::dig) has left of a solid, in id order, even if that is itself gone.
+    pub fn offcuts(&self, id: SolidId) -> impl Iterator<Item = SolidId> {
+        self.state.terrain.offcuts.of(id)
+    }
+
     /// A solid's name, if it has one.
     ///
     /// # Errors
