@@ -114,3 +114,20 @@ fn a_save_with_liquid_in_the_air_goes_on_the_same() -> Result<()> {
     assert_eq!((settle(&mut opened), opened.hash()), (settle(&mut world), world.hash()));
     Ok(())
 }
+
+#[test]
+fn a_room_whose_pool_has_grown_can_come_back() -> Result<()> {
+    let rows = ["#####", "#~#~#", "#~~~#", "#####"];
+    let room = RegionDef::new().cells("room", [0.0; 2], 16.0, &rows, PoolSettings::default())?;
+    let mut world = support::world();
+    let id = world.add_region(&room)?;
+    let full = all_liquid(&world);
+    world.dig([16.0, 48.0], [48.0, 8.0])?;
+    run(&mut world, 2.0);
+    Vec::from_iter(world.links()).into_iter().try_for_each(|(link, _)| world.remove_link(link))?;
+    let volumes = world.remove_region(id)?;
+    world.add_region(&room.volumes(volumes))?;
+    settle(&mut world);
+    assert!((0.5 * full..=full).contains(&all_liquid(&world)));
+    Ok(())
+}

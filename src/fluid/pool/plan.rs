@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::banks::Banks;
 use super::site::Site;
 use super::split::{Opening, SOLID, Stack, split};
-use super::volumes::{Held, Loose, RegionVolumes};
+use super::volumes::{Loose, RegionVolumes};
 use super::{PoolDef, PoolSettings, Pools, Shape};
 use crate::base::error::{check_count, ensure, in_world, invalid};
 use crate::base::grid::Grid;
@@ -223,20 +223,22 @@ impl RegionPlan {
         let is_own = is_own && volumes.pools.len() == self.drafts.len();
         ensure(is_own, "the volumes are those of another region")?;
         for (draft, held) in self.drafts.iter_mut().zip(&volumes.pools) {
-            // A free pool may have grown since it was added.
-            let over =
-                if held.is_free { held.volume.saturating_sub(draft.shape.capacity()) } else { 0 }
-                    .max(0);
-            ensure(over < MOST_LOOSE, "the volumes hold more than a world can")?;
+            let room = draft.shape.capacity();
+            // Only what was under pressure may be over its capacity again.
+            let fits =
+                held.volume.min(held.capacity) <= room && held.volume <= draft.shape.most_volume();
+
+            // A painted pool that has grown is a declared one once the game has shut an opening of it.
+            let has_grown = (held.may_grow || draft.site.is_room()) && held.volume < MOST_LOOSE;
+            ensure(
+                held.volume >= 0 && (fits || has_grown),
+                "the volumes hold more than this region's pools have room for",
+            )?;
+            let over = if fits { 0 } else { held.volume - room };
             self.loose.extend(
                 (over > 0).then(|| Loose::on(draft.shape.floor(), draft.settings.liquid, over)),
             );
-            let held = Held { volume: held.volume - over, ..*held };
-            // Only what was under pressure may be over its capacity again.
-            let fits = held.volume.min(held.capacity) <= draft.shape.capacity()
-                && (0..=draft.shape.most_volume()).contains(&held.volume);
-            ensure(fits, "the volumes hold more than this region's pools have room for")?;
-            (draft.volume, draft.unsettled) = (held.volume, held.unsettled);
+            (draft.volume, draft.unsettled) = (held.volume - over, held.unsettled);
         }
         for loose in volumes.loose.iter().map(|loose| loose.shifted(self.offset)) {
             PoolSettings::default().liquid(loose.liquid).check(liquids)?;

@@ -43,11 +43,13 @@ impl Loose {
 pub(crate) struct Held {
     pub volume: i64,
     pub capacity: i64,
-    pub is_free: bool,
+    /// Whether its shape follows the terrain.
+    pub may_grow: bool,
+
     /// Whether its liquid was still on the move.
     pub unsettled: bool,
 }
-codec!(Held { volume, capacity, is_free, unsettled });
+codec!(Held { volume, capacity, may_grow, unsettled });
 
 impl RegionVolumes {
     /// For a save game, beside [`World::to_bytes`](crate::World::to_bytes), which has only the regions that

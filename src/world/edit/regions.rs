@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::error::check_count;
 use crate::base::math::IRect;
 use crate::base::{PoolId, RegionId, Result, SolidId, limits};
-use crate::fluid::pool::{Held, Hold, Loose, Region, RegionDef, RegionVolumes};
+use crate::fluid::pool::{Held, Loose, Region, RegionDef, RegionVolumes};
 use crate::world::record::recorded;
 use crate::world::{State, World};
 
@@ -48,7 +48,8 @@ impl World {
             pools.table.get(id).map_or(Held::default(), |pool| Held {
                 volume: pools.fill(id.index()).volume,
                 capacity: pool.shape.capacity(),
-                is_free: pool.site.hold == Hold::Free,
+                may_grow: pool.site.is_room(),
+
                 unsettled: hydraulics.is_unsettled(id.index()),
             })
         };
