@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use millpond::{RegionVolumes, Replay};
+use millpond::Replay;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const HEADER: usize = 20;
@@ -23,7 +23,7 @@ fn with_checksums(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    _ = (Replay::from_bytes(input), RegionVolumes::from_bytes(input));
+    _ = Replay::from_bytes(input);
     let Ok(mut replay) = Replay::from_bytes(with_checksums(input.into())) else { return };
     millpond_fuzz::stay_on_this_thread();
     let mut other = replay.clone();
@@ -36,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             _ = replay.seek(0);
             while replay.step() != Ok(false) {}
             assert_eq!(replay.world().hash(), hash);
-            return millpond_fuzz::run(replay.into_world());
+            return millpond_fuzz::run(replay.into_world(), None);
         }
         if millpond_fuzz::is_large(replay.world()) {
             return;

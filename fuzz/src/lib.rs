@@ -1,9 +1,12 @@
 //! What the fuzz targets share. Whatever a reader accepts must step, save, draw and come apart.
 
+#[path = "../../src/bin/millpond/draw/image_file.rs"]
+mod image_file;
+
 use std::sync::Once;
 
-use millpond::level::{Level, LoadOptions};
-use millpond::render::{Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
+use millpond::level::{Art, Level, LoadOptions};
+use millpond::render::{Artwork, Camera, Look, Overlays, Picture, Renderer, Style, UnderwaterView};
 use millpond::{EntityDef, MeshDef, World};
 
 /// A world with more columns or pools than this takes one step, to spare the fuzzer's time.
@@ -12,6 +15,9 @@ const MANY_POOLS: usize = 1_000;
 /// So does one this old, which could step past the last tick that a save may hold.
 const MANY_TICKS: u64 = (1 << 48) - 100;
 const PICTURE: [u32; 2] = [24, 16];
+/// For each image: far less than the tool allows, to spare the fuzzer's time.
+const IMAGE_BYTES: u64 = 1 << 22;
+const LENGTH_AT: std::ops::Range<usize> = 16..24;
 
 /// For binary formats. A byte more or less shifts every later field, so most mutations stay within one.
 #[macro_export]
@@ -29,6 +35,18 @@ macro_rules! mutate_within_fields {
     };
 }
 
+/// With a matching length and checksum: a file can be forged as easily, and the fuzzer would never guess them.
+pub fn sealed(input: &[u8]) -> Vec<u8> {
+    let mut bytes = input.to_vec();
+    if let Some((contents, checksum)) = bytes.split_last_chunk_mut()
+        && let Some(length) = contents.get_mut(LENGTH_AT)
+    {
+        length.copy_from_slice(&(input.len() as u64).to_le_bytes());
+        *checksum = xxhash_rust::xxh3::xxh3_64(contents).to_le_bytes();
+    }
+    bytes
+}
+
 /// Reads an editor's file. One length in four is read with overrides, and with a water line.
 pub fn import(bytes: &[u8]) {
     let mut options = LoadOptions::default();
@@ -40,15 +58,27 @@ pub fn import(bytes: &[u8]) {
     read(bytes, &options);
 }
 
-/// Reads a level, runs it, and checks that it converts to a scene that makes the same world.
 pub fn read(bytes: &[u8], options: &LoadOptions) {
-    let Ok(level) = Level::from_bytes(bytes, options) else { return };
+    if let Ok(level) = Level::from_bytes(bytes, options) {
+        play(&level);
+    }
+}
+
+/// Runs a level, and checks that it converts to a scene that makes the same world.
+pub fn play(level: &Level) {
     let Ok(world) = level.to_world() else { return };
     if let Ok(scene) = level.to_scene() {
         let converted = Level::from_scene(&scene).and_then(|scene| scene.to_world());
         assert_eq!(converted.expect("a written scene is read").hash(), world.hash());
     }
-    run(world);
+    run(world, artwork(level.art()));
+}
+
+/// `None` unless some image can be decoded.
+pub fn artwork(art: &Art) -> Option<Artwork> {
+    let images = Vec::from_iter(art.images.iter().map(|image| image_file::decode(image, IMAGE_BYTES).ok()));
+    images.iter().flatten().next()?;
+    Some(Artwork::new(images, art.tiles.iter().copied()).expect("a level's art is sound"))
 }
 
 pub fn is_large(world: &World) -> bool {
@@ -57,7 +87,7 @@ pub fn is_large(world: &World) -> bool {
 }
 
 /// Steps a world, and checks that a saved copy and a rollback both go on as it does.
-pub fn run(mut world: World) {
+pub fn run(mut world: World, artwork: Option<Artwork>) {
     stay_on_this_thread();
     if is_large(&world) {
         return world.step();
@@ -79,7 +109,7 @@ pub fn run(mut world: World) {
             [entity.position(), entity.velocity()].as_flattened().iter().all(|n| n.is_finite())
         );
     }
-    draw(&world, spot);
+    draw(&world, spot, artwork);
     dismantle(world);
 }
 
@@ -89,6 +119,7 @@ fn disturb(world: &mut World, spot: [f32; 2]) {
     if let Some((pool, level)) = world.pools().last().map(|pool| (pool.id(), pool.level())) {
         world.set_level(pool, level + 3.0, 0.05).ok();
     }
+    world.dig([spot[0] - 4.0, spot[1] + 8.0], [12.0, 40.0]).ok();
 }
 
 /// Handing work to another thread would take longer than the work.
@@ -98,14 +129,17 @@ pub fn stay_on_this_thread() {
     ONCE.call_once(|| pool().build_global().expect("no pool is built before this one"));
 }
 
-fn draw(world: &World, spot: [f32; 2]) {
+pub fn draw(world: &World, spot: [f32; 2], artwork: Option<Artwork>) {
+stay_on_this_thread();
     let look = Look::ALL[world.hash() as usize % Look::ALL.len()];
     let overlays = Overlays::default().columns(true).sleep(true).immersion(true).forces(true);
     let style = Style::new(look).underwater(UnderwaterView::default()).overlays(overlays);
     let camera = Camera::fit(spot.map(|at| at - 16.0), [96.0, 64.0], PICTURE).fraction(0.5);
     let mut rgba = [0; 4 * (PICTURE[0] * PICTURE[1]) as usize];
     let mut picture = Picture::new(&mut rgba, PICTURE).expect("the bytes fit");
-    Renderer::new().draw(world, &camera, &style, &mut picture).expect("any world is drawn");
+    let mut renderer = Renderer::new();
+renderer.set_artwork(artwork.map(Into::into));
+renderer.draw(world, &camera, &style, &mut picture).expect("any world is drawn");
 
     let mut vertices = Vec::new();
     world.mesh_into(&MeshDef::new(spot, [96.0, 64.0]), &mut vertices).expect("the view is sound");

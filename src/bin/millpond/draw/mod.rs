@@ -2,6 +2,7 @@
 
 pub mod animation;
 mod artwork;
+mod image_file;
 
 mod playback;
 mod showcase;
@@ -92,7 +93,7 @@ impl ShowArgs {
             "--entities cannot be added to a recording"
         );
         let playback = recording.map(Playback::open).transpose()?;
-        let (mut world, artwork, rooms) = match (&playback, &self.path) {
+        let (mut world, artwork, maps) = match (&playback, &self.path) {
             (Some(playback), _) => (playback.first_world(), None, Vec::new()),
             (None, Some(path)) => {
                 let (level, world) = input::open_level(
@@ -102,7 +103,7 @@ impl ShowArgs {
                 (
                     world,
                     artwork::load(level.art())?,
-                    Vec::from_iter(level.rooms().iter().map(|room| (room.position, room.size))),
+                    Vec::from_iter(level.maps().iter().map(|map| (map.position, map.size))),
                 )
             }
             (None, None) => (showcase::world()?, None, Vec::new()),
@@ -111,7 +112,7 @@ impl ShowArgs {
         let frame = if script.is_some() {
             showcase::FRAME
         } else {
-            framing::around_level(&world, if artwork.is_some() { &rooms } else { &[] })
+            framing::around_level(&world, if artwork.is_some() { &maps } else { &[] })
         };
         let rain = Rain::start(&mut world, self.entities, self.seed)?;
         Ok(Show { world, artwork, script, playback, rain, frame })
