@@ -46,16 +46,20 @@ impl Kernel for BlockSpan<'_> {
                 continue;
             }
             // Tiny pools that lie side by side get a loop of their own, as all else is overhead.
-            if is_short::<L>(block) {
+            if is_tiny::<L>(block) {
                 let (mut start, at) = (block.start, block.start as usize - self.base);
                 let lines = now[at..].chunks_exact(MAX_LANES);
                 for (now, heights) in lines.zip(self.before[at..].chunks_exact_mut(MAX_LANES)) {
-                    if *flags != LIVELY || block.start != start || !is_short::<L>(block) {
+                    if *flags != LIVELY || block.start != start || !is_tiny::<L>(block) {
                         break;
                     }
                     fetch_ahead(block, now, heights);
-                    registers::step_short(zero, block, now, heights);
-                    if !is_loud(zero, &heights[..L::COUNT]) {
+                    if L::COUNT == MAX_LANES || usize::from(block.len) < L::COUNT {
+                        registers::step_short(zero, block, now, heights);
+                    } else {
+                        registers::step_pair(zero, block, now, heights);
+                    }
+                    if !is_loud(zero, heights) {
                         *flags &= !LOUD;
                     }
                     let Some(next) = blocks.next() else { return fell_asleep };
@@ -71,7 +75,7 @@ impl Kernel for BlockSpan<'_> {
             let columns = at..at + len.div_ceil(L::COUNT) * L::COUNT;
             let (now, heights) = (&mut now[columns.clone()], &mut self.before[columns]);
             fetch_ahead(block, now, heights);
-            if is_short::<L>(block) {
+            if is_tiny::<L>(block) && len <= L::COUNT {
                 registers::step_short(zero, block, now, heights);
             } else if L::COUNT > 1 && block.stencil.passes <= 2 && len >= L::COUNT {
                 registers::step_long(zero, block, self.halos, now, heights);
@@ -91,10 +95,10 @@ impl Kernel for BlockSpan<'_> {
     }
 }
 
-/// Whether it is a whole pool that one vector holds, with its neighbours in reach.
+/// Whether it is a whole pool that one line and two vectors hold, with its neighbours in reach.
 #[cfg_attr(optimised, inline(always))]
-fn is_short<L: Lanes>(block: &Block) -> bool {
-    let fits = L::COUNT > 1 && usize::from(block.len) <= L::COUNT;
+fn is_tiny<L: Lanes>(block: &Block) -> bool {
+    let fits = L::COUNT > 1 && usize::from(block.len) <= MAX_LANES.min(2 * L::COUNT);
     fits && block.stencil.passes <= 2 && !block.joined[0]
 }
 

@@ -24,6 +24,21 @@ static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
     table
 };
 
+/// By how far a pool's last vector starts after its first, where in the first lie the two columns before the last, and
+/// where in the last lie the two after the first. Each pair is at the end of the vector that faces the other.
+const fn across_the_overlap(count: usize) -> [[Picks; 2]; MAX_LANES / 2 + 1] {
+    let mut table = [[Picks([0; _]); 2]; _];
+    let mut at = 0;
+    while count > 1 && at < table.len() * 8 {
+        let (shift, out, byte) = (at / 8, at / 4 % 2, at % 4);
+        let lane = if shift > out { shift - 1 - out } else { out - shift } % count;
+        table[shift][0].0[4 * (count - 1 - out) + byte] = (4 * lane + byte) as u8;
+        table[shift][1].0[4 * out + byte] = (4 * (count - 1 - lane) + byte) as u8;
+        at += 1;
+    }
+    table
+}
+
 /// `left` and `right` are the sprung heights one and two columns away.
 #[cfg_attr(optimised, inline(always))]
 fn spread<L: Lanes>(stencil: &Stencil, here: L, left: [L; 2], right: [L; 2]) -> L {
@@ -38,6 +53,21 @@ pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: 
     let [a, b, c, d] = &NEIGHBOURS[usize::from(block.len)];
     let (left, right) = ([here.picked(a), here.picked(b)], [here.picked(c), here.picked(d)]);
     spread(&block.stencil, here, left, right).store(before);
+}
+
+/// For a whole pool that fills one vector and fits in two. It has no branch, which lengths in no order would mislead.
+#[cfg_attr(optimised, inline(always))]
+pub(super) fn step_pair<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) {
+    let (stencil, shift) = (&block.stencil, (usize::from(block.len) - L::COUNT).min(MAX_LANES / 2));
+    let first = stencil.spring(zero.load(now), zero.load(before));
+    let last = stencil.spring(zero.load(&now[shift..]), zero.load(&before[shift..]));
+    let [behind, beyond] = &const { across_the_overlap(L::COUNT) }[shift];
+    let [a, b, c, d] = &NEIGHBOURS[L::COUNT];
+    let [near, far, ..] = first.straddling(last.picked(beyond));
+    spread(stencil, first, [first.picked(a), first.picked(b)], [near, far]).store(before);
+    let [.., far, near] = first.picked(behind).straddling(last);
+    spread(stencil, last, [near, far], [last.picked(c), last.picked(d)])
+        .store(&mut before[shift..]);
 }
 
 /// For a block that fills at least one vector.
