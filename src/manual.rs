@@ -17,11 +17,15 @@ pages! {
     limits "docs/limits.md",
     model "docs/model.md",
     performance "docs/performance.md",
+    queries "docs/queries.md",
     recordings "docs/recordings.md",
     saved_worlds "docs/saved-worlds.md",
     servers "docs/servers.md",
     ships "docs/ships.md",
     tool "docs/tool.md",
+    upgrading "docs/upgrading.md",
+    #[cfg(feature = "level")]
+    tutorial "docs/tutorial.md",
     #[cfg(all(feature = "level", feature = "render"))]
     scenes "docs/scenes.md",
     #[cfg(all(feature = "level", feature = "render"))]
