@@ -65,8 +65,8 @@ mod world;
 
 pub use base::simd::Simd;
 pub use base::{
-    DamageCause, EntityId, Error, Event, EventKind, ForceId, Frame, LinkId, LiquidId, PoolId,
-    RegionId, Result, RoomId, SIM_VERSION, SolidId, SourceId, SwimState, Value, WaveMakerId,
+    DamageCause, EntityId, Error, Event, EventKind, FieldValue, ForceId, Frame, LinkId, LiquidId,
+    PoolId, RegionId, Result, RoomId, SIM_VERSION, SolidId, SourceId, SwimState, WaveMakerId,
     limits,
 };
 pub use cosmetic::{ParticleKind, Particles};
@@ -89,5 +89,6 @@ pub use terrain::SolidDef;
 pub use view::{ArtTile, MeshDef, Tile, TileFlow, TileGrid, TileKind, Vertex};
 pub use world::{
     Advance, Batch, Counts, Difference, Edit, EntityRef, EntityState, Hashes, HostedForce, Parting,
-    PoolRef, Pose, Ray, RayHit, RayTarget, RecordingDef, Replay, Snapshot, World, WorldDef,
+    PoolRef, Pose, RayDef, RayHit, RayTarget, RecordingDef, Replay, Scoop, Snapshot, World,
+    WorldDef,
 };

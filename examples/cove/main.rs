@@ -49,7 +49,7 @@ impl Game {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let level = Level::open(MAP, &LoadOptions::default())?;
-    let chest = level.rooms()[0].objects.iter().find(|object| object.class == "Chest");
+    let chest = level.maps()[0].objects.iter().find(|object| object.class == "Chest");
     let chest = chest.ok_or("the map has no chest")?;
     let mut game = Game { world: level.to_world()? };
     let [right, down, idle] = [[1.0, 0.0], [0.0, 1.0], [0.0; 2]].map(SwimInput::toward);

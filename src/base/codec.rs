@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::encoder::Label;
 pub(crate) use super::encoder::{Encode, Encoder};
 use super::id::{Id, LiquidId};
-use super::{Error, Result, Value};
+use super::{Error, FieldValue, Result};
 
 /// The bytes that are yet to be read, and the format that they were written in.
 pub(crate) struct Decoder<'a> {
@@ -56,9 +56,9 @@ macro_rules! numbers {
     )*)*};
 }
 numbers! {
-    u8, u16, u32, u64, i32, i64, i128 => Value::Integer;
-    f32 => Value::of_f32;
-    f64 => Value::Float;
+    u8, u16, u32, u64, i32, i64, i128 => FieldValue::Integer;
+    f32 => FieldValue::of_f32;
+    f64 => FieldValue::Float;
 }
 
 codec!(Vec2 { x, y });
@@ -70,9 +70,9 @@ impl<I: Id> Encode for I {
         let (index, generation) = self.parts();
         out.hidden("parts", &(index, generation));
         out.show(|| match generation {
-            0 => Value::Text(format!("{} {index}", I::KIND)),
-            u32::MAX if index == u32::MAX => Value::Nothing,
-            _ => Value::Text(format!("{} {index}v{generation}", I::KIND)),
+            0 => FieldValue::Text(format!("{} {index}", I::KIND)),
+            u32::MAX if index == u32::MAX => FieldValue::Nothing,
+            _ => FieldValue::Text(format!("{} {index}v{generation}", I::KIND)),
         });
     }
 }
@@ -87,7 +87,7 @@ impl Encode for bool {
     #[inline]
     fn encode(&self, out: &mut impl Encoder) {
         out.bytes(&[u8::from(*self)]);
-        out.show(|| Value::Bool(*self));
+        out.show(|| FieldValue::Bool(*self));
     }
 }
 
@@ -104,7 +104,7 @@ impl<T: Encode> Encode for Option<T> {
         out.bytes(&[self.is_some().into()]);
         match self {
             Some(value) => value.encode(out),
-            None => out.show(|| Value::Nothing),
+            None => out.show(|| FieldValue::Nothing),
         }
     }
 }
@@ -184,7 +184,7 @@ impl Encode for str {
     fn encode(&self, out: &mut impl Encoder) {
         out.count(self.len());
         out.bytes(self.as_bytes());
-        out.show(|| Value::Text(self.into()));
+        out.show(|| FieldValue::Text(self.into()));
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::encoder::{Encoder, Label, Value};
+use super::encoder::{Encoder, FieldValue, Label};
 
 /// The field without which a thing has no others.
 pub(crate) const EXISTS: &str = "exists";
@@ -78,7 +78,7 @@ impl Describer {
 impl Encoder for Describer {
     fn bytes(&mut self, _: &[u8]) {}
 
-    fn show(&mut self, value: impl FnOnce() -> Value) {
+    fn show(&mut self, value: impl FnOnce() -> FieldValue) {
         self.at_hand.value = Some(value());
     }
 
@@ -101,12 +101,12 @@ impl Encoder for Describer {
 /// A value, the parts of one, or for an enum both.
 #[derive(Debug, Default)]
 pub(crate) struct Node {
-    value: Option<Value>,
+    value: Option<FieldValue>,
     children: Vec<(Label, Node)>,
 }
 
 /// The path of a field, and its value on each side.
-pub(crate) type Mismatch = (String, [Value; 2]);
+pub(crate) type Mismatch = (String, [FieldValue; 2]);
 
 impl Node {
     pub fn of(encode: impl FnOnce(&mut Describer)) -> Self {
@@ -115,7 +115,7 @@ impl Node {
 
     pub fn exists(&self) -> bool {
         let flag = self.child(Label::Field(EXISTS));
-        flag.map_or(!self.children.is_empty(), |flag| flag.value == Some(Value::Bool(true)))
+        flag.map_or(!self.children.is_empty(), |flag| flag.value == Some(FieldValue::Bool(true)))
     }
 
     fn child(&self, label: Label) -> Option<&Self> {
@@ -125,7 +125,7 @@ impl Node {
 
     fn has_value_of(&self, other: &Self) -> bool {
         match (&self.value, &other.value) {
-            (Some(Value::Float(a)), Some(Value::Float(b))) => a.to_bits() == b.to_bits(),
+            (Some(FieldValue::Float(a)), Some(FieldValue::Float(b))) => a.to_bits() == b.to_bits(),
             (a, b) => a == b,
         }
     }
@@ -167,11 +167,11 @@ impl Node {
         }
     }
 
-    fn summary(node: Option<&Self>) -> Value {
+    fn summary(node: Option<&Self>) -> FieldValue {
         match node {
-            None => Value::Nothing,
+            None => FieldValue::Nothing,
             Some(Self { value: Some(value), children }) if children.is_empty() => value.clone(),
-            Some(node) => Value::Text(node.text(None)),
+            Some(node) => FieldValue::Text(node.text(None)),
         }
     }
 
@@ -182,7 +182,7 @@ impl Node {
             if let Label::Field(name) = label { format!("{name}: {text}") } else { text }
         };
         let (count, all) = (self.children.len(), || Vec::from_iter(self.children.iter().map(text)));
-        let mut line = self.value.as_ref().map_or(String::new(), Value::to_string);
+        let mut line = self.value.as_ref().map_or(String::new(), FieldValue::to_string);
         _ = match self.children.first() {
             None if self.value.is_some() => Ok(()),
             Some((Label::Field(_), _)) => write!(line, "({})", all().join(", ")),

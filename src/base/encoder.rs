@@ -8,7 +8,7 @@ use super::id::Id;
 /// The value of one field, in a [`Difference`](crate::Difference).
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Value {
+pub enum FieldValue {
     /// It is `None`, or is not there.
     Nothing,
     /// A switch.
@@ -21,7 +21,7 @@ pub enum Value {
     Text(String),
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for FieldValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nothing => f.write_str("none"),
@@ -33,7 +33,7 @@ impl fmt::Display for Value {
     }
 }
 
-impl Value {
+impl FieldValue {
     pub(crate) fn of_hash(hash: u64) -> Self {
         Self::Text(format!("{hash:016x}"))
     }
@@ -67,7 +67,7 @@ pub(crate) trait Encoder: Sized {
 
     /// Says how the value at hand reads, in place of anything said before.
     #[inline]
-    fn show(&mut self, _value: impl FnOnce() -> Value) {}
+    fn show(&mut self, _value: impl FnOnce() -> FieldValue) {}
 
     #[inline]
     fn nest(&mut self, _label: Label, encode: impl FnOnce(&mut Self)) {
@@ -93,7 +93,7 @@ pub(crate) trait Encoder: Sized {
     /// A field that is only for a reader, and takes no bytes.
     #[inline]
     fn derived(&mut self, name: &'static str, value: impl FnOnce() -> f64) {
-        self.nest(Label::Field(name), |out| out.show(|| Value::Float(value())));
+        self.nest(Label::Field(name), |out| out.show(|| FieldValue::Float(value())));
     }
 
     /// A whole number of which `units` make what a reader counts in.
@@ -140,7 +140,7 @@ pub(crate) trait Encoder: Sized {
         self.bytes(&[value.is_some().into()]);
         self.nest(Label::Field(name), |out| match value {
             Some(value) => encode(value, out),
-            None => out.show(|| Value::Nothing),
+            None => out.show(|| FieldValue::Nothing),
         });
     }
 

@@ -31,7 +31,7 @@ pub struct Event {
     pub kind: EventKind,
     /// To whom, unless it happened to the pool alone. It may since have been despawned.
     pub entity: Option<EntityId>,
-    /// In which pool. It may since have been removed.
+    /// In which pool. It may since have been removed, and is a stale id if there was [none](Self::in_pool).
     pub pool: PoolId,
     /// In which liquid.
     pub liquid: LiquidId,
@@ -39,6 +39,14 @@ pub struct Event {
     pub position: [f32; 2],
 }
 codec!(Event { tick, kind, entity, pool, liquid, position });
+
+impl Event {
+    /// Its [`pool`](#structfield.pool), unless it happened in none: in a fall or a sheet, or on dry ground.
+    pub fn in_pool(&self) -> Option<PoolId> {
+        let has_one = !matches!(self.kind, EventKind::Crushed { .. } | EventKind::PoolLimit);
+        Some(self.pool).filter(|&pool| has_one && pool != PoolId::NONE)
+    }
+}
 
 /// The kinds of [`Event`].
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -120,13 +128,8 @@ pub enum EventKind {
 codec!(enum EventKind {
     0 => Enter, 1 => Exit, 2 => Splash { speed, width }, 3 => Wake { speed },
     4 => Damage { amount, cause }, 5 => Swim { state }, 6 => OutOfAir, 7 => RanDry, 8 => Filled,
-    9 => Overflowed, 10 => Crushed { solid },
-11 => Formed,
-12 => Merged { with },
-13 => Split { from },
-14 => DriedUp,
-15 => Reacted { with },
-16 => PoolLimit,
+    9 => Overflowed, 10 => Crushed { solid }, 11 => Formed, 12 => Merged { with },
+    13 => Split { from }, 14 => DriedUp, 15 => Reacted { with }, 16 => PoolLimit,
 });
 
 impl EventKind {

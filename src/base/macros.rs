@@ -70,7 +70,7 @@ macro_rules! codec {
                 match self {$(
                     Self::$variant $({ $($field),* })? $(($($item),*))? => {
                         out.bytes(&[$tag]);
-                        out.show(|| $crate::base::Value::Text(stringify!($variant).into()));
+                        out.show(|| $crate::base::FieldValue::Text(stringify!($variant).into()));
                         $($(codec!(@field out, $field, $field);)*)?
                         $($(codec!(@field out, $item, $item);)*)?
                     }

@@ -23,7 +23,7 @@ pub(crate) mod sweep;
 pub(crate) mod table;
 pub(crate) mod tracked;
 
-pub use encoder::Value;
+pub use encoder::FieldValue;
 pub use error::{Error, Result};
 pub use event::{DamageCause, Event, EventKind, SwimState};
 pub use frame::Frame;

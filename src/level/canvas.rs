@@ -8,7 +8,7 @@ use super::editor_level::{EditorLevel, Paint};
 use super::error::{LevelError, Result, quoted, suggest};
 use super::finding::Finding;
 use super::import::Import;
-use super::objects::{Object, Room};
+use super::objects::{Map, Object};
 use super::shape::{Outline, Placing};
 use super::text::Node;
 use super::things::{CLASSES, Thing};
@@ -54,7 +54,7 @@ pub struct Figure {
 pub struct Canvas<'a, 'options> {
     pub import: &'a mut Import<'options>,
     pub level: EditorLevel,
-    pub room: Room,
+    pub map: Map,
     /// Floats have no order, so a paint is known by the bytes that its settings would be saved as.
     paint_ids: BTreeMap<Vec<u8>, u32>,
     /// Indices into `tallies`, by layer name and reason.
@@ -65,8 +65,8 @@ pub struct Canvas<'a, 'options> {
 
 impl<'a, 'options> Canvas<'a, 'options> {
     pub fn new(import: &'a mut Import<'options>, level: EditorLevel) -> Self {
-        let (room, paint_ids, tally_ids, tallies) = Default::default();
-        Self { import, level, room, paint_ids, tally_ids, tallies }
+        let (map, paint_ids, tally_ids, tallies) = Default::default();
+        Self { import, level, map, paint_ids, tally_ids, tallies }
     }
 
     /// Decides what `candidate` is. Warnings and errors point at `node`.
@@ -245,13 +245,13 @@ impl<'a, 'options> Canvas<'a, 'options> {
             self.tally(alike[0].mark, 1);
         }
         figures.iter().for_each(|figure| self.lay(figure, [0; 2]));
-        self.room
+        self.map
             .objects
             .extend(figures.iter().all(|figure| figure.mark.brush.is_none()).then_some(object));
     }
 
     /// Puts all in order, and floods what the water line asks for.
-    pub fn finish(self) -> Result<(EditorLevel, Room)> {
+    pub fn finish(self) -> Result<(EditorLevel, Map)> {
         let mut level = self.level;
         level.paints.retain(|paint| !paint.rects.is_empty());
         level
@@ -271,7 +271,7 @@ impl<'a, 'options> Canvas<'a, 'options> {
         }
         level.findings.sort_by_key(|finding| finding.outcome);
         let (position, size) = level.bounds.placed();
-        let room = Room { name: level.name.clone(), position, size, ..self.room };
-        Ok((level, room))
+        let map = Map { name: level.name.clone(), position, size, ..self.map };
+        Ok((level, map))
     }
 }

@@ -6,7 +6,7 @@ use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
 use super::import::Import;
 use super::ldtk::{self, Scope};
-use super::objects::Room;
+use super::objects::Map;
 use super::scene::Scene;
 use super::text::{Node, Source};
 use super::{Contents, tiled};
@@ -28,11 +28,11 @@ pub fn read(
         import.options.insist_on_no_editor(&level_name(file))?;
         let mut world = World::from_bytes(&bytes)?;
         if import.options.frees_liquid {
-            world.free_the_liquid();
+            world.enable_free_liquid();
         }
         return Ok(Contents::Saved(Box::new(world)));
     }
-    if Replay::is_recording(&bytes) {
+    if Replay::is_recorded(&bytes) {
         return Err(LevelError::new(
             "this is a recording, not a level",
             "`millpond replay --save FILE` makes a saved world of it",
@@ -43,8 +43,8 @@ pub fn read(
         None => Err(LevelError::new("the file is empty", "restore it, or save it again")),
         // No scene starts with a slash, so that is JSON with a comment, and is refused as such.
         Some('<' | '{' | '/') => {
-            let (levels, rooms) = read_levels(&source, scope, import)?.into_iter().unzip();
-            Ok(Contents::Editor(levels, rooms))
+            let (levels, maps) = read_levels(&source, scope, import)?.into_iter().unzip();
+            Ok(Contents::Editor(levels, maps))
         }
         Some(_) if is_lua(&source.text) => Err(LevelError::new(
             "this is Tiled's Lua export",
@@ -65,7 +65,7 @@ fn read_levels(
     source: &Source,
     scope: Scope,
     import: &mut Import,
-) -> Result<Vec<(EditorLevel, Room)>> {
+) -> Result<Vec<(EditorLevel, Map)>> {
     let root = Node::root(source)?;
     let refuse =
         |what: &str, fix| Err(source.blame(LevelError::new(format!("this is {what}"), fix)));

@@ -63,7 +63,7 @@ pub use finding::{Finding, Outcome};
 use geometry::{Geometry, UniqueNames};
 use import::Import;
 use ldtk::Scope;
-pub use objects::{Fields, Object, ObjectShape, Room};
+pub use objects::{Fields, Map, Object, ObjectShape};
 pub use options::{LoadOptions, Selector};
 pub use report::{LevelReport, Report};
 use scene::Scene;
@@ -87,7 +87,7 @@ brief_debug!(Level, |it| { file: it.file, warnings: it.warnings });
 
 #[derive(Clone)]
 enum Contents {
-    Editor(Vec<EditorLevel>, Vec<Room>),
+    Editor(Vec<EditorLevel>, Vec<Map>),
     Scene(Box<Scene>),
     Saved(Box<World>),
 }
@@ -181,12 +181,12 @@ impl Level {
     /// use millpond::level::{Level, LoadOptions};
     ///
     /// let level = Level::open("examples/cove/cove.tmx", &LoadOptions::default())?;
-    /// let chest = level.rooms()[0].objects.iter().find(|object| object.class == "Chest").unwrap();
+    /// let chest = level.maps()[0].objects.iter().find(|object| object.class == "Chest").unwrap();
     /// assert_eq!(chest.fields.get("coins"), Some("25"));
     /// # Ok::<(), millpond::level::LevelError>(())
     /// ```
-    pub fn rooms(&self) -> &[Room] {
-        if let Contents::Editor(_, rooms) = &self.contents { rooms } else { &[] }
+    pub fn maps(&self) -> &[Map] {
+        if let Contents::Editor(_, maps) = &self.contents { maps } else { &[] }
     }
 
     /// Its tiles and the paths of their images. It is empty unless [`LoadOptions::art`] asked for it.

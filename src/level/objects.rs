@@ -1,4 +1,4 @@
-//! What a level holds for the game itself: its rooms, and the objects that are neither liquid nor ground.
+//! What a level holds for the game itself: its maps, and the objects that are neither liquid nor ground.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ impl Fields {
 /// One Tiled map or LDtk level.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Room {
+pub struct Map {
     /// Its identifier in LDtk, or else the name of its file.
     pub name: String,
     /// Its top left corner, in px.

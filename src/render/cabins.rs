@@ -46,7 +46,7 @@ impl Cabins {
         }
         let inside = outline
             .bodies
-            .extract_if(.., |(_, tags)| world.entity_at(tags.index).inside().is_some());
+            .extract_if(.., |(_, tags)| world.entity_at(tags.index).compartment().is_some());
         inside.for_each(|body| figures::add_entities(shot, &[body], &mut self.sprites));
         self.liquids.lay_out_aboard(Shot { style: &style, ..shot }, outline);
     }

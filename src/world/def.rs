@@ -57,22 +57,49 @@ pub enum Edit {
     /// Switches a source on or off.
     SourceEnabled(SourceId, bool),
     /// As [`World::dig`](super::World::dig).
-    Dig([f32; 2], [f32; 2]),
+    Dig {
+        /// The top left corner, in px.
+        position: [f32; 2],
+        /// The width and height, in px.
+        size: [f32; 2],
+    },
     /// As [`World::fill`](super::World::fill).
-    Fill([f32; 2], [f32; 2]),
+    Fill {
+        /// The top left corner, in px.
+        position: [f32; 2],
+        /// The width and height, in px.
+        size: [f32; 2],
+    },
     /// As [`World::pour`](super::World::pour).
-    Pour([f32; 2], LiquidId, f64),
+    Pour {
+        /// Where, in px.
+        point: [f32; 2],
+        /// What.
+        liquid: LiquidId,
+        /// How much, in px².
+        volume: f64,
+    },
     /// As [`World::scoop`](super::World::scoop).
-    Scoop([f32; 2], f64),
+    Scoop {
+        /// Where, in px.
+        point: [f32; 2],
+        /// The most to take, in px².
+        volume: f64,
+    },
     /// As [`World::attach`](super::World::attach).
-    Attach(EntityId, EntityId),
+    Attach {
+        /// What is carried.
+        cargo: EntityId,
+        /// What carries it.
+        carrier: EntityId,
+    },
     /// As [`World::detach`](super::World::detach).
     Detach(EntityId),
 }
 codec!(enum Edit {
     0 => Entity(id, edit), 1 => SolidVelocity(id, velocity), 2 => LinkOpen(id, open),
-    3 => SourceEnabled(id, on), 4 => Dig(position, size), 5 => Fill(position, size),
-    6 => Pour(point, liquid, volume), 7 => Scoop(point, volume), 8 => Attach(cargo, carrier),
+    3 => SourceEnabled(id, on), 4 => Dig { position, size }, 5 => Fill { position, size },
+    6 => Pour { point, liquid, volume }, 7 => Scoop { point, volume }, 8 => Attach { cargo, carrier },
     9 => Detach(cargo),
 });
 

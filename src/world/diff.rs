@@ -7,7 +7,7 @@ use super::World;
 use super::persist::Part;
 use crate::base::description::{Describer, Digests, EXISTS, Mismatch, Node, Owner};
 use crate::base::id::Id;
-use crate::base::{EntityId, ForceId, LinkId, PoolId, SolidId, SourceId, Value, WaveMakerId};
+use crate::base::{EntityId, FieldValue, ForceId, LinkId, PoolId, SolidId, SourceId, WaveMakerId};
 
 /// A description takes forty times the room of its bytes, so many things are described in turns.
 const MOST_TURNS: usize = 32;
@@ -26,9 +26,9 @@ pub struct Difference {
     /// A path such as `velocity.x`. Fields follow what a world stores, and may change with it.
     pub field: String,
     /// Its value in the first world.
-    pub a: Value,
+    pub a: FieldValue,
     /// Its value in the second.
-    pub b: Value,
+    pub b: FieldValue,
 }
 
 impl fmt::Display for Difference {
@@ -95,7 +95,7 @@ fn diff_part(worlds: [&World; 2], part: Part) -> Vec<Difference> {
         for owner in turn {
             let (pair @ [a, b], mut fields) = (nodes.each_ref().map(|all| &all[owner]), Vec::new());
             if a.exists() != b.exists() {
-                fields.push((EXISTS.into(), pair.map(|node| Value::Bool(node.exists()))));
+                fields.push((EXISTS.into(), pair.map(|node| FieldValue::Bool(node.exists()))));
             } else if a.exists() {
                 Node::compare(pair.map(Some), "", &mut fields);
             }
@@ -105,7 +105,8 @@ fn diff_part(worlds: [&World; 2], part: Part) -> Vec<Difference> {
     if found.is_empty() {
         // They differ only in what no field shows, such as the origin that a position is measured from.
         found.extend(unlike.into_iter().map(|owner| {
-            let hashes = digests_of(&owner).map(|it| it.map_or(Value::Nothing, Value::of_hash));
+            let hashes =
+                digests_of(&owner).map(|it| it.map_or(FieldValue::Nothing, FieldValue::of_hash));
             difference(owner, ("hash".into(), hashes))
         }));
     }

@@ -5,7 +5,7 @@ use millpond::*;
 use crate::support::*;
 
 fn hit(world: &World, from: [f32; 2], to: [f32; 2]) -> Option<RayHit> {
-    world.cast_ray(&Ray::new(from, to)).unwrap()
+    world.cast_ray(&RayDef::new(from, to)).unwrap()
 }
 
 #[test]
@@ -15,13 +15,14 @@ fn a_ray_stops_at_the_first_solid_with_its_normal() -> Result<()> {
     let slope =
         world.add_solid(SolidDef::polygon([[900.0, 50.0], [1000.0, -50.0], [1000.0, 50.0]]))?;
     let found = hit(&world, [0.0; 2], [1e6, 0.0]).unwrap();
-    assert_eq!((found.target, found.point[1]), (RayTarget::Solid(Some(slope)), 0.0));
+    assert!(matches!(found.target, RayTarget::Solid { solid, .. } if solid == Some(slope)));
+    assert_eq!(found.point[1], 0.0);
     assert_near!(found.distance, 950.0, 0.01);
     assert_near!(found.normal[0] + found.normal[1], -2.0_f32.sqrt(), 1e-4);
     assert_eq!(hit(&world, [990.0, 40.0], [0.0; 2]).map(|hit| hit.distance), Some(0.0));
     assert_eq!(hit(&world, [9.0, 0.0], [9.0, 400.0]).map(|hit| hit.distance), Some(200.0));
     assert_eq!(hit(&world, [9.0, 400.0], [9.0, 0.0]), None);
-    assert!(world.cast_ray(&Ray::new([f32::NAN, 0.0], [0.0; 2])).is_err());
+    assert!(world.cast_ray(&RayDef::new([f32::NAN, 0.0], [0.0; 2])).is_err());
     Ok(())
 }
 
@@ -33,7 +34,7 @@ fn a_ray_meets_the_surface_that_queries_give_from_either_side() -> Result<()> {
     for x in (0..40).map(|step| 20.0 + 7.0 * step as f32) {
         for [from, to] in [[[x, 60.0], [x + 250.0, 140.0]], [[x, 140.0], [x + 9.0, 0.0]]] {
             let RayHit { point: [x, y], target, .. } = hit(&world, from, to).unwrap();
-            assert!(matches!(target, RayTarget::Surface(_, LiquidId::WATER)));
+            assert!(matches!(target, RayTarget::Surface { liquid: LiquidId::WATER, .. }));
             assert_near!(y, world.surface_at([x, 0.0]).unwrap().y, 0.05);
         }
     }

@@ -88,7 +88,7 @@ fn queries_meshes_and_tiles_follow_its_slope() {
         );
         assert!(world.is_solid_at([x, bed + 1.0]));
         assert_near!(
-            world.cast_ray(&Ray::new([x, 0.0], [x, 300.0])).unwrap().unwrap().point[1],
+            world.cast_ray(&RayDef::new([x, 0.0], [x, 300.0])).unwrap().unwrap().point[1],
             top,
             0.2
         );

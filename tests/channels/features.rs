@@ -81,7 +81,8 @@ fn pouring_and_scooping_move_what_they_say() {
         assert_eq!(world.pour([300.0, y], LiquidId::WATER, 300.0).unwrap(), 300.0);
     }
     run(&mut world, 1.0);
-    assert_eq!(world.scoop([100.0, 130.0], 300.0).unwrap(), Some((LiquidId::WATER, 300.0)));
+    let taken = world.scoop([100.0, 130.0], 300.0).unwrap().unwrap();
+    assert_eq!((taken.liquid, taken.volume), (LiquidId::WATER, 300.0));
     assert_eq!(volume(&world, channel), 30_600.0);
     assert_sound(&world);
 }

@@ -63,7 +63,7 @@ fn tick(world: &mut World, seed: u64) -> f64 {
         0..3 => world.dig(corner, size).map(|()| 0.0),
         3..5 if seed % 7 > 1 => world.fill(corner, size),
         5..7 => world.pour(corner, liquid, volume).map(|_| 0.0),
-        7 => world.scoop(corner, volume).map(|taken| taken.map_or(0.0, |(_, volume)| volume)),
+        7 => world.scoop(corner, volume).map(|taken| taken.map_or(0.0, |taken| taken.volume)),
         _ => Ok(0.0),
     };
     assert_sound(world);
@@ -76,7 +76,8 @@ fn tick(world: &mut World, seed: u64) -> f64 {
 fn assert_at_rest(world: &World) {
     // Liquid meets a slope as rows a px high.
     let is_solid = |[x, y]: [f32; 2]| {
-        let rays = [Ray::new([x, y - 1.2], [x, y + 1.2]), Ray::new([x - 0.4, y], [x + 0.4, y])];
+        let rays =
+            [RayDef::new([x, y - 1.2], [x, y + 1.2]), RayDef::new([x - 0.4, y], [x + 0.4, y])];
         rays.iter().any(|ray| world.cast_ray(&ray.surfaces(false)).unwrap().is_some())
     };
     for (x, y) in

@@ -96,7 +96,8 @@ fn pouring_and_scooping_say_how_much_they_moved() {
     assert_eq!(world.pour([72.0, 20.0], water, 300.0), Ok(212.0));
     settle(&mut world);
     assert_eq!(total_volume(&world), 1024.0);
-    assert_eq!(world.scoop([72.0, 30.0], 600.0), Ok(Some((water, 512.0))));
+    let taken = world.scoop([72.0, 30.0], 600.0).unwrap().unwrap();
+    assert_eq!((taken.liquid, taken.volume), (water, 512.0));
     assert_eq!(count(&settle(&mut world), "dried_up"), 1);
     assert_eq!(world.pools().count(), 1);
 }
@@ -139,9 +140,9 @@ fn a_floater_sees_no_seam_when_its_pool_merges_or_splits() {
     settle(&mut world);
     let mut last = position(&world, raft)[1];
     for edit in [
-        Edit::Dig([64.0, 0.0], [16.0, 36.0]),
-        Edit::Pour([120.0, 40.0], LiquidId::WATER, 60.0),
-        Edit::Fill([64.0, 0.0], [1.0, 36.0]),
+        Edit::Dig { position: [64.0, 0.0], size: [16.0, 36.0] },
+        Edit::Pour { point: [120.0, 40.0], liquid: LiquidId::WATER, volume: 60.0 },
+        Edit::Fill { position: [64.0, 0.0], size: [1.0, 36.0] },
     ] {
         world.splash([30.0, 0.0], 8.0, 40.0).unwrap();
         world.schedule(world.tick() + 2, edit).unwrap();

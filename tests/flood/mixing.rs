@@ -28,7 +28,8 @@ fn the_lighter_lies_on_the_heavier_whichever_came_first() {
             assert_eq!([held(&world, light), held(&world, heavy)], [1600.0; 2]);
             assert_near!(surface(&world, [70.0, 0.0]), 40.0, 0.02);
 
-            assert_eq!(world.scoop([70.0, 75.0], 1600.0), Ok(Some((heavy, 1600.0))));
+            let taken = world.scoop([70.0, 75.0], 1600.0).unwrap().unwrap();
+            assert_eq!((taken.liquid, taken.volume), (heavy, 1600.0));
             settle(&mut world);
             assert_eq!(layers(&world, [59.0, 61.0, 79.0]), [None, Some(light), Some(light)]);
         }

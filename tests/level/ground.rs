@@ -1,6 +1,6 @@
 //! Slopes, platforms and waterfalls in the editors, Tiled's worlds, and the small misread levels.
 
-use millpond::Ray;
+use millpond::RayDef;
 use millpond::level::{LoadOptions, Report};
 use serde_json::{Value, json};
 
@@ -27,7 +27,8 @@ fn with_properties(class: &str, properties: &[(&str, &str)]) -> String {
 /// How far down the ground is at x = 4 and at x = 12, and whether it is one-way.
 fn ground(map: &str) -> ([f32; 2], bool) {
     let world = load_with(map, &LoadOptions::default().allow_dry(true)).to_world().unwrap();
-    let top = |x| world.cast_ray(&Ray::new([x, -16.0], [x, 48.0])).unwrap().map(|hit| hit.point[1]);
+    let top =
+        |x| world.cast_ray(&RayDef::new([x, -16.0], [x, 48.0])).unwrap().map(|hit| hit.point[1]);
     (
         [4.0, 12.0].map(|x| top(x).map_or(f32::NAN, |y| (y * 16.0).round() / 16.0)),
         world.solids().all(|(_, solid)| solid.one_way),

@@ -58,7 +58,7 @@ fn a_thing_takes_its_place_from_its_object_and_its_keys_from_its_properties() {
 #[test]
 fn the_games_own_objects_are_handed_over() {
     let level = load(placed("Source", &[("rate", "fast".into())]));
-    let [object] = &level.rooms()[0].objects[..] else { panic!("{:?}", level.rooms()) };
+    let [object] = &level.maps()[0].objects[..] else { panic!("{:?}", level.maps()) };
     assert_eq!(
         (&*object.class, object.center, &object.shape),
         ("Source", [24.0, 20.0], &ObjectShape::Rect)

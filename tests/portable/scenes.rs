@@ -264,7 +264,7 @@ fn build_mine(world: &mut World) -> Result<()> {
     let rows =
         ["#~~~#.......#", "#~~~#.......#", "######..#...#", "#.......#...#", "#############"];
     let cave = RegionDef::new().cells("mine", [0.0; 2], 24.0, &rows, PoolSettings::default())?;
-    world.free_the_liquid();
+    world.enable_free_liquid();
     world.add_region(&cave.solids([SolidDef::polygon([
         [24.0, 72.0],
         [90.0, 96.0],

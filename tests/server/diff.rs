@@ -111,7 +111,7 @@ fn the_last_hash_of_the_shorter_is_checked() -> Result<()> {
 fn a_scheduled_edit_counts_at_its_own_tick() -> Result<()> {
     let record = |volume| {
         let mut world = pond();
-        world.schedule(30, Edit::Scoop([0.0, 9.0], volume)).unwrap();
+        world.schedule(30, Edit::Scoop { point: [0.0, 9.0], volume }).unwrap();
         let mut world = recording(world, 5);
         (0..40).for_each(|_| world.step());
         replay(&mut world)

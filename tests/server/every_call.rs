@@ -13,7 +13,7 @@ pub fn play(world: &mut World) -> Result<()> {
         (0..5).for_each(|_| world.step());
     }
     world.restore(&world.clone().snapshot());
-    world.free_the_liquid();
+    world.enable_free_liquid();
     world.step();
     world.set_sleep(false);
     Ok(())

@@ -268,9 +268,7 @@ fn a_wrong_hash_stops_it_unless_it_is_from_another_version() {
     header[12] = 99;
     let foreign = join(header, &frames);
     assert_eq!(played(&foreign).unwrap().tick(), 5);
-    assert!(
-        Replay::from_bytes(foreign).unwrap().why_unchecked().unwrap().contains("SIM_VERSION 99")
-    );
+    assert!(Replay::from_bytes(foreign).unwrap().sim_version() == 99);
 }
 
 #[test]

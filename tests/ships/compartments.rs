@@ -24,7 +24,7 @@ fn a_crew_stays_dry_as_it_dives_and_walks_through_an_open_door() {
     let hero = world.spawn(sailor([-40.0, 205.0])).unwrap();
     world.edit(hero, EntityEdit::Steer(SwimInput::toward([1.0, 0.0]))).unwrap();
     let mut events = run(&mut world, 3.0);
-    assert_eq!(world.entity(hero).unwrap().inside(), Some(hold(&world, sub, 0)));
+    assert_eq!(world.entity(hero).unwrap().compartment(), Some(hold(&world, sub, 0)));
 
     world.set_link(door, world.link(door).unwrap().open(1.0)).unwrap();
     events.extend(run(&mut world, 3.0));
@@ -33,7 +33,7 @@ fn a_crew_stays_dry_as_it_dives_and_walks_through_an_open_door() {
     events.extend(run(&mut world, 10.0));
     let found = world.entity(hero).unwrap();
     assert!(position(&world, sub)[1] > 600.0);
-    assert_eq!((found.inside(), found.immersion()), (Some(hold(&world, sub, 1)), 0.0));
+    assert_eq!((found.compartment(), found.immersion()), (Some(hold(&world, sub, 1)), 0.0));
     assert_eq!(
         Vec::from_iter(events.iter().filter(|event| event.entity == Some(hero))),
         Vec::<&Event>::new()
@@ -60,7 +60,7 @@ fn no_crew_is_thrown_out_of_a_hull_that_tumbles() {
             world.edit(sub, EntityEdit::ImpulseAt { impulse, point: [x + 70.0, y] }).unwrap();
             watch(&mut world, 1.0, |world| {
                 let outside =
-                    crew.iter().position(|&id| world.entity(id).unwrap().inside().is_none());
+                    crew.iter().position(|&id| world.entity(id).unwrap().compartment().is_none());
                 assert_eq!(outside, None, "seed {seed}, tick {}", world.tick());
             });
         }
@@ -116,7 +116,7 @@ fn a_base_on_the_sea_bed_is_dry_to_every_query() {
         (surface.pool, surface.liquid, surface.y),
         (hold(&world, base, 0), LiquidId::ACID, 420.0)
     );
-    let hit = world.cast_ray(&Ray::new([0.0, 380.0], [0.0, 428.0])).unwrap().unwrap();
+    let hit = world.cast_ray(&RayDef::new([0.0, 380.0], [0.0, 428.0])).unwrap().unwrap();
     assert_within(hit.distance, 40.0, 1e-3);
 
     let (mut vertices, mut tiles) = (Vec::new(), Vec::new());
@@ -140,7 +140,8 @@ fn a_base_on_the_sea_bed_is_dry_to_every_query() {
         [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0]
     );
 
-    assert_eq!(world.scoop([0.0, 425.0], 400.0), Ok(Some((LiquidId::ACID, 400.0))));
+    let taken = world.scoop([0.0, 425.0], 400.0).unwrap().unwrap();
+    assert_eq!((taken.liquid, taken.volume), (LiquidId::ACID, 400.0));
     assert_sound(&world);
     world.despawn(base).unwrap();
     assert_eq!((world.compartments().count(), world.ledger().removed), (0, 1000 << 16));

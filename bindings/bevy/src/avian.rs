@@ -12,7 +12,7 @@ use crate::body::Buoyant;
 use crate::hosted::{Hosted, LiquidForce};
 use crate::liquids::Liquids;
 use crate::messages::{Refused, refuse};
-use crate::shape::Outline;
+use crate::shape::BodyShape;
 
 /// A curve that is not a circle becomes a polygon of this many corners.
 const CURVE_CORNERS: usize = 40;
@@ -28,18 +28,18 @@ pub(crate) fn is_running(time: Option<Res<Time<Physics>>>) -> bool {
     time.is_none_or(|time| !time.is_paused() || !time.delta().is_zero())
 }
 
-fn outline(shape: &dyn Shape) -> Option<Outline> {
+fn outline(shape: &dyn Shape) -> Option<BodyShape> {
     Some(match shape.as_typed_shape() {
-        TypedShape::Ball(ball) => Outline::Circle(ball.radius),
-        TypedShape::Cuboid(cuboid) => Outline::Rectangle(2.0 * cuboid.half_extents),
-        TypedShape::Triangle(triangle) => Outline::Polygon(triangle.vertices().into()),
-        TypedShape::ConvexPolygon(polygon) => Outline::Polygon(polygon.points().into()),
+        TypedShape::Ball(ball) => BodyShape::Circle(ball.radius),
+        TypedShape::Cuboid(cuboid) => BodyShape::Rectangle(2.0 * cuboid.half_extents),
+        TypedShape::Triangle(triangle) => BodyShape::Polygon(triangle.vertices().into()),
+        TypedShape::ConvexPolygon(polygon) => BodyShape::Polygon(polygon.points().into()),
         TypedShape::Compound(compound) => {
             let parts = compound.shapes().iter().map(|(pose, part)| {
                 let place = Isometry2d::new(pose.translation, Rot2::radians(pose.rotation.angle()));
                 Some((place, outline(part.as_ref())?))
             });
-            Outline::Compound(parts.collect::<Option<_>>()?)
+            BodyShape::Compound(parts.collect::<Option<_>>()?)
         }
         _ => {
             let convex = shape.as_support_map()?;
@@ -55,7 +55,7 @@ fn outline(shape: &dyn Shape) -> Option<Outline> {
             if corners.len() < 3 {
                 return None;
             }
-            Outline::Polygon(corners)
+            BodyShape::Polygon(corners)
         }
     })
 }
@@ -73,7 +73,7 @@ fn whole_outline(
     own: &RigidBodyColliders,
     colliders: &Colliders,
     refusals: &mut MessageWriter<Refused>,
-) -> Option<Outline> {
+) -> Option<BodyShape> {
     let mut parts = Vec::new();
     for (part, collider, transform) in colliders.iter_many(own.iter()) {
         let place = match part == body {
@@ -96,7 +96,7 @@ fn whole_outline(
     match &parts[..] {
         [] => None,
         [(Isometry2d::IDENTITY, only)] => Some(only.clone()),
-        _ => Some(Outline::Compound(parts)),
+        _ => Some(BodyShape::Compound(parts)),
     }
 }
 
@@ -130,9 +130,9 @@ pub(crate) fn copy_shapes(
         }
         let mut next = body.clone();
         let outline = own.and_then(|own| whole_outline(entity, &own, &colliders, &mut refusals));
-        next.outline = outline.unwrap_or(next.outline);
+        next.shape = outline.unwrap_or(next.shape);
         next.rotates = next.swimmer.is_none() && !locks.is_some_and(|it| it.is_rotation_locked());
-        let (area, moment) = next.outline.area_and_moment();
+        let (area, moment) = next.shape.area_and_moment();
         // A static or kinematic body may have no mass, and still splashes.
         next.density =
             Some(mass.value() / area).filter(|it| it.is_normal()).unwrap_or(next.density);

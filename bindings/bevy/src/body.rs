@@ -6,7 +6,7 @@ use millpond::{EntityDef, EntityEdit, EntityId, EntityState, Frame, SwimInput, S
 use crate::hosted::Hosted;
 use crate::liquids::{Liquids, Owned};
 use crate::messages::{Refused, refuse};
-use crate::shape::Outline;
+use crate::shape::BodyShape;
 use crate::twin::{Twin, Twinned, flat};
 
 /// A body that floats or sinks. millpond moves its `Transform`, which is taken to be in world space, unless it
@@ -21,7 +21,7 @@ use crate::twin::{Twin, Twinned, flat};
 #[non_exhaustive]
 pub struct Buoyant {
     /// Its shape.
-    pub outline: Outline,
+    pub shape: BodyShape,
     /// Water is 1. By default 0.5.
     pub density: f32,
     /// About how many times a second the liquid brings it to the liquid's own speed. By default 2.
@@ -41,17 +41,17 @@ pub struct Buoyant {
 impl Default for Buoyant {
     /// With no outline, for a `RigidBody`.
     fn default() -> Self {
-        Self::new(Outline::default())
+        Self::new(BodyShape::default())
     }
 }
 
 impl Buoyant {
     /// Of any shape.
-    pub fn new(outline: Outline) -> Self {
+    pub fn new(shape: BodyShape) -> Self {
         let EntityDef { density, drag, angular_drag, layers, .. } =
             EntityDef::circle([0.0; 2], 1.0);
         Self {
-            outline,
+            shape,
             density,
             drag,
             angular_drag,
@@ -64,12 +64,12 @@ impl Buoyant {
 
     /// A box around its transform.
     pub fn rectangle(width: f32, height: f32) -> Self {
-        Self::new(Outline::Rectangle(vec2(width, height)))
+        Self::new(BodyShape::Rectangle(vec2(width, height)))
     }
 
     /// A disc around its transform.
     pub fn circle(radius: f32) -> Self {
-        Self::new(Outline::Circle(radius))
+        Self::new(BodyShape::Circle(radius))
     }
 
     /// Sets its density.
@@ -106,7 +106,7 @@ impl Buoyant {
             .rotates(self.rotates)
             .platform(self.platform)
             .swimmer(self.swimmer);
-        def.shape = self.outline.to_entity_shape(frame);
+        def.shape = self.shape.to_entity_shape(frame);
         if self.rotates {
             def.angle = frame.angle_to_world(place.rotation.as_radians());
             def.spin = frame.angle_to_world(motion.spin);
@@ -197,7 +197,7 @@ pub(crate) fn mirror(
             continue;
         }
         // avian2d has yet to make its colliders.
-        if hosted.is_some() && wanted.outline == Outline::default() {
+        if hosted.is_some() && wanted.shape == BodyShape::default() {
             continue;
         }
         let frame = liquids.frame();

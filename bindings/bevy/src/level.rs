@@ -15,7 +15,7 @@ use crate::liquids::{Liquids, Owned};
 use crate::messages::{Refused, refuse};
 use crate::twin::{self, Hierarchy, Twin, Twinned, place_of, words};
 
-/// A scene, a Tiled map or an LDtk project. Its [`rooms`](Level::rooms) have the game's own objects.
+/// A scene, a Tiled map or an LDtk project. Its [`maps`](Level::maps) have the game's own objects.
 #[derive(Asset, TypePath, Debug, Deref)]
 pub struct LevelAsset(pub Level);
 

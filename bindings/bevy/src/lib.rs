@@ -25,7 +25,7 @@ pub use plugin::{LiquidPlugin, LiquidSystems};
 pub use pool::Pool;
 #[cfg(feature = "render")]
 pub use render::LiquidView;
-pub use shape::Outline;
+pub use shape::BodyShape;
 pub use solid::Solid;
 pub use twin::Twin;
 
@@ -36,7 +36,7 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::LiquidView;
     pub use crate::{
-        Buoyant, Hosted, Immersion, LiquidEvent, LiquidForce, LiquidLevel, LiquidPlugin,
-        LiquidSystems, Liquids, Motion, Outline, Pool, Refused, Solid, Steer, Twin,
+        BodyShape, Buoyant, Hosted, Immersion, LiquidEvent, LiquidForce, LiquidLevel, LiquidPlugin,
+        LiquidSystems, Liquids, Motion, Pool, Refused, Solid, Steer, Twin,
     };
 }

@@ -53,7 +53,7 @@ impl Liquids {
     }
 
     /// The liquid at `point`, if there is any.
-    pub fn liquid_under(&self, point: Vec2) -> Option<LiquidId> {
+    pub fn liquid_id_at(&self, point: Vec2) -> Option<LiquidId> {
         Some(self.world.liquid_at(self.frame.to_world(point))?.liquid)
     }
 

@@ -17,8 +17,8 @@ pub struct LiquidEvent {
     pub body: Option<Entity>,
     /// In the liquid of which [`Pool`](crate::Pool) or [`LiquidLevel`](crate::LiquidLevel), if any.
     pub pool: Option<Entity>,
-    /// In which of the world's pools.
-    pub pool_id: PoolId,
+    /// In which of the world's pools, if any.
+    pub pool_id: Option<PoolId>,
     /// In which liquid.
     pub liquid: LiquidId,
     /// Where, in Bevy's units.
@@ -45,8 +45,8 @@ pub(crate) fn write_events(mut liquids: ResMut<Liquids>, mut messages: MessageWr
     messages.write_batch(liquids.events().iter().map(|event| LiquidEvent {
         kind: event.kind,
         body: event.entity.and_then(|id| owner(Owned::Body(id))),
-        pool: owner(Owned::Pool(event.pool)),
-        pool_id: event.pool,
+        pool: event.in_pool().and_then(|id| owner(Owned::Pool(id))),
+        pool_id: event.in_pool(),
         liquid: event.liquid,
         position: liquids.to_bevy(event.position),
     }));

@@ -7,7 +7,7 @@ use millpond::{EntityShape, Frame, Part};
 /// The shape of a body or a solid, around its transform. The transform's scale does not change it.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Outline {
+pub enum BodyShape {
     /// Of this width and height.
     Rectangle(Vec2),
     /// Of this radius.
@@ -15,17 +15,17 @@ pub enum Outline {
     /// A convex polygon, with its corners in order.
     Polygon(Vec<Vec2>),
     /// Several, each in its place. Where they overlap, both count.
-    Compound(Vec<(Isometry2d, Outline)>),
+    Compound(Vec<(Isometry2d, BodyShape)>),
 }
 
-impl Default for Outline {
+impl Default for BodyShape {
     /// Nothing, for avian2d's colliders to fill in.
     fn default() -> Self {
         Self::Compound(Vec::new())
     }
 }
 
-impl Outline {
+impl BodyShape {
     /// A shape that is not a hull can stay upright, which is cheaper.
     pub(crate) fn to_entity_shape(&self, frame: &Frame) -> EntityShape {
         let def = match self {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use millpond::{SolidDef, SolidId};
 
 use crate::liquids::Liquids;
-use crate::shape::Outline;
+use crate::shape::BodyShape;
 use crate::twin::{Placed, Twin, Twinned, words};
 
 /// Ground, which holds free liquid and stops the bodies that millpond moves. avian2d's bodies need a collider.
@@ -15,7 +15,7 @@ use crate::twin::{Placed, Twin, Twinned, words};
 #[non_exhaustive]
 pub struct Solid {
     /// A rectangle, or a polygon of up to 12 corners.
-    pub outline: Outline,
+    pub shape: BodyShape,
     /// Whether it stops only what comes from above, and never liquid.
     pub one_way: bool,
     /// What rests on it slides where it is steeper than this. By default 0.5.
@@ -25,13 +25,13 @@ pub struct Solid {
 impl Solid {
     /// A rectangle around its transform.
     pub fn rectangle(width: f32, height: f32) -> Self {
-        Self { outline: Outline::Rectangle(vec2(width, height)), one_way: false, friction: 0.5 }
+        Self { shape: BodyShape::Rectangle(vec2(width, height)), one_way: false, friction: 0.5 }
     }
 
     /// A convex polygon, with its corners in order and measured from its transform.
     pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
         Self {
-            outline: Outline::Polygon(corners.into_iter().collect()),
+            shape: BodyShape::Polygon(corners.into_iter().collect()),
             ..Self::rectangle(0.0, 0.0)
         }
     }
@@ -47,16 +47,16 @@ impl Solid {
         let polygon = |corners: &[Vec2]| {
             SolidDef::polygon(corners.iter().map(|&it| frame.to_world(place * it)))
         };
-        let def = match self.outline {
-            Outline::Rectangle(size) if place.rotation == Rot2::IDENTITY => {
+        let def = match self.shape {
+            BodyShape::Rectangle(size) if place.rotation == Rot2::IDENTITY => {
                 let corner = place.translation + vec2(-0.5, 0.5) * size;
                 SolidDef::rect(frame.to_world(corner), frame.size_to_world(size))
             }
-            Outline::Rectangle(size) => polygon(
+            BodyShape::Rectangle(size) => polygon(
                 &[vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)]
                     .map(|it| it * size),
             ),
-            Outline::Polygon(ref corners) => polygon(corners),
+            BodyShape::Polygon(ref corners) => polygon(corners),
             _ => return Err("a solid is a rectangle or a polygon".into()),
         };
         Ok(def.one_way(self.one_way).friction(self.friction))

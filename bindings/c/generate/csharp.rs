@@ -73,7 +73,6 @@ pub fn declarations(source: &Path) -> Result<String> {
             "MpOptional" => "OptionalFloat".into(),
             "MpEvent" => "WorldEvent".into(),
             "MpPose" => "HostedPose".into(),
-            "MpRay" => "RayDef".into(),
             _ => name.strip_prefix("Mp").unwrap_or(&name).into(),
         })
         .generate_csharp_file(file.path())?;

@@ -222,6 +222,25 @@ typedef uint32_t MpEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an entity was harmed by.
+enum MpDamageCause
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The liquid that it is in.
+  MP_DAMAGE_CAUSE_LIQUID = 0,
+  // Having no air.
+  MP_DAMAGE_CAUSE_DROWNING = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MpDamageCause MpDamageCause;
+#else
+typedef uint32_t MpDamageCause;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The outline of a footprint.
 enum MpFootprintShape
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -294,7 +313,7 @@ enum MpReaction
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   // The lighter lies on the heavier, as every pair does at first.
-  MP_REACTION_NONE = 0,
+  MP_REACTION_INERT = 0,
   // Rock.
   MP_REACTION_SOLID = 1,
   // Equal parts of both become as much of another liquid.
@@ -401,6 +420,9 @@ typedef struct MpEntityId {
   uint32_t generation;
 } MpEntityId;
 
+// A number, or MP_UNSET.
+typedef float MpOptional;
+
 // A pool, compartment or channel as it is now.
 typedef struct MpPool {
   // Its id.
@@ -417,6 +439,8 @@ typedef struct MpPool {
   double capacity;
   // The y of its surface without ripples or swell, in px.
   float level;
+  // The y of its ceiling or rim, in px. Unset if it can rise for ever.
+  MpOptional top;
   // What it holds.
   MpLiquidId liquid;
   // Whether its ripples or its level are on the move.
@@ -496,9 +520,6 @@ typedef struct MpParticle {
   // The liquid that it came from.
   MpLiquidId liquid;
 } MpParticle;
-
-// A number, or MP_UNSET.
-typedef float MpOptional;
 
 // One piece of a hull.
 typedef struct MpPart {
@@ -657,7 +678,7 @@ typedef struct MpEntity {
   // What it is attached to, if anything.
   struct MpEntityId attached_to;
   // The compartment that it is in, if any.
-  struct MpPoolId inside;
+  struct MpPoolId compartment;
   // How it stands to the liquid.
   MpSwimState swim_state;
   // Whether it is a swimmer that stands on a solid.
@@ -708,7 +729,7 @@ typedef struct MpEvent {
   MpLiquidId liquid;
   // To whom, if anyone. It may since have been despawned.
   struct MpEntityId entity;
-  // In which pool. It may since have been removed.
+  // In which pool, if any. It may since have been removed.
   struct MpPoolId pool;
   // Where, in px.
   struct MpVec2 position;
@@ -726,8 +747,8 @@ typedef struct MpEvent {
   struct MpPoolId other_pool;
   // The one that it reacted with.
   MpLiquidId other_liquid;
-  // Whether damage comes from having no air, and not from the liquid.
-  bool drowning;
+  // What damage comes from.
+  MpDamageCause cause;
   uint64_t reserved[2];
 } MpEvent;
 
@@ -1123,7 +1144,7 @@ typedef struct MpLiquidPoint {
 } MpLiquidPoint;
 
 // A line to follow.
-typedef struct MpRay {
+typedef struct MpRayDef {
   // Where it starts, in px.
   struct MpVec2 from;
   // Where it ends, in px.
@@ -1133,7 +1154,7 @@ typedef struct MpRay {
   // Whether open surfaces stop it, from above or below. By default they do.
   bool surfaces;
   uint64_t reserved[2];
-} MpRay;
+} MpRayDef;
 
 // Where a ray stopped.
 typedef struct MpRayHit {
@@ -1178,7 +1199,7 @@ typedef struct MpRegionDef {
   // Its cells' pools are called `name/0`, `name/1` and so on. Cells need a name.
   const char *name;
   // Lines of square cells, or null: `#` is solid, `~` liquid, and `.` or a space air.
-  const char *cells;
+  const char *rows;
   // The side of a cell, in px. By default 16.
   float cell;
   // Moves all of it by this many px. The cells start there.
@@ -1322,7 +1343,9 @@ MpStatus mp_world_steer(struct MpWorld *world, const struct MpSwimInput *inputs,
 MpStatus mp_world_teleport(struct MpWorld *world, struct MpEntityId id, struct MpVec2 position);
 
 // Sets an entity's velocity, in px/s.
-MpStatus mp_world_set_velocity(struct MpWorld *world, struct MpEntityId id, struct MpVec2 velocity);
+MpStatus mp_world_set_entity_velocity(struct MpWorld *world,
+                                      struct MpEntityId id,
+                                      struct MpVec2 velocity);
 
 // Adds momentum, in mass times px/s, where a px² of water has a mass of 1.
 MpStatus mp_world_apply_impulse(struct MpWorld *world, struct MpEntityId id, struct MpVec2 impulse);
@@ -1337,30 +1360,32 @@ MpStatus mp_world_apply_impulse_at(struct MpWorld *world,
 MpStatus mp_world_turn(struct MpWorld *world, struct MpEntityId id, float angle, float spin);
 
 // Sets an entity's density. A part that has its own keeps that.
-MpStatus mp_world_set_density(struct MpWorld *world, struct MpEntityId id, float density);
+MpStatus mp_world_set_entity_density(struct MpWorld *world, struct MpEntityId id, float density);
 
 // Sets an entity's drag.
-MpStatus mp_world_set_drag(struct MpWorld *world, struct MpEntityId id, float drag);
+MpStatus mp_world_set_entity_drag(struct MpWorld *world, struct MpEntityId id, float drag);
 
 // Sets a hull's angular drag.
-MpStatus mp_world_set_angular_drag(struct MpWorld *world, struct MpEntityId id, float drag);
+MpStatus mp_world_set_entity_angular_drag(struct MpWorld *world, struct MpEntityId id, float drag);
 
 // Sets the liquid's hold on an entity.
-MpStatus mp_world_set_buoyancy(struct MpWorld *world, struct MpEntityId id, float buoyancy);
+MpStatus mp_world_set_entity_buoyancy(struct MpWorld *world, struct MpEntityId id, float buoyancy);
 
 // Sets which pools affect an entity.
-MpStatus mp_world_set_layers(struct MpWorld *world, struct MpEntityId id, uint32_t layers);
+MpStatus mp_world_set_entity_layers(struct MpWorld *world, struct MpEntityId id, uint32_t layers);
 
 // Sets an entity's user data.
-MpStatus mp_world_set_user_data(struct MpWorld *world, struct MpEntityId id, uint64_t user_data);
+MpStatus mp_world_set_entity_user_data(struct MpWorld *world,
+                                       struct MpEntityId id,
+                                       uint64_t user_data);
 
 // Changes how a swimmer swims.
-MpStatus mp_world_set_swimmer(struct MpWorld *world,
-                              struct MpEntityId id,
-                              const struct MpSwimmerDef *def);
+MpStatus mp_world_set_entity_swimmer(struct MpWorld *world,
+                                     struct MpEntityId id,
+                                     const struct MpSwimmerDef *def);
 
 // While this is on, one-way solids do not hold the entity.
-MpStatus mp_world_set_drop_through(struct MpWorld *world, struct MpEntityId id, bool on);
+MpStatus mp_world_set_entity_drop_through(struct MpWorld *world, struct MpEntityId id, bool on);
 
 // Fixes `cargo` to `carrier` as the two now lie.
 MpStatus mp_world_attach(struct MpWorld *world, struct MpEntityId cargo, struct MpEntityId carrier);
@@ -1774,11 +1799,11 @@ MpStatus mp_world_immersion_at(const struct MpWorld *world,
                                float *result);
 
 // One that solids and surfaces stop. It needs its ends.
-struct MpRay mp_ray_default(void);
+struct MpRayDef mp_ray_def_default(void);
 
 // The first solid or surface along a ray.
 MpStatus mp_world_cast_ray(const struct MpWorld *world,
-                           const struct MpRay *ray,
+                           const struct MpRayDef *ray,
                            struct MpRayHit *result,
                            bool *found);
 

@@ -51,6 +51,16 @@ pub enum MpEventKind {
     PoolLimit = 16,
 }
 
+/// What an entity was harmed by.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum MpDamageCause {
+    /// The liquid that it is in.
+    Liquid = 0,
+    /// Having no air.
+    Drowning = 1,
+}
+
 /// One thing that happened. Fields that its kind does not name are zero.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -63,7 +73,7 @@ pub struct MpEvent {
     pub liquid: MpLiquidId,
     /// To whom, if anyone. It may since have been despawned.
     pub entity: MpEntityId,
-    /// In which pool. It may since have been removed.
+    /// In which pool, if any. It may since have been removed.
     pub pool: MpPoolId,
     /// Where, in px.
     pub position: MpVec2,
@@ -81,18 +91,18 @@ pub struct MpEvent {
     pub other_pool: MpPoolId,
     /// The one that it reacted with.
     pub other_liquid: MpLiquidId,
-    /// Whether damage comes from having no air, and not from the liquid.
-    pub drowning: bool,
+    /// What damage comes from.
+    pub cause: MpDamageCause,
     pub reserved: [u64; 2],
 }
 
 impl From<&Event> for MpEvent {
     fn from(event: &Event) -> Self {
         let of = |kind| {
-            from_fields!(Self from event: tick, liquid, entity, pool, position;
-            kind, speed: 0.0, width: 0.0, amount: 0.0, swim_state: MpSwimState::Dry,
+            from_fields!(Self from event: tick, liquid, entity, position;
+            pool: event.in_pool().into(), kind, speed: 0.0, width: 0.0, amount: 0.0, swim_state: MpSwimState::Dry,
             solid: MpSolidId::default(), other_pool: MpPoolId::default(), other_liquid: MP_WATER,
-            drowning: false, reserved: [0; 2])
+            cause: MpDamageCause::Liquid, reserved: [0; 2])
         };
         match event.kind {
             EventKind::Enter => of(MpEventKind::Enter),
@@ -110,7 +120,11 @@ impl From<&Event> for MpEvent {
             }
             EventKind::Wake { speed, .. } => Self { speed, ..of(MpEventKind::Wake) },
             EventKind::Damage { amount, cause, .. } => {
-                Self { amount, drowning: cause == DamageCause::Drowning, ..of(MpEventKind::Damage) }
+                let cause = match cause {
+                    DamageCause::Drowning => MpDamageCause::Drowning,
+                    _ => MpDamageCause::Liquid,
+                };
+                Self { amount, cause, ..of(MpEventKind::Damage) }
             }
             EventKind::Swim { state, .. } => {
                 Self { swim_state: state.into(), ..of(MpEventKind::Swim) }

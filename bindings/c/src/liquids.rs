@@ -79,7 +79,7 @@ impl MpLiquidDef {
 #[derive(Clone, Copy, bytemuck::CheckedBitPattern)]
 pub enum MpReaction {
     /// The lighter lies on the heavier, as every pair does at first.
-    None = 0,
+    Inert = 0,
     /// Rock.
     Solid = 1,
     /// Equal parts of both become as much of another liquid.
@@ -170,7 +170,7 @@ pub extern "C" fn mp_world_set_reaction(
         let mut world = change(world)?;
         let liquids = [first.read(&world)?, second.read(&world)?];
         let reaction = match choice(reaction)? {
-            MpReaction::None => None,
+            MpReaction::Inert => None,
             MpReaction::Solid => Some(Reaction::Solid),
             MpReaction::Liquid => Some(Reaction::Liquid(product.read(&world)?)),
             MpReaction::Nothing => Some(Reaction::Nothing),
@@ -206,6 +206,6 @@ pub extern "C" fn mp_world_scoop(
 ) -> MpStatus {
     search(result, found, || {
         let taken = change(world)?.scoop(point, volume)?;
-        Ok(taken.map(|(liquid, volume)| MpScoop { volume, liquid: liquid.into() }))
+        Ok(taken.map(|it| MpScoop { volume: it.volume, liquid: it.liquid.into() }))
     })
 }

@@ -68,6 +68,8 @@ pub struct MpPool {
     pub capacity: f64,
     /// The y of its surface without ripples or swell, in px.
     pub level: f32,
+    /// The y of its ceiling or rim, in px. Unset if it can rise for ever.
+    pub top: MpOptional,
     /// What it holds.
     pub liquid: MpLiquidId,
     /// Whether its ripples or its level are on the move.
@@ -85,6 +87,7 @@ impl From<PoolRef<'_>> for MpPool {
             volume: pool.volume(),
             capacity: pool.capacity(),
             level: pool.level(),
+            top: pool.top().into(),
             liquid: pool.settings().liquid.into(),
             awake: pool.is_awake(),
             reserved: [0; 4],

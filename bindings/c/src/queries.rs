@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use millpond::{EntityId, Ray, RayHit, RayTarget};
+use millpond::{EntityId, RayDef, RayHit, RayTarget};
 
 use crate::border::{Buffer, answer, given, search, with_scratch};
 use crate::ids::{MpEntityId, MpPoolId, MpSolidId};
@@ -47,7 +47,7 @@ pub struct MpLiquidPoint {
 /// A line to follow.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct MpRay {
+pub struct MpRayDef {
     /// Where it starts, in px.
     pub from: MpVec2,
     /// Where it ends, in px.
@@ -83,8 +83,8 @@ impl From<RayHit> for MpRayHit {
         let nothing = from_fields!(Self from hit: point, normal, distance;
             liquid: MP_WATER, pool: MpPoolId::default(), solid: MpSolidId::default(), reserved: [0; 2]);
         match hit.target {
-            RayTarget::Solid(solid) => Self { solid: solid.into(), ..nothing },
-            RayTarget::Surface(pool, liquid) => {
+            RayTarget::Solid { solid, .. } => Self { solid: solid.into(), ..nothing },
+            RayTarget::Surface { pool, liquid, .. } => {
                 Self { pool: pool.into(), liquid: liquid.into(), ..nothing }
             }
             _ => nothing,
@@ -146,23 +146,23 @@ pub extern "C" fn mp_world_immersion_at(
 
 /// One that solids and surfaces stop. It needs its ends.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_ray_default() -> MpRay {
-    let ray = Ray::new([0.0; 2], [0.0; 2]);
-    from_fields!(MpRay from ray: from, to, solids, surfaces; reserved: reserved())
+pub extern "C" fn mp_ray_def_default() -> MpRayDef {
+    let ray = RayDef::new([0.0; 2], [0.0; 2]);
+    from_fields!(MpRayDef from ray: from, to, solids, surfaces; reserved: reserved())
 }
 
 /// The first solid or surface along a ray.
 #[unsafe(no_mangle)]
 pub extern "C" fn mp_world_cast_ray(
     world: Option<&MpWorld>,
-    ray: Option<&MpRay>,
+    ray: Option<&MpRayDef>,
     result: Option<&mut MaybeUninit<MpRayHit>>,
     found: Option<&mut MaybeUninit<bool>>,
 ) -> MpStatus {
     search(result, found, || {
         let ray = given(ray, "ray")?;
         check_reserved(ray, &ray.reserved)?;
-        let ray = with_fields!(Ray::new(ray.from, ray.to), ray: solids, surfaces;);
+        let ray = with_fields!(RayDef::new(ray.from, ray.to), ray: solids, surfaces;);
         Ok(read(world)?.cast_ray(&ray)?.map(Into::into))
     })
 }

@@ -69,7 +69,7 @@ pub struct MpRegionDef {
     /// Its cells' pools are called `name/0`, `name/1` and so on. Cells need a name.
     pub name: *const c_char,
     /// Lines of square cells, or null: `#` is solid, `~` liquid, and `.` or a space air.
-    pub cells: *const c_char,
+    pub rows: *const c_char,
     /// The side of a cell, in px. By default 16.
     pub cell: f32,
     /// Moves all of it by this many px. The cells start there.
@@ -95,7 +95,7 @@ impl MpRegionDef {
     unsafe fn read(&self, world: &World) -> Result<RegionDef> {
         check_reserved(self, &self.reserved)?;
         let mut def = RegionDef::new().offset(self.offset);
-        if let Some(cells) = unsafe { optional_text(self.cells, "cells") }? {
+        if let Some(cells) = unsafe { optional_text(self.rows, "rows") }? {
             let (name, rows) = (unsafe { text(self.name, "name") }?, Vec::from_iter(cells.lines()));
             def = def.cells(name, [0.0; 2], self.cell, &rows, self.settings.read(world)?)?;
         }
@@ -197,7 +197,7 @@ pub extern "C" fn mp_world_remove_solid(world: Option<&mut MpWorld>, id: MpSolid
 pub extern "C" fn mp_region_def_default() -> MpRegionDef {
     MpRegionDef {
         name: std::ptr::null(),
-        cells: std::ptr::null(),
+        rows: std::ptr::null(),
         cell: 16.0,
         offset: MpVec2::default(),
         settings: PoolSettings::default().into(),

@@ -231,7 +231,7 @@ static void recording(void) {
 // One who has only the world finds a region's pools, and changes what it reads back.
 static void late_joiner(void) {
     MpRegionDef bend = mp_region_def_default();
-    bend.name = "bend", bend.cells = "#~#~#\n#~~~#\n#####", bend.offset = V(500, 0);
+    bend.name = "bend", bend.rows = "#~#~#\n#~~~#\n#####", bend.offset = V(500, 0);
     OK(mp_world_add_region(world, &bend, &(MpRegionId){0}));
     MpRegionId region;
     MpPoolId pools[3];

@@ -152,7 +152,7 @@ impl Game {
         world.dig([2060.0, 0.0], [20.0, 40.0])?;
         let lost = world.fill([2020.0, 30.0], [10.0, 10.0])?;
         let poured = world.pour([2100.0, 5.0], self.oil, 40.0)?;
-        let (_, scooped) = world.scoop([500.0, 300.0], 60.0)?.expect("it is in the sea");
+        let scooped = world.scoop([500.0, 300.0], 60.0)?.expect("it is in the sea").volume;
         let splashed = world.splash([50.0, 0.0], 20.0, 300.0)?;
         seen.see([lost as f32, poured as f32, scooped as f32, splashed.into()]);
         world.edit_all(&[
@@ -201,7 +201,7 @@ impl Game {
         let surface = world.surface_at([50.0, 0.0]).expect("the sea is below");
         let liquid = world.liquid_at([50.0, 200.0]).expect("it is in the sea");
         seen.see([surface.y, surface.normal[0], surface.velocity[1], liquid.depth]);
-        let ray = Ray::new([50.0, 0.0], [60.0, 900.0]).surfaces(false);
+        let ray = RayDef::new([50.0, 0.0], [60.0, 900.0]).surfaces(false);
         let hit = world.cast_ray(&ray)?.expect("the ramp is below");
         seen.see([hit.point[1], hit.normal[0], hit.distance, world.link_rate(self.gate)?]);
         world.entities_in_rect_into([300.0, 0.0], [200.0, 200.0], &mut ids)?;

@@ -32,7 +32,7 @@ SIZE(MpPoolDef, 288);
 SIZE(MpPoolId, 8);
 SIZE(MpPoolSettings, 184);
 SIZE(MpPose, 36);
-SIZE(MpRay, 40);
+SIZE(MpRayDef, 40);
 SIZE(MpRayHit, 56);
 SIZE(MpRegionDef, 328);
 SIZE(MpRegionId, 8);

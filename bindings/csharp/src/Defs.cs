@@ -60,11 +60,15 @@ public partial struct SolidDef
         return def;
     }
 
-    /// <summary>A polygon's corners, from its position. A rectangle has none.</summary>
+    /// <summary>Its corners in the world, in order.</summary>
     public readonly unsafe Vec2[] GetCorners()
     {
         var copy = this;
-        return new ReadOnlySpan<Vec2>(copy.corners, (int)corner_count).ToArray();
+        var origin = Position;
+        var offsets = corner_count > 0
+            ? new ReadOnlySpan<Vec2>(copy.corners, (int)corner_count).ToArray()
+            : new Vec2[] { (0, 0), (Size.X, 0), Size, (0, Size.Y) };
+        return Array.ConvertAll(offsets, offset => new Vec2(origin.X + offset.X, origin.Y + offset.Y));
     }
 }
 
@@ -198,7 +202,7 @@ public partial struct PointDef
 public partial struct RayDef
 {
     /// <summary>Every default. One that is made with <c>new</c> is refused.</summary>
-    public static RayDef Default => mp_ray_default();
+    public static RayDef Default => mp_ray_def_default();
 }
 
 public partial struct MeshDef

@@ -141,8 +141,8 @@ namespace Millpond
         /// <summary>
         ///  Sets an entity's velocity, in px/s.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_velocity(WorldHandle world, EntityId id, Vec2 velocity);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_velocity(WorldHandle world, EntityId id, Vec2 velocity);
 
         /// <summary>
         ///  Adds momentum, in mass times px/s, where a px² of water has a mass of 1.
@@ -165,50 +165,50 @@ namespace Millpond
         /// <summary>
         ///  Sets an entity's density. A part that has its own keeps that.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_density", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_density(WorldHandle world, EntityId id, float density);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_density", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_density(WorldHandle world, EntityId id, float density);
 
         /// <summary>
         ///  Sets an entity's drag.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_drag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_drag(WorldHandle world, EntityId id, float drag);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_drag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_drag(WorldHandle world, EntityId id, float drag);
 
         /// <summary>
         ///  Sets a hull's angular drag.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_angular_drag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_angular_drag(WorldHandle world, EntityId id, float drag);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_angular_drag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_angular_drag(WorldHandle world, EntityId id, float drag);
 
         /// <summary>
         ///  Sets the liquid's hold on an entity.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_buoyancy(WorldHandle world, EntityId id, float buoyancy);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_buoyancy(WorldHandle world, EntityId id, float buoyancy);
 
         /// <summary>
         ///  Sets which pools affect an entity.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_layers(WorldHandle world, EntityId id, uint layers);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_layers(WorldHandle world, EntityId id, uint layers);
 
         /// <summary>
         ///  Sets an entity's user data.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_user_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_user_data(WorldHandle world, EntityId id, ulong user_data);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_user_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_user_data(WorldHandle world, EntityId id, ulong user_data);
 
         /// <summary>
         ///  Changes how a swimmer swims.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_swimmer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_swimmer(WorldHandle world, EntityId id, in SwimmerDef def);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_swimmer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_swimmer(WorldHandle world, EntityId id, in SwimmerDef def);
 
         /// <summary>
         ///  While this is on, one-way solids do not hold the entity.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_world_set_drop_through", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status mp_world_set_drop_through(WorldHandle world, EntityId id, [MarshalAs(UnmanagedType.U1)] bool on);
+        [DllImport(__DllName, EntryPoint = "mp_world_set_entity_drop_through", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status mp_world_set_entity_drop_through(WorldHandle world, EntityId id, [MarshalAs(UnmanagedType.U1)] bool on);
 
         /// <summary>
         ///  Fixes `cargo` to `carrier` as the two now lie.
@@ -737,8 +737,8 @@ namespace Millpond
         /// <summary>
         ///  One that solids and surfaces stop. It needs its ends.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "mp_ray_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern RayDef mp_ray_default();
+        [DllImport(__DllName, EntryPoint = "mp_ray_def_default", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern RayDef mp_ray_def_default();
 
         /// <summary>
         ///  The first solid or surface along a ray.
@@ -1548,7 +1548,7 @@ namespace Millpond
         /// <summary>
         ///  The compartment that it is in, if any.
         /// </summary>
-        public PoolId Inside;
+        public PoolId Compartment;
         /// <summary>
         ///  How it stands to the liquid.
         /// </summary>
@@ -1589,7 +1589,7 @@ namespace Millpond
         /// </summary>
         public EntityId Entity;
         /// <summary>
-        ///  In which pool. It may since have been removed.
+        ///  In which pool, if any. It may since have been removed.
         /// </summary>
         public PoolId Pool;
         /// <summary>
@@ -1625,10 +1625,9 @@ namespace Millpond
         /// </summary>
         public LiquidId OtherLiquid;
         /// <summary>
-        ///  Whether damage comes from having no air, and not from the liquid.
+        ///  What damage comes from.
         /// </summary>
-        public bool Drowning { readonly get => _drowning != 0; set => _drowning = value ? (byte)1 : (byte)0; }
-        private byte _drowning;
+        public DamageCause Cause;
         internal fixed ulong reserved[2];
     }
 
@@ -2346,6 +2345,10 @@ namespace Millpond
         /// </summary>
         public float Level;
         /// <summary>
+        ///  The y of its ceiling or rim, in px. Unset if it can rise for ever.
+        /// </summary>
+        public OptionalFloat Top;
+        /// <summary>
         ///  What it holds.
         /// </summary>
         public LiquidId Liquid;
@@ -2645,7 +2648,7 @@ namespace Millpond
         /// <summary>
         ///  Lines of square cells, or null: `#` is solid, `~` liquid, and `.` or a space air.
         /// </summary>
-        internal byte* cells;
+        internal byte* rows;
         /// <summary>
         ///  The side of a cell, in px. By default 16.
         /// </summary>
@@ -2932,6 +2935,21 @@ namespace Millpond
     }
 
     /// <summary>
+    ///  What an entity was harmed by.
+    /// </summary>
+    public enum DamageCause : uint
+    {
+        /// <summary>
+        ///  The liquid that it is in.
+        /// </summary>
+        Liquid = 0,
+        /// <summary>
+        ///  Having no air.
+        /// </summary>
+        Drowning = 1,
+    }
+
+    /// <summary>
     ///  Which way a force pushes.
     /// </summary>
     public enum ForceMode : uint
@@ -3000,7 +3018,7 @@ namespace Millpond
         /// <summary>
         ///  The lighter lies on the heavier, as every pair does at first.
         /// </summary>
-        None = 0,
+        Inert = 0,
         /// <summary>
         ///  Rock.
         /// </summary>

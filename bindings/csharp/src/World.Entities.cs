@@ -47,8 +47,8 @@ public sealed unsafe partial class World
         Check(mp_world_teleport(_handle, id, position));
 
     /// <summary>Sets an entity's velocity, in px/s.</summary>
-    public void SetVelocity(EntityId id, Vec2 velocity) =>
-        Check(mp_world_set_velocity(_handle, id, velocity));
+    public void SetEntityVelocity(EntityId id, Vec2 velocity) =>
+        Check(mp_world_set_entity_velocity(_handle, id, velocity));
 
     /// <summary>Adds momentum, in mass times px/s, where a px² of water has a mass of 1.</summary>
     public void ApplyImpulse(EntityId id, Vec2 impulse) =>
@@ -63,36 +63,36 @@ public sealed unsafe partial class World
         Check(mp_world_turn(_handle, id, angle, spin));
 
     /// <summary>Sets an entity's density. A part that has its own keeps that.</summary>
-    public void SetDensity(EntityId id, float density) =>
-        Check(mp_world_set_density(_handle, id, density));
+    public void SetEntityDensity(EntityId id, float density) =>
+        Check(mp_world_set_entity_density(_handle, id, density));
 
     /// <summary>Sets an entity's drag.</summary>
-    public void SetDrag(EntityId id, float drag) =>
-        Check(mp_world_set_drag(_handle, id, drag));
+    public void SetEntityDrag(EntityId id, float drag) =>
+        Check(mp_world_set_entity_drag(_handle, id, drag));
 
     /// <summary>Sets a hull's angular drag.</summary>
-    public void SetAngularDrag(EntityId id, float drag) =>
-        Check(mp_world_set_angular_drag(_handle, id, drag));
+    public void SetEntityAngularDrag(EntityId id, float drag) =>
+        Check(mp_world_set_entity_angular_drag(_handle, id, drag));
 
     /// <summary>Sets the liquid's hold on an entity.</summary>
-    public void SetBuoyancy(EntityId id, float buoyancy) =>
-        Check(mp_world_set_buoyancy(_handle, id, buoyancy));
+    public void SetEntityBuoyancy(EntityId id, float buoyancy) =>
+        Check(mp_world_set_entity_buoyancy(_handle, id, buoyancy));
 
     /// <summary>Sets which pools affect an entity.</summary>
-    public void SetLayers(EntityId id, uint layers) =>
-        Check(mp_world_set_layers(_handle, id, layers));
+    public void SetEntityLayers(EntityId id, uint layers) =>
+        Check(mp_world_set_entity_layers(_handle, id, layers));
 
     /// <summary>Sets an entity's user data.</summary>
-    public void SetUserData(EntityId id, ulong userData) =>
-        Check(mp_world_set_user_data(_handle, id, userData));
+    public void SetEntityUserData(EntityId id, ulong userData) =>
+        Check(mp_world_set_entity_user_data(_handle, id, userData));
 
     /// <summary>Changes how a swimmer swims.</summary>
-    public void SetSwimmer(EntityId id, in SwimmerDef def) =>
-        Check(mp_world_set_swimmer(_handle, id, def));
+    public void SetEntitySwimmer(EntityId id, in SwimmerDef def) =>
+        Check(mp_world_set_entity_swimmer(_handle, id, def));
 
     /// <summary>While this is on, one-way solids do not hold the entity.</summary>
-    public void SetDropThrough(EntityId id, bool on) =>
-        Check(mp_world_set_drop_through(_handle, id, on));
+    public void SetEntityDropThrough(EntityId id, bool on) =>
+        Check(mp_world_set_entity_drop_through(_handle, id, on));
 
     /// <summary>Fixes <c>cargo</c> to <c>carrier</c> as the two now lie.</summary>
     public void Attach(EntityId cargo, EntityId carrier) =>

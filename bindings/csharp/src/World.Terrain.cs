@@ -47,16 +47,16 @@ public sealed unsafe partial class World
 
     /// <summary>Adds solids and liquid of any shape. Cells are lines of <c>#</c> for solid, <c>~</c> for liquid and <c>.</c> for air, and need a name.</summary>
     public RegionId AddRegion(
-        RegionDef def, string? name = null, string? cells = null, ReadOnlySpan<SolidDef> solids = default,
+        RegionDef def, string? name = null, string? rows = null, ReadOnlySpan<SolidDef> solids = default,
         ReadOnlySpan<PoolDef> pools = default, ReadOnlySpan<byte> volumes = default)
     {
-        fixed (byte* text = Text(name), rows = Text(cells))
+        fixed (byte* text = Text(name), lines = Text(rows))
         fixed (SolidDef* solidsStart = solids)
         fixed (PoolDef* poolsStart = pools)
         fixed (byte* volumesStart = volumes)
         {
             def.name = text;
-            def.cells = rows;
+            def.rows = lines;
             def.solids = solidsStart;
             def.solid_count = (nuint)solids.Length;
             def.pools = poolsStart;

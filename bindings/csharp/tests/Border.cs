@@ -66,6 +66,7 @@ internal static class Border
 
         var ramp = world.GetSolid(world.AddSolid(SolidDef.Polygon([(0, 9), (9, 9), (9, 0)])));
         Expect(ramp.GetCorners() is [{ Y: 9 }, _, { X: 9, Y: 0 }] && ramp.Travel.Value is null, "a solid reads back");
+        Expect(SolidDef.Rect((5, 6), (2, 3)).GetCorners() is [{ X: 5, Y: 6 }, _, { X: 7, Y: 9 }, _], "corners are in the world");
 
         var snapshot = new Snapshot();
         snapshot.Dispose();

@@ -154,18 +154,18 @@ internal static class Game
             (float)world.Fill((2020, 30), (10, 10)), (float)world.Pour((2100, 5), oil, 40),
             (float)world.Scoop((500, 300), 60)!.Value.Volume, Number(world.Splash((50, 0), 20, 300)));
         world.Teleport(barrel, (390, 60));
-        world.SetVelocity(barrel, (1, 2));
+        world.SetEntityVelocity(barrel, (1, 2));
         world.ApplyImpulse(barrel, (300, 400));
-        world.SetDensity(barrel, 0.6f);
-        world.SetDrag(barrel, 2.5f);
-        world.SetBuoyancy(barrel, 1.25f);
-        world.SetLayers(barrel, 7);
-        world.SetUserData(barrel, 13);
-        world.SetDropThrough(barrel, true);
+        world.SetEntityDensity(barrel, 0.6f);
+        world.SetEntityDrag(barrel, 2.5f);
+        world.SetEntityBuoyancy(barrel, 1.25f);
+        world.SetEntityLayers(barrel, 7);
+        world.SetEntityUserData(barrel, 13);
+        world.SetEntityDropThrough(barrel, true);
         world.Turn(barge, 0.05f, -0.1f);
         world.ApplyImpulseAt(barge, (0, 9000), (440, 100));
-        world.SetAngularDrag(barge, 2);
-        world.SetSwimmer(hero, SwimmerDef.Default with { CanSwim = false });
+        world.SetEntityAngularDrag(barge, 2);
+        world.SetEntitySwimmer(hero, SwimmerDef.Default with { CanSwim = false });
         world.Attach(barrel, barge);
         world.SetLink(gate, world.GetLink(gate) with { Open = 1 });
         world.SetSource(spring, world.GetSource(spring) with { Rate = 600 });

@@ -59,7 +59,7 @@ export class Game {
     for (const undone of this.past.splice((this.rewoundTo ?? Infinity) + 1)) undone.free();
     this.rewoundTo = undefined;
     if (this.world.tick % TICKS_A_SNAPSHOT !== 0) return;
-    const most = Math.min(MOST_SNAPSHOTS, MOST_SNAPSHOT_BYTES / this.past[0].bytes);
+    const most = Math.min(MOST_SNAPSHOTS, MOST_SNAPSHOT_BYTES / this.past[0].copiedBytes);
     const oldest = this.past.length >= most ? this.past.shift() : undefined;
     this.past.push(this.world.snapshot(oldest ?? new Snapshot()));
   }

@@ -79,7 +79,7 @@ function wettestRoom(next: Level, world: World): Area | undefined {
   const [pool] = world.pools().sort((a, b) => b.volume - a.volume);
   const [x, y] = pool ? [pool.x + pool.width / 2, pool.y + pool.depth / 2] : [NaN, NaN];
   return next
-    .rooms()
+    .maps()
     .find(
       (room) => x >= room.x && x < room.x + room.width && y >= room.y && y < room.y + room.height,
     );

@@ -88,8 +88,8 @@ impl World {
         self.apply(toml, |keys, world| keys.put_liquid(old, world))
     }
 
-    pub fn add_reaction(&mut self, toml: String) -> Result<()> {
-        self.apply(toml, Keys::add_reaction)
+    pub fn set_reaction(&mut self, toml: String) -> Result<()> {
+        self.apply(toml, Keys::set_reaction)
     }
 
     pub fn add_solid(&mut self, toml: String) -> Result<f64> {
@@ -162,11 +162,7 @@ impl World {
 
     pub fn scoop(&mut self, x: f32, y: f32, volume: f64) -> Result<String> {
         let taken = self.world.scoop([x, y], volume)?;
-        Ok(json!(
-            taken.map(
-                |(liquid, volume)| json!({ "liquid": self.name_of(liquid), "volume": volume })
-            )
-        )
-        .to_string())
+        Ok(json!(taken.map(|it| json!({ "liquid": self.name_of(it.liquid), "volume": it.volume })))
+            .to_string())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use millpond::level::{Fields, LoadOptions, Object, ObjectShape, Room};
+use millpond::level::{Fields, LoadOptions, Map, Object, ObjectShape};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -143,8 +143,8 @@ impl Level {
         self.0.art().images.iter().map(|image| image.path.to_string_lossy().into()).collect()
     }
 
-    pub fn rooms(&self) -> String {
-        list(self.0.rooms().iter().map(|Room { name, position: [x, y], size: [width, height], fields, objects, .. }| json!({
+    pub fn maps(&self) -> String {
+        list(self.0.maps().iter().map(|Map { name, position: [x, y], size: [width, height], fields, objects, .. }| json!({
             "name": name, "x": x, "y": y, "width": width, "height": height, "fields": describe_fields(fields),
             "objects": Value::from_iter(objects.iter().map(describe_object)),
         })))

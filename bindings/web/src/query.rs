@@ -2,7 +2,7 @@
 
 use millpond::render::framing;
 use millpond::{
-    DamageCause, EntityRef, Event, EventKind, Ledger, LiquidId, PoolRef, Ray, RayTarget,
+    DamageCause, EntityRef, Event, EventKind, Ledger, LiquidId, PoolRef, RayDef, RayTarget,
 };
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -57,12 +57,7 @@ impl World {
             ("tick", json!(event.tick)),
             ("kind", json!(event.kind.name())),
             ("entity", json!(event.entity.map(Id::number))),
-            (
-                "pool",
-                json!(
-                    (is_in_liquid && event.pool.index() != u32::MAX).then(|| event.pool.number())
-                ),
-            ),
+            ("pool", json!(event.in_pool().map(Id::number))),
             ("liquid", json!(is_in_liquid.then(|| self.name_of(event.liquid)))),
             ("x", json!(event.position[0])),
             ("y", json!(event.position[1])),
@@ -80,8 +75,8 @@ fn describe_entity(entity: EntityRef) -> Value {
         "density": entity.density(), "mass": entity.mass(), "immersion": entity.immersion(),
         "damage": entity.damage(), "air": entity.air(), "grounded": entity.is_grounded(),
         "swim_state": entity.swim_state().map(|state| state.name()), "awake": !entity.is_asleep(),
-        "standing_on": entity.standing_on().or(entity.attached_to()).map(Id::number),
-        "inside": entity.inside().map(Id::number), "user_data": entity.user_data(),
+        "standing_on": entity.standing_on().map(Id::number), "attached_to": entity.attached_to().map(Id::number),
+        "compartment": entity.compartment().map(Id::number), "user_data": entity.user_data(),
     })
 }
 
@@ -221,11 +216,11 @@ impl World {
     ) -> Result<String> {
         let hit = self
             .world
-            .cast_ray(&Ray::new([x, y], [to_x, to_y]).solids(solids).surfaces(surfaces))?;
+            .cast_ray(&RayDef::new([x, y], [to_x, to_y]).solids(solids).surfaces(surfaces))?;
         let hit = hit.map(|hit| {
             let (solid, pool) = match hit.target {
-                RayTarget::Solid(solid) => (solid.map(Id::number), None),
-                RayTarget::Surface(pool, _) => (None, Some(pool.number())),
+                RayTarget::Solid { solid, .. } => (solid.map(Id::number), None),
+                RayTarget::Surface { pool, .. } => (None, Some(pool.number())),
                 _ => (None, None),
             };
             json!({

@@ -22,7 +22,7 @@ impl Replay {
     pub fn about(&self) -> String {
         let all = json!({
             "first_tick": self.0.first_tick(), "last_tick": self.0.last_tick(),
-            "cut_short": self.0.is_cut_short(), "why_unchecked": self.0.why_unchecked(),
+            "cut_short": self.0.is_cut_short(), "sim_version": self.0.sim_version(),
         });
         all.to_string()
     }

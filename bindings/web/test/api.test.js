@@ -47,7 +47,11 @@ test("options make the world that a scene with the same keys does", () => {
     edit = { tick = 9, entity = "say \\"hi\\"\\n", angle = 90, spin = 10 }`;
   const world = new World({ gravity: 300, sleep: undefined });
   world.addLiquid({ name: "oil", density: 0.8, surface_color: "#403020" });
-  world.addReaction({ liquids: ["oil", "lava"], makes: "nothing" });
+  const inert = world.hash();
+  world.setReaction({ liquids: ["oil", "lava"], makes: "nothing" });
+  assert.notEqual(world.hash(), inert);
+  world.setReaction({ liquids: ["oil", "lava"] });
+  assert.equal(world.hash(), inert);
   world.addRegion({
     pool: [
       {
@@ -98,7 +102,7 @@ test("options make the world that a scene with the same keys does", () => {
   });
   world.edit({ tick: 9, entity, angle: 90, spin: 10 });
   assert.deepEqual(world.diff(Level.fromScene(scene).toWorld()), []);
-  assert.deepEqual([world.findWaveMaker("paddle"), world.findForce("paddle")], [paddle, undefined]);
+  assert.deepEqual([world.findWaveMaker("paddle"), world.findForce("paddle")], [paddle, null]);
   play(world, 10);
   near(world.entity(entity).angle, 90, 5);
   assert.deepEqual(
@@ -337,7 +341,7 @@ test("a level is read with its tilesets, drawn with its art, and streamed", () =
     [tool("run", path, "--ticks=0").hash, [], ["cove.png"]],
   );
   assert.equal(Level.fromScene(level.toScene()).toWorld().hash(), world.hash());
-  assert.equal(level.rooms()[0].objects.find((it) => it.class === "Chest").fields.coins, "25");
+  assert.equal(level.maps()[0].objects.find((it) => it.class === "Chest").fields.coins, "25");
   assert.match(
     Level.fromBytes(files["maps/cove.tmx"], { allow_dry: true }).warnings().join(),
     /cove\.tsx/,

@@ -6,7 +6,7 @@ import type { RegionId } from "./ids.js";
 import { Resource, started } from "./module.js";
 import type { LevelOptions } from "./options.js";
 import { rawWorld } from "./reader.js";
-import type { Room } from "./results.js";
+import type { Map } from "./results.js";
 import { World } from "./world.js";
 
 /** @internal */
@@ -75,8 +75,8 @@ export class Level extends Resource {
   }
 
   /** Its maps or levels, with the objects that are the game's own. */
-  rooms(): Room[] {
-    return JSON.parse(rawLevel(this).rooms());
+  maps(): Map[] {
+    return JSON.parse(rawLevel(this).maps());
   }
 
   /** What is odd about its files, but did not stop them being read. */

@@ -70,8 +70,8 @@ export interface LiquidSettings {
 
 export interface ReactionOptions {
   liquids: readonly [LiquidName, LiquidName];
-  /** "solid", "nothing" or a liquid. */
-  makes: string;
+  /** "solid", "nothing" or a liquid. Without it they do not react. */
+  makes?: string;
 }
 
 export interface ChannelOptions {
@@ -179,6 +179,7 @@ export type EntityOptions = EntitySettings & {
   hosted?: boolean;
   platform?: boolean;
   fixed?: boolean;
+  attached_to?: EntityId | string;
   compartments?: readonly CompartmentOptions[];
   swimmer?: SwimmerOptions;
 } & ({ width: number; height: number } | { radius: number } | { parts: readonly PartOptions[] });
@@ -243,7 +244,7 @@ export interface EntityEdit extends EntitySettings {
   /** These two hold until they are changed. */
   steer?: Vector;
   jump?: boolean;
-  drop?: boolean;
+  drop_through?: boolean;
   attach?: EntityId | string;
   detach?: true;
 }

@@ -107,32 +107,32 @@ export abstract class WorldReader extends Resource {
     return JSON.parse(this.raw.liquids());
   }
 
-  findPool(name: string): Ids.PoolId | undefined {
-    return this.raw.find("pool", text(name));
+  findPool(name: string): Ids.PoolId | null {
+    return this.raw.find("pool", text(name)) ?? null;
   }
 
-  findEntity(name: string): Ids.EntityId | undefined {
-    return this.raw.find("entity", text(name));
+  findEntity(name: string): Ids.EntityId | null {
+    return this.raw.find("entity", text(name)) ?? null;
   }
 
-  findSolid(name: string): Ids.SolidId | undefined {
-    return this.raw.find("solid", text(name));
+  findSolid(name: string): Ids.SolidId | null {
+    return this.raw.find("solid", text(name)) ?? null;
   }
 
-  findLink(name: string): Ids.LinkId | undefined {
-    return this.raw.find("link", text(name));
+  findLink(name: string): Ids.LinkId | null {
+    return this.raw.find("link", text(name)) ?? null;
   }
 
-  findSource(name: string): Ids.SourceId | undefined {
-    return this.raw.find("source", text(name));
+  findSource(name: string): Ids.SourceId | null {
+    return this.raw.find("source", text(name)) ?? null;
   }
 
-  findForce(name: string): Ids.ForceId | undefined {
-    return this.raw.find("force", text(name));
+  findForce(name: string): Ids.ForceId | null {
+    return this.raw.find("force", text(name)) ?? null;
   }
 
-  findWaveMaker(name: string): Ids.WaveMakerId | undefined {
-    return this.raw.find("wave maker", text(name));
+  findWaveMaker(name: string): Ids.WaveMakerId | null {
+    return this.raw.find("wave maker", text(name)) ?? null;
   }
 
   /** The surface over a wet point, or else the first one below it. */

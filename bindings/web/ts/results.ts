@@ -71,10 +71,10 @@ export interface Entity {
   swim_state: SwimStateName | null;
   air: number | null;
   grounded: boolean | null;
-  /** What it stands on, or is attached to. */
   standing_on: EntityId | null;
+  attached_to: EntityId | null;
   /** The compartment that it is in. */
-  inside: PoolId | null;
+  compartment: PoolId | null;
 }
 
 export interface Solid {
@@ -170,7 +170,7 @@ export interface LevelObject {
 }
 
 /** A Tiled map or an LDtk level. */
-export interface Room extends Area {
+export interface Map extends Area {
   name: string;
   fields: Record<string, string>;
   objects: LevelObject[];
@@ -180,6 +180,6 @@ export interface RecordingInfo {
   first_tick: number;
   last_tick: number;
   cut_short: boolean;
-  /** Why its hashes cannot be checked, if it is from another `simVersion`. */
-  why_unchecked: string | null;
+  /** If this is not `simVersion`, its hashes cannot be checked. */
+  sim_version: number;
 }

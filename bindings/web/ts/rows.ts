@@ -17,7 +17,7 @@ export const Pose = {
 } as const;
 
 /** In a Float64Array, for `steer`. The direction is from -1 to 1 each way. */
-export const Steering = { id: 0, x: 1, y: 2, jump: 3, stride: 4 } as const;
+export const SwimInput = { id: 0, x: 1, y: 2, jump: 3, stride: 4 } as const;
 
 /**
  * From `hostedForces`. Apply the force (`x`, `y`) and `torque` at the centre of mass for one tick, or

@@ -7,7 +7,7 @@ import { Resource, started } from "./module.js";
 import type * as Options from "./options.js";
 import { WorldReader } from "./reader.js";
 import type { Advance } from "./results.js";
-import { Pose, Steering } from "./rows.js";
+import { Pose, SwimInput } from "./rows.js";
 
 /** A world at one tick, to go back to. It cannot leave this program: for that, see `toBytes`. */
 export class Snapshot extends Resource {
@@ -22,7 +22,7 @@ export class Snapshot extends Resource {
   }
 
   /** About how much memory it takes. */
-  get bytes(): number {
+  get copiedBytes(): number {
     return rawSnapshot(this).copied_bytes();
   }
 }
@@ -170,8 +170,8 @@ export class World extends WorldReader {
     this.raw.put_liquid(text(name), toml(settings));
   }
 
-  addReaction(options: Options.ReactionOptions): void {
-    this.raw.add_reaction(toml(options));
+  setReaction(options: Options.ReactionOptions): void {
+    this.raw.set_reaction(toml(options));
   }
 
   addSolid(options: Options.SolidOptions): Ids.SolidId {
@@ -195,9 +195,9 @@ export class World extends WorldReader {
     this.raw.edit(toml(edit));
   }
 
-  /** Steers many swimmers, by a `Steering` row each. */
+  /** Steers many swimmers, by a `SwimInput` row each. */
   steer(rows: Float64Array | readonly number[]): void {
-    this.raw.steer(switched(rows, Steering.stride, "jump"));
+    this.raw.steer(switched(rows, SwimInput.stride, "jump"));
   }
 
   /** Sets the units of poses, forces and points. It is no part of a save. */

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use millpond::{Difference, Replay, Value, World};
+use millpond::{Difference, FieldValue, Replay, World};
 use serde::Serialize;
 use serde_json::json;
 
@@ -166,12 +166,12 @@ impl Line {
     }
 }
 
-fn to_json(value: Value) -> serde_json::Value {
+fn to_json(value: FieldValue) -> serde_json::Value {
     match value {
-        Value::Nothing => json!(null),
-        Value::Bool(value) => json!(value),
-        Value::Integer(value) => serde_json::Number::from_i128(value).into(),
-        Value::Float(value) => json!(value),
+        FieldValue::Nothing => json!(null),
+        FieldValue::Bool(value) => json!(value),
+        FieldValue::Integer(value) => serde_json::Number::from_i128(value).into(),
+        FieldValue::Float(value) => json!(value),
         text => json!(text.to_string()),
     }
 }

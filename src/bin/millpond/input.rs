@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use millpond::level::{Level, LevelError, LoadOptions, Selector};
-use millpond::{Replay, World};
+use millpond::{Replay, SIM_VERSION, World};
 
 use crate::output;
 
@@ -97,7 +97,7 @@ pub fn is_recording(path: &Path) -> bool {
     let mut head = Vec::new();
     path.is_file()
         && File::open(path).and_then(|file| file.take(16).read_to_end(&mut head)).is_ok()
-        && Replay::is_recording(&head)
+        && Replay::is_recorded(&head)
 }
 
 /// Opens a recording, and says what is amiss with it.
@@ -116,7 +116,14 @@ pub fn open_recording(path: &Path) -> anyhow::Result<Replay> {
     let cut = replay
         .is_cut_short()
         .then(|| format!("it was cut short, and plays to tick {}", replay.last_tick()));
-    for warning in cut.into_iter().chain(replay.why_unchecked()) {
+    let foreign = (replay.sim_version() != SIM_VERSION).then(|| {
+        format!(
+            "it was recorded under SIM_VERSION {}, and this release gives the results of \
+             {SIM_VERSION}, so its hashes cannot be checked and it may play differently",
+            replay.sim_version()
+        )
+    });
+    for warning in cut.into_iter().chain(foreign) {
         output::note(&format!("warning: {name}: {warning}"));
     }
     Ok(replay)

@@ -9,7 +9,7 @@ use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted, suggest};
 use super::import::Import;
 use super::limits::LEVELS;
-use super::objects::Room;
+use super::objects::Map;
 use super::options::LoadOptions;
 use super::shape::Placing;
 use super::text::{Node, same};
@@ -34,7 +34,7 @@ struct Entry<'a> {
     size: [f64; 2],
 }
 
-pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<(EditorLevel, Room)>> {
+pub fn read(project: &Node, scope: Scope, import: &mut Import) -> Result<Vec<(EditorLevel, Map)>> {
     let definitions = Definitions::read(project, import)?;
     let mut entries = Vec::new();
     list_levels(project, None, &mut entries)?;
@@ -143,7 +143,7 @@ fn read_level(
     entry: Entry,
     definitions: &Definitions,
     import: &mut Import,
-) -> Result<(EditorLevel, Room)> {
+) -> Result<(EditorLevel, Map)> {
     let Entry { node, name, world, depth, origin, size } = entry;
     let external = match node.has("layerInstances") {
         true => None,
@@ -165,7 +165,7 @@ fn read_level(
         layer.placed(layers::read(&layer, origin, definitions, (&mut canvas, &mut stack)))?;
     }
     stack.add_art(definitions, canvas.import);
-    canvas.room.fields = layers::fields(level, canvas.import)?;
+    canvas.map.fields = layers::fields(level, canvas.import)?;
     canvas.finish()
 }
 

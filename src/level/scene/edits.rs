@@ -88,13 +88,17 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
     } else if let Some(id) = table.named("source", |name| world.find_source(name), sources)? {
         Edit::SourceEnabled(id, table.need("enabled")?)
     } else if let Some([x, y, width, height]) = table.get::<[f32; 4]>("dig")? {
-        Edit::Dig([x, y], [width, height])
+        Edit::Dig { position: [x, y], size: [width, height] }
     } else if let Some([x, y, width, height]) = table.get::<[f32; 4]>("fill")? {
-        Edit::Fill([x, y], [width, height])
+        Edit::Fill { position: [x, y], size: [width, height] }
     } else if let Some(point) = table.get("pour")? {
-        Edit::Pour(point, super::liquids::liquid(table, world)?, table.need("volume")?)
+        Edit::Pour {
+            point,
+            liquid: super::liquids::liquid(table, world)?,
+            volume: table.need("volume")?,
+        }
     } else if let Some(point) = table.get("scoop")? {
-        Edit::Scoop(point, table.need("volume")?)
+        Edit::Scoop { point, volume: table.need("volume")? }
     } else {
         table.allow(&[
             "volume",
@@ -102,7 +106,7 @@ fn read(table: &Table, world: &World) -> Result<Vec<Change>> {
             "position",
             "velocity",
             "impulse",
-            "drop",
+            "drop_through",
             "steer",
             "jump",
             "open",
@@ -132,7 +136,7 @@ fn of_entity(table: &Table, id: EntityId, world: &World) -> Result<Vec<Change>> 
         table.get("position")?.map(EntityEdit::Teleport),
         table.get("velocity")?.map(EntityEdit::Velocity),
         table.get("impulse")?.map(EntityEdit::Impulse),
-        table.get("drop")?.map(EntityEdit::DropThrough),
+        table.get("drop_through")?.map(EntityEdit::DropThrough),
         table.get("density")?.map(EntityEdit::Density),
         table.has("angle").then_some(EntityEdit::Turn { angle, spin: spin.unwrap_or(0.0) }),
         table.get("drag")?.map(EntityEdit::Drag),
@@ -147,7 +151,7 @@ fn of_entity(table: &Table, id: EntityId, world: &World) -> Result<Vec<Change>> 
         world.entities().filter_map(|entity| entity.name()),
     )?;
     let joint = carrier
-        .map(|carrier| Edit::Attach(id, carrier))
+        .map(|carrier| Edit::Attach { cargo: id, carrier })
         .or((table.get("detach")? == Some(true)).then_some(Edit::Detach(id)));
     let (direction, jump) = (table.get("steer")?, table.get("jump")?);
     let steer =

@@ -35,8 +35,9 @@ impl Keys {
         self.read(|table| liquids::put(table, old, world))
     }
 
-    pub fn add_reaction(&self, world: &mut World) -> Result<()> {
-        self.read(|table| liquids::add_reaction(table, world))
+    pub fn set_reaction(&self, world: &mut World) -> Result<()> {
+        let (pair, reaction) = self.read(|table| liquids::reaction(table, world))?;
+        Ok(world.set_reaction(pair, reaction)?)
     }
 
     pub fn add_pool(&self, world: &mut World) -> Result<PoolId> {

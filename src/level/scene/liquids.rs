@@ -57,10 +57,17 @@ pub fn settings(table: &Table, mut settings: PoolSettings, world: &World) -> Res
 }
 
 pub fn add_reaction(table: &Table, world: &mut World) -> Result<()> {
-    let (pair, makes) = (
-        table.list("liquids", |name| named(table, "liquids", name, world))?,
-        table.need::<&str>("makes")?,
-    );
+    table.require("makes");
+    let (pair, reaction) = reaction(table, world)?;
+    if world.reaction(pair).is_some() {
+        return Err(table.error("these liquids already have a reaction", "remove one of the two"));
+    }
+    Ok(world.set_reaction(pair, reaction)?)
+}
+
+pub fn reaction(table: &Table, world: &World) -> Result<([LiquidId; 2], Option<Reaction>)> {
+    let pair = table.list("liquids", |name| named(table, "liquids", name, world))?;
+    let makes = table.get::<&str>("makes")?;
     table.require("liquids");
     table.finish()?;
     let pair = pair.try_into().map_err(|_| {
@@ -72,9 +79,7 @@ pub fn add_reaction(table: &Table, world: &mut World) -> Result<()> {
             ),
         )
     })?;
-    if world.reaction(pair).is_some() {
-        return Err(table.error("these liquids already have a reaction", "remove one of the two"));
-    }
+    let Some(makes) = makes else { return Ok((pair, None)) };
     let words = [("solid", Reaction::Solid), ("nothing", Reaction::Nothing)];
     let word = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(makes)).map(|word| word.1);
     let known = words
@@ -84,7 +89,7 @@ pub fn add_reaction(table: &Table, world: &mut World) -> Result<()> {
     let reaction = word
         .or(world.find_liquid(makes).map(Reaction::Liquid))
         .ok_or_else(|| table.unknown("makes", makes, known))?;
-    Ok(world.set_reaction(pair, Some(reaction))?)
+    Ok((pair, Some(reaction)))
 }
 
 pub fn liquid(table: &Table, world: &World) -> Result<LiquidId> {

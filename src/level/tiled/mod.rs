@@ -16,7 +16,7 @@ use super::editor_level::EditorLevel;
 use super::error::{LevelError, Result, quoted};
 use super::import::Import;
 use super::limits::NESTING;
-use super::objects::{Fields, Room};
+use super::objects::{Fields, Map};
 use super::options::{By, Selector};
 use super::shape::Placing;
 use super::text::Node;
@@ -31,7 +31,7 @@ pub fn is_map(root: &Node) -> bool {
 }
 
 /// The maps of a `.world` file, or the one that the options name.
-pub fn read_world(world: &Node, import: &mut Import) -> Result<Vec<(EditorLevel, Room)>> {
+pub fn read_world(world: &Node, import: &mut Import) -> Result<Vec<(EditorLevel, Map)>> {
     let read_map = |map: world::Map, import: &mut Import| {
         let source = import.read(world, &map.path)?;
         let root = Node::root(&source)?;
@@ -52,7 +52,7 @@ pub fn read(
     name: String,
     origin: [f64; 2],
     import: &mut Import,
-) -> Result<(EditorLevel, Room)> {
+) -> Result<(EditorLevel, Map)> {
     let orientation = map.name("orientation")?.to_lowercase();
     if !matches!(orientation.as_str(), "" | "orthogonal") {
         let fix = "liquid needs a side view, so use an orthogonal map";
@@ -85,7 +85,7 @@ pub fn read(
     if !reader.is_infinite {
         reader.cover(Block { corner: [0, 0], size: reader.size.map(Option::unwrap_or_default) });
     }
-    reader.canvas.room.fields = Fields(properties::read(map, reader.canvas.import)?);
+    reader.canvas.map.fields = Fields(properties::read(map, reader.canvas.import)?);
     reader.group(map, origin)?;
     reader.canvas.finish()
 }

@@ -18,6 +18,16 @@ pub(super) fn checked_amount(point: [f32; 2], volume: f64) -> Result<([i32; 2], 
     Ok((point.map(|px| to_units(px).min(EDGE - 1)), (volume * VOLUME_UNITS).round() as i64))
 }
 
+/// What [`World::scoop`] took.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Scoop {
+    /// Which liquid.
+    pub liquid: LiquidId,
+    /// How much, in px².
+    pub volume: f64,
+}
+
 impl World {
     /// Takes the rectangle with its top left corner at `position` out of every solid that does not move.
     /// Pools that it touches become free, as with [`free_liquid`](crate::WorldDef#structfield.free_liquid).
@@ -99,11 +109,7 @@ impl World {
     ///
     /// # Errors
     /// If a value is out of range.
-    pub fn scoop(
-        &mut self,
-        point: impl Into<[f32; 2]>,
-        volume: f64,
-    ) -> Result<Option<(LiquidId, f64)>> {
+    pub fn scoop(&mut self, point: impl Into<[f32; 2]>, volume: f64) -> Result<Option<Scoop>> {
         let point: [f32; 2] = point.into();
         recorded!(self.scoop(point, volume));
         let ([x, _], volume) = checked_amount(point, volume)?;
@@ -115,7 +121,7 @@ impl World {
                     false => hydraulics.scoop(found.pool.index(), volume, editor),
                 }
             });
-            (found.liquid, taken as f64 / VOLUME_UNITS)
+            Scoop { liquid: found.liquid, volume: taken as f64 / VOLUME_UNITS }
         }))
     }
 
@@ -141,8 +147,8 @@ impl World {
     }
 
     /// Turns on [`free_liquid`](crate::WorldDef#structfield.free_liquid), for good.
-    pub fn free_the_liquid(&mut self) {
-        recorded!(self.free_the_liquid());
+    pub fn enable_free_liquid(&mut self) {
+        recorded!(self.enable_free_liquid());
         if !std::mem::replace(&mut self.state.def.free_liquid, true) {
             for pool in Vec::from_iter(self.pools().map(|pool| pool.id())) {
                 self.edit_fluid(|hydraulics, editor| {

@@ -12,6 +12,8 @@ mod vessels;
 
 pub(super) use schedule::Schedule;
 
+pub use free::Scoop;
+
 use super::def::WorldDef;
 use super::{Buffers, State, World};
 use crate::hydraulics::{FluidEditor, Hydraulics};

@@ -68,14 +68,14 @@ impl World {
             }
             Edit::LinkOpen(id, open) => self.link(id).and(in_range("open", open, 0.0, 1.0)),
             Edit::SourceEnabled(id, _) => self.source(id).map(drop),
-            Edit::Dig(position, size) | Edit::Fill(position, size) => {
+            Edit::Dig { position, size } | Edit::Fill { position, size } => {
                 IRect::checked(position, size).map(drop)
             }
-            Edit::Pour(point, liquid, volume) => {
+            Edit::Pour { point, liquid, volume } => {
                 self.liquid(liquid).and(checked_amount(point, volume)).map(drop)
             }
-            Edit::Scoop(point, volume) => checked_amount(point, volume).map(drop),
-            Edit::Attach(cargo, carrier) => self.state.entities.check_attachment(cargo, carrier),
+            Edit::Scoop { point, volume } => checked_amount(point, volume).map(drop),
+            Edit::Attach { cargo, carrier } => self.state.entities.check_attachment(cargo, carrier),
             Edit::Detach(cargo) => self.entity(cargo).map(drop),
         }
     }
@@ -103,11 +103,11 @@ impl World {
             Edit::SolidVelocity(id, velocity) => self.set_solid_velocity(id, velocity),
             Edit::LinkOpen(id, open) => self.set_link(id, self.link(id)?.open(open)),
             Edit::SourceEnabled(id, on) => self.set_source(id, self.source(id)?.enabled(on)),
-            Edit::Dig(position, size) => self.dig(position, size),
-            Edit::Fill(position, size) => self.fill(position, size).map(drop),
-            Edit::Pour(point, liquid, volume) => self.pour(point, liquid, volume).map(drop),
-            Edit::Scoop(point, volume) => self.scoop(point, volume).map(drop),
-            Edit::Attach(cargo, carrier) => self.attach(cargo, carrier),
+            Edit::Dig { position, size } => self.dig(position, size),
+            Edit::Fill { position, size } => self.fill(position, size).map(drop),
+            Edit::Pour { point, liquid, volume } => self.pour(point, liquid, volume).map(drop),
+            Edit::Scoop { point, volume } => self.scoop(point, volume).map(drop),
+            Edit::Attach { cargo, carrier } => self.attach(cargo, carrier),
             Edit::Detach(cargo) => self.detach(cargo),
         }
     }

@@ -166,7 +166,7 @@ impl<'w> EntityRef<'w> {
     }
 
     /// The compartment that it is in.
-    pub fn inside(&self) -> Option<PoolId> {
+    pub fn compartment(&self) -> Option<PoolId> {
         self.environment().fluid.inside.map(|pool| self.world.state.pools.table.id_at(pool))
     }
 

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 pub use entity_ref::EntityRef;
 pub use pool_ref::PoolRef;
-pub use ray::{Ray, RayHit, RayTarget};
+pub use ray::{RayDef, RayHit, RayTarget};
 
 use super::State;
 use super::World;

@@ -21,7 +21,7 @@ const HALVINGS: usize = 20;
 /// A line to follow. See [`World::cast_ray`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Ray {
+pub struct RayDef {
     /// Where it starts, in px.
     pub from: [f32; 2],
     /// Where it ends, in px.
@@ -32,7 +32,7 @@ pub struct Ray {
     pub surfaces: bool,
 }
 
-impl Ray {
+impl RayDef {
     /// From one point to another.
     pub fn new(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
         Self { from: from.into(), to: to.into(), solids: true, surfaces: true }
@@ -41,7 +41,7 @@ impl Ray {
     setters!(solids: bool, surfaces: bool);
 }
 
-/// Where a [`Ray`] stopped.
+/// Where a [`RayDef`] stopped.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
@@ -55,14 +55,24 @@ pub struct RayHit {
     pub distance: f32,
 }
 
-/// What a [`Ray`] met.
+/// What a [`RayDef`] met.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum RayTarget {
-    /// A solid. A basin's wall has no id.
-    Solid(Option<SolidId>),
-    /// The surface of a pool, which holds this liquid.
-    Surface(PoolId, LiquidId),
+    /// A solid.
+    #[non_exhaustive]
+    Solid {
+        /// Which one. A basin's wall has no id.
+        solid: Option<SolidId>,
+    },
+    /// The surface of some liquid.
+    #[non_exhaustive]
+    Surface {
+        /// The pool that it belongs to.
+        pool: PoolId,
+        /// What that holds.
+        liquid: LiquidId,
+    },
 }
 
 /// The share of a leg before a hit, its normal, and what was hit.
@@ -75,7 +85,7 @@ impl World {
     /// # use millpond::*;
     /// # let mut world = World::new(WorldDef::default())?;
     /// let pond = world.add_pool(PoolDef::rect([0.0, 100.0], [600.0, 150.0]).basin(true))?;
-    /// let plumb = Ray::new([300.0, 0.0], [300.0, 1000.0]);
+    /// let plumb = RayDef::new([300.0, 0.0], [300.0, 1000.0]);
     /// assert_eq!(world.cast_ray(&plumb)?.map(|hit| hit.distance.round()), Some(100.0));
     /// assert_eq!(world.cast_ray(&plumb.surfaces(false))?.map(|hit| hit.distance.round()), Some(250.0));
     /// # Ok::<(), millpond::Error>(())
@@ -83,7 +93,7 @@ impl World {
     ///
     /// # Errors
     /// If an end is outside the world.
-    pub fn cast_ray(&self, ray: &Ray) -> Result<Option<RayHit>> {
+    pub fn cast_ray(&self, ray: &RayDef) -> Result<Option<RayHit>> {
         in_world("ray's start", ray.from).and(in_world("ray's end", ray.to))?;
         let way = [0, 1].map(|axis| f64::from(ray.to[axis]) - f64::from(ray.from[axis]));
         let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
@@ -105,7 +115,7 @@ impl World {
     }
 }
 
-fn first_on_leg(fluid: &Fluid, ray: &Ray, origin: Origin, ends: [Xy; 2]) -> Option<Met> {
+fn first_on_leg(fluid: &Fluid, ray: &RayDef, origin: Origin, ends: [Xy; 2]) -> Option<Met> {
     with_nearby(|nearby| {
         nearby.gather(fluid, origin, Rect::spanning(ends[0], ends[1]), u32::MAX);
         nearby.solids.sort_unstable_by_key(Slice::order);
@@ -114,7 +124,7 @@ fn first_on_leg(fluid: &Fluid, ray: &Ray, origin: Origin, ends: [Xy; 2]) -> Opti
         });
         let solids = nearby.solids.iter().filter(|_| ray.solids).filter_map(|slice| {
             let (share, normal) = enter_solid(slice, origin, ends)?;
-            Some((share, normal, RayTarget::Solid(fluid.terrain.solid_id(slice.solid))))
+            Some((share, normal, RayTarget::Solid { solid: fluid.terrain.solid_id(slice.solid) }))
         });
         let surfaces =
             nearby.pieces.iter().filter(|piece| ray.surfaces && piece.free).filter_map(|piece| {
@@ -122,7 +132,10 @@ fn first_on_leg(fluid: &Fluid, ray: &Ray, origin: Origin, ends: [Xy; 2]) -> Opti
                 Some((
                     share,
                     normal,
-                    RayTarget::Surface(fluid.pools.table.id_at(piece.pool), piece.liquid),
+                    RayTarget::Surface {
+                        pool: fluid.pools.table.id_at(piece.pool),
+                        liquid: piece.liquid,
+                    },
                 ))
             });
         solids.chain(surfaces).min_by(|a, b| a.0.total_cmp(&b.0))

@@ -3,8 +3,8 @@
 use crate::base::codec::{Decode, Decoder, Encoder, damaged};
 use crate::base::description::Node;
 use crate::base::{
-    EntityId, ForceId, Frame, LinkId, LiquidId, PoolId, RegionId, Result, SolidId, SourceId, Value,
-    WaveMakerId,
+    EntityId, FieldValue, ForceId, Frame, LinkId, LiquidId, PoolId, RegionId, Result, SolidId,
+    SourceId, WaveMakerId,
 };
 use crate::entity::def::{EntityDef, EntityEdit};
 use crate::fluid::channel::ChannelDef;
@@ -58,7 +58,7 @@ macro_rules! calls {
                             world.$call($(calls!(@pass $argument $($how)?)),*).accepted()?
                         }
                         Purpose::Describe(node) => *node = Node::of(|out| {
-                            out.show(|| Value::Text(stringify!($call).into()));
+                            out.show(|| FieldValue::Text(stringify!($call).into()));
                             $(out.field(stringify!($argument), &$argument);)*
                         }),
                     }
@@ -104,7 +104,7 @@ calls! {
     37 => pour(point: [f32; 2], liquid: LiquidId, volume: f64),
     38 => scoop(point: [f32; 2], volume: f64),
     39 => set_reaction(liquids: [LiquidId; 2], reaction: Option<Reaction>),
-    40 => free_the_liquid(),
+    40 => enable_free_liquid(),
     41 => set_connected_liquid(id: PoolId, liquid: LiquidId),
     42 => add_source(def: SourceDef),
     43 => set_source(id: SourceId, def: SourceDef),

@@ -53,7 +53,7 @@ brief_debug!(Replay, |it| { tick: it.world.tick(), last_tick: it.last_tick() });
 
 impl Replay {
     /// Whether `bytes` begin as those of a recording do.
-    pub fn is_recording(bytes: &[u8]) -> bool {
+    pub fn is_recorded(bytes: &[u8]) -> bool {
         RECORDING.begins(bytes)
     }
 
@@ -98,16 +98,10 @@ impl Replay {
         self.history.turns.last().is_none_or(|turn| turn.steps)
     }
 
-    /// Why its hashes cannot be checked, if it was made under another [`SIM_VERSION`]. It then plays
-    /// under this release's physics, and any call that is refused is passed over.
-    pub fn why_unchecked(&self) -> Option<String> {
-        let theirs = self.history.sim_version;
-        (!self.is_checked()).then(|| {
-            format!(
-                "it was recorded under SIM_VERSION {theirs}, and this release gives the results of \
-                 {SIM_VERSION}, so its hashes cannot be checked and it may play differently"
-            )
-        })
+    /// The [`SIM_VERSION`] that it was made under. If that is not this release's, its hashes cannot be checked: it
+    /// plays under this release's physics, and any call that is refused is passed over.
+    pub fn sim_version(&self) -> u32 {
+        self.history.sim_version
     }
 
     fn is_checked(&self) -> bool {

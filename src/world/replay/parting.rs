@@ -9,7 +9,7 @@ use super::Replay;
 use super::history::{Entry, Turn};
 use crate::base::codec::Encode;
 use crate::base::description::Node;
-use crate::base::{Result, Value};
+use crate::base::{FieldValue, Result};
 use crate::world::diff::Difference;
 use crate::world::edit::Schedule;
 use crate::world::record::{Purpose, Tag};
@@ -123,7 +123,7 @@ fn compare_hashes(both: &[&mut Replay; 2], turns: [Option<&Turn>; 2]) -> Option<
         let [a, b] = [0, 1].map(|it| {
             let recorded = false_hashes[it].iter().find(|found| found.0 == part);
             let replayed = || both[it].world.hashes().in_order()[part as usize];
-            Value::of_hash(recorded.map_or_else(replayed, |found| found.1))
+            FieldValue::of_hash(recorded.map_or_else(replayed, |found| found.1))
         });
         let (part, field) = (part.name(), "recorded_hash".into());
         (a != b).then_some(Difference { part, owner: None, name: None, field, a, b })

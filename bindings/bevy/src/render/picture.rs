@@ -171,6 +171,6 @@ pub(super) fn update(
         picture.effects =
             view.effects(viewport, seconds, seen.center() / seen.size() * vec2(1.0, -1.0));
         picture.is_underwater =
-            view.underwater.is_some() && liquids.liquid_under(seen.center()).is_some();
+            view.underwater.is_some() && liquids.liquid_id_at(seen.center()).is_some();
     }
 }

@@ -43,7 +43,7 @@ fn a_new_density_keeps_the_body_and_a_new_outline_replaces_it() {
 
     let round =
         (0..30).map(|corner| 20.0 * Vec2::from_angle(corner as f32 * std::f32::consts::TAU / 30.0));
-    app.set(body, Buoyant::new(Outline::Polygon(round.collect())).with_density(1.0));
+    app.set(body, Buoyant::new(BodyShape::Polygon(round.collect())).with_density(1.0));
     app.ticks(1);
     let masses = Vec::from_iter(app.liquids().entities().map(|it| it.mass()));
     assert_eq!(masses.len(), 1);

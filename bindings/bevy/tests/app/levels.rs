@@ -32,7 +32,7 @@ fn with_assets(class: &str) -> (App, AssetServer, Dir) {
 }
 
 fn holds(liquid: LiquidId) -> impl Fn(&App) -> bool {
-    move |app| app.liquids().liquid_under(vec2(110.0, 80.0)) == Some(liquid)
+    move |app| app.liquids().liquid_id_at(vec2(110.0, 80.0)) == Some(liquid)
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn a_pool_follows_its_component_and_its_parent() {
     app.set(pond, (ChildOf(parent), Pool::rectangle(100.0, 50.0).with_liquid(LiquidId::LAVA)));
     app.ticks(1);
     assert_eq!(app.liquids().surface_y(vec2(1045.0, 50.0)), Some(-45.0));
-    assert_eq!(app.liquids().liquid_under(vec2(955.0, -90.0)), Some(LiquidId::LAVA));
+    assert_eq!(app.liquids().liquid_id_at(vec2(955.0, -90.0)), Some(LiquidId::LAVA));
     assert_eq!(app.liquids().pools().map(|pool| pool.volume()).sum::<f64>(), 5000.0);
 }
 

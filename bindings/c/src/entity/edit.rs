@@ -78,7 +78,7 @@ pub extern "C" fn mp_world_teleport(
 
 /// Sets an entity's velocity, in px/s.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_velocity(
+pub extern "C" fn mp_world_set_entity_velocity(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     velocity: MpVec2,
@@ -122,7 +122,7 @@ pub extern "C" fn mp_world_turn(
 
 /// Sets an entity's density. A part that has its own keeps that.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_density(
+pub extern "C" fn mp_world_set_entity_density(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     density: f32,
@@ -132,7 +132,7 @@ pub extern "C" fn mp_world_set_density(
 
 /// Sets an entity's drag.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_drag(
+pub extern "C" fn mp_world_set_entity_drag(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     drag: f32,
@@ -142,7 +142,7 @@ pub extern "C" fn mp_world_set_drag(
 
 /// Sets a hull's angular drag.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_angular_drag(
+pub extern "C" fn mp_world_set_entity_angular_drag(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     drag: f32,
@@ -152,7 +152,7 @@ pub extern "C" fn mp_world_set_angular_drag(
 
 /// Sets the liquid's hold on an entity.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_buoyancy(
+pub extern "C" fn mp_world_set_entity_buoyancy(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     buoyancy: f32,
@@ -162,7 +162,7 @@ pub extern "C" fn mp_world_set_buoyancy(
 
 /// Sets which pools affect an entity.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_layers(
+pub extern "C" fn mp_world_set_entity_layers(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     layers: u32,
@@ -172,7 +172,7 @@ pub extern "C" fn mp_world_set_layers(
 
 /// Sets an entity's user data.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_user_data(
+pub extern "C" fn mp_world_set_entity_user_data(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     user_data: u64,
@@ -182,7 +182,7 @@ pub extern "C" fn mp_world_set_user_data(
 
 /// Changes how a swimmer swims.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_swimmer(
+pub extern "C" fn mp_world_set_entity_swimmer(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     def: Option<&MpSwimmerDef>,
@@ -192,7 +192,7 @@ pub extern "C" fn mp_world_set_swimmer(
 
 /// While this is on, one-way solids do not hold the entity.
 #[unsafe(no_mangle)]
-pub extern "C" fn mp_world_set_drop_through(
+pub extern "C" fn mp_world_set_entity_drop_through(
     world: Option<&mut MpWorld>,
     id: MpEntityId,
     on: bool,

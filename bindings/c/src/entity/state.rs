@@ -92,7 +92,7 @@ pub struct MpEntity {
     /// What it is attached to, if anything.
     pub attached_to: MpEntityId,
     /// The compartment that it is in, if any.
-    pub inside: MpPoolId,
+    pub compartment: MpPoolId,
     /// How it stands to the liquid.
     pub swim_state: MpSwimState,
     /// Whether it is a swimmer that stands on a solid.
@@ -117,7 +117,7 @@ impl From<EntityRef<'_>> for MpEntity {
             air: entity.air().into(),
             standing_on: entity.standing_on().into(),
             attached_to: entity.attached_to().into(),
-            inside: entity.inside().into(),
+            compartment: entity.compartment().into(),
             swim_state: entity.swim_state().map_or(MpSwimState::Dry, Into::into),
             grounded: entity.is_grounded() == Some(true),
             asleep: entity.is_asleep(),
