@@ -24,7 +24,7 @@ pub enum Error {
     },
     /// Ripples with this tuning would grow without end.
     #[error(
-        "spread {spread} is unstable with {passes} passes at this tension and dampening: \
+        "spread {spread} is unstable with passes = {passes} at this tension and dampening: \
          it must be at most {limit}"
     )]
     #[non_exhaustive]

@@ -12,15 +12,15 @@ pub const ENTITY_SIZE: f32 = 16_384.0;
 pub const RIPPLE_HEIGHT: f32 = 64.0;
 /// Liquids in one world, the three built in among them.
 pub const LIQUIDS: usize = 32;
-/// Pools in one world.
+/// Pools, channels and compartments in one world.
 pub const POOLS: usize = 400_000;
 /// Solids in one world.
 pub const SOLIDS: usize = 1 << 21;
-/// Ripple columns in one world.
+/// Columns in one world, of ripples and of channels.
 pub const COLUMNS: usize = 1 << 25;
 /// Entities in one world.
 pub const ENTITIES: usize = 1 << 22;
-/// Links in one world; also sources, forces and wave makers, each.
+/// Links in one world; also sources, forces, wave makers and painted falls, each.
 pub const FEATURES: usize = 1 << 21;
 /// Parts in one hull.
 pub const HULL_PARTS: usize = 64;

@@ -121,6 +121,9 @@ fn a_fall_takes_its_time_and_wets_pushes_and_harms() {
     assert_near!(arrived.unwrap() as f32 / 60.0 - 1.0, 1.0, 0.04);
     assert_eq!((crossings(&events), drawn), (vec![EventKind::Enter, EventKind::Exit], [true; 2]));
     assert_near!(world.entity(target).unwrap().damage(), 25.0, 6.0);
+    let is_in_a_pool =
+        |kind| events.iter().find(|event| event.kind == kind).unwrap().in_pool().is_some();
+    assert_eq!([EventKind::Enter, EventKind::Formed].map(is_in_a_pool), [false, true]);
 
     let speeds = [0.0, 2000.0].map(|volume| {
         let mut world = free(&["#"]);
@@ -131,6 +134,20 @@ fn a_fall_takes_its_time_and_wets_pushes_and_harms() {
         velocity(&world, leaf)[1]
     });
     assert!(speeds[1] > 2.0 * speeds[0], "{speeds:?}");
+}
+
+#[test]
+fn what_happens_in_a_fall_names_no_pool_that_was_left_before() {
+    let mut world = free(&["#~~#", "####"]);
+    world.add_solid(block([400.0, 100.0, 48.0, 4.0]).one_way(true)).unwrap();
+    let target = world.spawn(cube([32.0, 8.0], 8.0, 0.5)).unwrap();
+    run(&mut world, 0.1);
+    world.edit(target, EntityEdit::Teleport([424.0, 96.0])).unwrap();
+    assert!(run(&mut world, 0.1).iter().all(|event| event.in_pool().is_some()));
+    world.pour([424.0, 24.0], LiquidId::LAVA, 2000.0).unwrap();
+    let events = run(&mut world, 3.0);
+    assert_eq!(crossings(&events), [EventKind::Enter, EventKind::Exit]);
+    assert!(count(&events, "damage") > 0 && events.iter().all(|event| event.in_pool().is_none()));
 }
 
 #[test]

@@ -15,6 +15,8 @@ mod rollback;
 mod saved;
 #[path = "../portable/scenes.rs"]
 mod scenes;
+mod volumes;
+mod weir;
 
 use millpond::{Event, PoolDef, World, WorldDef};
 use scenes::{EVERYTHING, Scene};

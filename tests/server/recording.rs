@@ -80,15 +80,23 @@ fn every_call_that_changes_a_world_is_recorded_and_tried_here() {
     assert!(found > 40 && played(&bytes).unwrap().hashes() == world.hashes());
 }
 
-/// Once released it is never written again.
+/// Release 0.2 wrote it from that release's `every_call`, so it is never written again.
 #[test]
 fn the_version_1_fixture_plays() {
-    if std::env::var_os("MILLPOND_RECORD").is_some() {
-        std::fs::write(VERSION_1, every_call().1).unwrap();
-    }
     let bytes = std::fs::read(VERSION_1).unwrap();
     assert_eq!(bytes[..12], *b"MILLPREC\x01\0\0\0");
-    assert_eq!(played(&bytes).unwrap().diff(&every_call().0), []);
+    let world = played(&bytes).unwrap();
+    assert_eq!(
+        (world.tick(), world.def()),
+        (21, WorldDef::default().free_liquid(true).sleep(false))
+    );
+    let features = [world.sources().count(), world.forces().count(), world.wave_makers().count()];
+    assert_eq!((features, world.channels().count()), ([1; 3], 1));
+    assert_eq!(world.link(world.find_link("pipe").unwrap()).unwrap().open, 0.5);
+    assert_eq!(world.solid(world.find_solid("lift").unwrap()).unwrap().velocity, [0.0, -20.0]);
+    let entity = |name| world.entity(world.find_entity(name).expect(name)).unwrap();
+    assert_eq!((entity("keg").user_data(), entity("barge").density()), (7, 0.3));
+    assert_eq!((entity("guest").position(), world.counts().entities), ([128.0, 112.0], 4));
 }
 
 #[test]
@@ -281,26 +289,4 @@ fn clones_and_refused_calls_are_not_recorded() {
     assert_eq!(world.stop_recording(), plain.stop_recording());
     assert!(world.stop_recording().is_empty());
     assert!(world.start_recording(RecordingDef::default().hash_interval(0)).is_err());
-}
-
-#[test]
-fn the_volumes_of_a_region_that_is_out_survive_a_save() -> Result<()> {
-    let well =
-        RegionDef::new().cells("well", [0.0; 2], 16.0, &["#~#", "###"], PoolSettings::default())?;
-    let mut world = World::new(WorldDef::default())?;
-    let region = world.add_region(&well)?;
-    world.set_level(world.find_pool("well/0").unwrap(), 6.0, 0.0)?;
-    let (mut bytes, save) = (world.remove_region(region)?.to_bytes(), world.to_bytes());
-
-    let mut world = World::from_bytes(&save)?;
-    world.add_region(&well.volumes(RegionVolumes::from_bytes(&bytes)?))?;
-    assert_eq!(Vec::from_iter(world.pools().map(|pool| pool.volume())), [160.0]);
-    for at in 0..bytes.len() {
-        assert!(RegionVolumes::from_bytes(&bytes[..at]).is_err());
-        bytes[at] ^= 1;
-        let error = RegionVolumes::from_bytes(&bytes).unwrap_err().to_string();
-        assert!(error.starts_with("cannot open the saved volumes: "), "{error}");
-        bytes[at] ^= 1;
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! A saved world is whole, and one in the first format always loads.
+//! A saved world is whole, and one in a released format always loads.
 
 use millpond::{EntityShape, LiquidId, SwimmerDef, World};
 
@@ -6,6 +6,8 @@ use crate::play;
 use crate::scenes::{EVERYTHING, SCENES};
 
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/server/version-1.millpond");
+/// Release 0.2 wrote it, so it is never written again.
+const VERSION_2: &[u8] = include_bytes!("version-2.millpond");
 
 #[test]
 fn a_late_joiner_needs_only_the_bytes() {
@@ -69,4 +71,34 @@ fn assert_entities(world: &World) {
     assert!(entity("diver").is_in(LiquidId::ACID) && entity("diver").damage() > 0.0);
     assert!(matches!(entity("boat").shape(), EntityShape::Hull { parts, .. } if parts.len() == 4));
     assert!(entity("guest").is_hosted() && world.find_entity("shot").is_none());
+}
+
+#[test]
+fn the_version_2_fixture_loads_with_all_that_was_in_it() {
+    assert_eq!(VERSION_2[..12], *b"MILLPOND\x02\0\0\0");
+    let mut world = World::from_bytes(VERSION_2).unwrap();
+    let parts = |bytes: &[u8]| bytes[24..bytes.len() - 8].to_vec();
+    assert!(parts(&world.to_bytes()) == parts(VERSION_2));
+    assert!(world.def().free_liquid && world.falling_volume() > 0.0);
+
+    let [ship, mate, float] =
+        ["ship", "mate", "float"].map(|name| world.find_entity(name).expect(name));
+    let (entity, pool) = (
+        |id| world.entity(id).unwrap(),
+        |name| world.pool(world.find_pool(name).expect(name)).unwrap(),
+    );
+    assert_eq!([entity(mate).standing_on(), entity(float).attached_to()], [Some(ship); 2]);
+    assert!(pool("aft").entity() == Some(ship) && pool("aft").volume() > 0.0);
+    assert!(
+        world.channels().any(|channel| channel.name() == Some("river") && channel.volume() > 0.0)
+    );
+    let lift = world.find_solid("lift").unwrap();
+    assert!(world.solid(lift).is_ok_and(|lift| lift.one_way && lift.travel == Some(40.0)));
+    assert!(world.is_solid_at([535.0, 125.0]) && !world.is_solid_at([505.0, 105.0]));
+
+    // It has an edit of every kind on its schedule.
+    (0..20).for_each(|_| world.step());
+    assert_eq!(world.solid(lift).unwrap().velocity, [5.0, 0.0]);
+    assert_eq!(world.entity(float).unwrap().attached_to(), None);
+    assert_eq!(world.entity(ship).unwrap().user_data(), 9);
 }

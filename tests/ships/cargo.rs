@@ -53,6 +53,21 @@ fn a_chain_hangs_from_an_upright_body_until_that_goes() {
 }
 
 #[test]
+fn cargo_is_attached_and_let_go_on_schedule() {
+    let (mut world, _) = ocean();
+    let carrier = world.spawn(barge([160.0, 30.0], 0.4)).unwrap();
+    let cargo = world.spawn(EntityDef::rect([0.0, 70.0], [10.0, 10.0])).unwrap();
+    assert_eq!([carrier, cargo].map(|id| world.entity(id).unwrap().is_platform()), [true, false]);
+    world.schedule(1, Edit::Attach { cargo, carrier }).unwrap();
+    world.schedule(3, Edit::Detach(cargo)).unwrap();
+    let held = [(); 4].map(|()| {
+        world.step();
+        world.entity(cargo).unwrap().attached_to()
+    });
+    assert_eq!(held, [None, Some(carrier), Some(carrier), None]);
+}
+
+#[test]
 fn a_loop_is_refused_by_name() {
     let (mut world, _) = ocean();
     let [a, b, c] =

@@ -52,6 +52,7 @@ test("options make the world that a scene with the same keys does", () => {
   assert.notEqual(world.hash(), inert);
   world.setReaction({ liquids: ["oil", "lava"] });
   assert.equal(world.hash(), inert);
+  world.setReaction({ liquids: ["oil", "lava"], makes: "nothing" });
   world.addRegion({
     pool: [
       {

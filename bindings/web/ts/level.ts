@@ -6,7 +6,7 @@ import type { RegionId } from "./ids.js";
 import { Resource, started } from "./module.js";
 import type { LevelOptions } from "./options.js";
 import { rawWorld } from "./reader.js";
-import type { Map } from "./results.js";
+import type { LevelMap } from "./results.js";
 import { World } from "./world.js";
 
 /** @internal */
@@ -75,7 +75,7 @@ export class Level extends Resource {
   }
 
   /** Its maps or levels, with the objects that are the game's own. */
-  maps(): Map[] {
+  maps(): LevelMap[] {
     return JSON.parse(rawLevel(this).maps());
   }
 

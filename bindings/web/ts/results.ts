@@ -170,7 +170,7 @@ export interface LevelObject {
 }
 
 /** A Tiled map or an LDtk level. */
-export interface Map extends Area {
+export interface LevelMap extends Area {
   name: string;
   fields: Record<string, string>;
   objects: LevelObject[];

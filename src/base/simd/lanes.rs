@@ -5,10 +5,10 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 /// The widest vector. Buffers are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// For each lane of a result, the four bytes that it is taken from.
+/// For each lane of a result, the lane that it is taken from.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Picks(pub [u8; 4 * MAX_LANES]);
+pub(crate) struct Picks(pub [u32; MAX_LANES]);
 
 /// A vector of `f32`, or a plain `f32`.
 pub(crate) trait Lanes:

@@ -31,7 +31,7 @@ impl Lanes for f32x4 {
         let ([a, b, c, d], [e, f, g, h]) = (self.to_array(), next.to_array());
         [f32x4::from_array([a, c, e, g]), f32x4::from_array([b, d, f, h])]
     }
-    #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { f32x4::from_array([0, 4, 8, 12].map(|byte| self.as_array()[usize::from(picks.0[byte] / 4 % 4)])) }
+    #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { f32x4::from_array([0, 1, 2, 3].map(|lane| self.as_array()[picks.0[lane] as usize % 4])) }
     #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 4] {
         let ([_, b, c, d], [e, f, g, _]) = (self.to_array(), next.to_array());
         let middle = f32x4::from_array([c, d, e, f]);

@@ -2,15 +2,13 @@
 
 use std::arch::x86_64::{
     __m128, __m256, __m512, _mm_castpd_ps, _mm_setr_pd, _mm256_max_ps, _mm256_min_ps,
-    _mm256_set_m128, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_max_ps,
-    _mm512_min_ps,
+    _mm256_permutevar8x32_ps, _mm256_set_m128, _mm256_shuffle_ps, _mm256_unpackhi_ps,
+    _mm256_unpacklo_ps, _mm512_max_ps, _mm512_min_ps, _mm512_permutexvar_ps,
 };
 
 use bytemuck::cast;
 use fearless_simd::prelude::*;
-use fearless_simd::{
-    Avx2, Avx512, Level, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16, u8x32, u8x64,
-};
+use fearless_simd::{Avx2, Avx512, Level, f32x8, f32x16, i32x8, i32x16, mask32x8, mask32x16};
 
 use super::scalar::pair_at;
 use super::{IntLanes, Kernel, Lanes, Picks};
@@ -19,7 +17,7 @@ use super::{IntLanes, Kernel, Lanes, Picks};
 pub(crate) enum Engine {
     Avx2(Avx2),
     Avx512(Avx512),
-    /// Sixteen lanes as pairs of AVX2 vectors.
+    /// Sixteen lanes as pairs of AVX2 vectors, which is no faster than eight.
     #[cfg(test)]
     Doubled(Avx2),
 }
@@ -137,10 +135,25 @@ fearless_simd::kernel!(
     }
 );
 
+fearless_simd::kernel!(
+    #[cfg_attr(optimised, inline(always))]
+    fn picks_of_8(_avx2: Avx2, values: __m256, picks: &Picks) -> __m256 {
+        _mm256_permutevar8x32_ps(values, cast::<_, [_; 2]>(picks.0)[0])
+    }
+);
+
+fearless_simd::kernel!(
+    #[cfg_attr(optimised, inline(always))]
+    fn picks_of_16(_avx512: Avx512, values: __m512, picks: &Picks) -> __m512 {
+        _mm512_permutexvar_ps(cast(picks.0), values)
+    }
+);
+
 /// What is written in intrinsics. The loads, which take each lane from a place of its own, go eight
-/// lanes at a time.
+/// lanes at a time. Gather instructions are no faster.
 trait Intrinsic<S: Simd>: Sized {
     fn min_and_max(self, other: Self) -> [Self; 2];
+    fn permuted(self, picks: &Picks) -> Self;
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2];
 }
@@ -160,6 +173,11 @@ macro_rules! eight {
 }
 
 impl<S: Simd> Intrinsic<S> for f32x8<S> {
+    #[cfg_attr(optimised, inline(always))]
+    fn permuted(self, picks: &Picks) -> Self {
+        picks_of_8(avx2_of(self.simd), self.into(), picks).simd_into(self.simd)
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn min_and_max(self, other: Self) -> [Self; 2] {
         let [min, max] = min_and_max_of_8(avx2_of(self.simd), self.into(), other.into());
@@ -191,6 +209,14 @@ impl<S: Simd> Intrinsic<S> for f32x8<S> {
 
 impl<S: Simd> Intrinsic<S> for f32x16<S> {
     #[cfg_attr(optimised, inline(always))]
+    fn permuted(self, picks: &Picks) -> Self {
+        match self.simd.level().as_avx512() {
+            Some(avx512) => picks_of_16(avx512, self.into(), picks).simd_into(self.simd),
+            None => picks.0.map(|lane| self[lane as usize]).simd_into(self.simd),
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
     fn min_and_max(self, other: Self) -> [Self; 2] {
         if let Some(avx512) = self.simd.level().as_avx512() {
             let [min, max] = min_and_max_of_16(avx512, self.into(), other.into());
@@ -218,7 +244,7 @@ impl<S: Simd> Intrinsic<S> for f32x16<S> {
 
 #[rustfmt::skip]
 macro_rules! lanes {
-    ($count:literal, $floats:ident, $ints:ident, $mask:ident, $bytes:ident) => {
+    ($count:literal, $floats:ident, $ints:ident, $mask:ident) => {
         impl<S: Simd> Lanes for $floats<S> {
             const COUNT: usize = $count;
             type Mask = $mask<S>;
@@ -237,7 +263,7 @@ macro_rules! lanes {
             #[cfg_attr(optimised, inline(always))] fn bits(mask: $mask<S>) -> u32 { mask.to_bitmask() as u32 }
             #[cfg_attr(optimised, inline(always))] fn reversed(self) -> Self { self.reverse() }
             #[cfg_attr(optimised, inline(always))] fn unzipped(self, next: Self) -> [Self; 2] { self.deinterleave(next).into() }
-            #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { self.swizzle_dyn($bytes::from_slice(self.simd, &picks.0[..4 * $count])) }
+            #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { self.permuted(picks) }
             #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 4] {
                 [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
             }
@@ -266,5 +292,5 @@ macro_rules! lanes {
     };
 }
 
-lanes!(8, f32x8, i32x8, mask32x8, u8x32);
-lanes!(16, f32x16, i32x16, mask32x16, u8x64);
+lanes!(8, f32x8, i32x8, mask32x8);
+lanes!(16, f32x16, i32x16, mask32x16);

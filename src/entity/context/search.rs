@@ -26,6 +26,7 @@ pub(crate) const MOST_SLABS: usize = 10;
 /// farther down, and on to where the body will be in a second or two.
 const MARGIN: f32 = 48.0;
 const RESTING_MARGIN: f32 = 16.0;
+/// With less, a context is found sooner but more often, and nothing is gained.
 const DROP: f32 = 256.0;
 const FARTHEST_AHEAD: f32 = 512.0;
 

@@ -139,10 +139,10 @@ impl<'a> Triggers<'a> {
         rect: Rect,
         nearby: &mut Nearby,
     ) -> f32 {
-        let touches = touches | self.touch_streams(rect);
+        let streams = self.touch_streams(rect);
         let (fluid, wait) = (&self.environment.fluid, self.environment.half_second());
         let has_waited = self.clear_ticks + 1.0 >= wait;
-        for liquid in LiquidId::each_in(self.tags.inside & !touches) {
+        for liquid in LiquidId::each_in(self.tags.inside & !(touches | streams)) {
             let holds = |&pool: &PoolId| {
                 fluid.pools.table.get(pool).is_ok_and(|pool| pool.settings.liquid == liquid)
             };
@@ -157,6 +157,9 @@ impl<'a> Triggers<'a> {
                     self.exit(liquid, pool.unwrap_or(self.at_start.pool), rect.middle());
                 }
             }
+        }
+        if streams != 0 && streams == self.tags.inside && touches == 0 && !self.is_in_pool {
+            self.tags.pool = PoolId::NONE;
         }
         let mut changed = LiquidId::each_in(self.tags.inside ^ self.at_start.inside);
         if self.tags.takes_damage && changed.any(|liquid| fluid.liquid(liquid).damage > 0.0) {

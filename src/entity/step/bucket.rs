@@ -74,7 +74,8 @@ pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
     outbox.moves.close_gaps(bucket);
 }
 
-/// Reading its group in order is far quicker than missing the cache for each row.
+/// Reading its group in order is far quicker than missing the cache for each row. Fetching it during the last
+/// bucket's kernel gains nothing more, and nor does stepping the buckets in the order of their columns.
 fn fetch_columns(bucket: &Bucket, environment: &Environment) {
     let mut groups = environment.fluid.ripples.heights().chunks(1 << COLUMN_GROUP_SHIFT);
     let lines = groups

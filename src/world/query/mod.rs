@@ -274,7 +274,7 @@ impl World {
         self.state.hydraulics.ledger
     }
 
-    /// The liquid that fell from rims, links and spouts on the last tick.
+    /// The liquid that fell on the last tick: from rims, links and spouts, as painted falls, and as free liquid.
     pub fn waterfalls(&self) -> &[Waterfall] {
         &self.buffers.changes.waterfalls
     }

@@ -2,6 +2,10 @@
 //!
 //! Up to two passes, which is every preset's choice, a column's neighbours are found in registers.
 //! More passes, one lane and the stub of a long pool go through a buffer, which is the definition.
+//!
+//! Lanes run along a pool. Across pools a bare kernel is 1.2 to 1.6 times as fast, which is a twentieth of a tick.
+//! But the pools of a vector would need one length and would sleep together, and the columns under an entity would
+//! lie on up to six cache lines instead of one or two.
 
 mod buffered;
 mod registers;

@@ -10,15 +10,14 @@ use crate::fluid::ripple::{Block, Halo};
 static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
     let mut table = [[Picks([0; _]); 4]; _];
     let mut at = 0;
-    let bytes = size_of::<Picks>();
-    while at < table.len() * 4 * bytes {
-        let (len, side, byte) = (at / bytes / 4, at / bytes % 4, at % bytes);
-        let mut lane = byte / 4;
+    while at < table.len() * 4 * MAX_LANES {
+        let (len, side, own) = (at / MAX_LANES / 4, at / MAX_LANES % 4, at % MAX_LANES);
+        let mut lane = own;
         if lane < len {
             lane = (lane + [2 * len - 1, 2 * len - 2, 1, 2][side]) % (2 * len);
             lane = if lane < len { lane } else { 2 * len - 1 - lane };
         }
-        table[len][side].0[byte] = (4 * lane + byte % 4) as u8;
+        table[len][side].0[own] = lane as u32;
         at += 1;
     }
     table
@@ -29,11 +28,11 @@ static NEIGHBOURS: [[Picks; 4]; MAX_LANES + 1] = {
 const fn across_the_overlap(count: usize) -> [[Picks; 2]; MAX_LANES / 2 + 1] {
     let mut table = [[Picks([0; _]); 2]; _];
     let mut at = 0;
-    while count > 1 && at < table.len() * 8 {
-        let (shift, out, byte) = (at / 8, at / 4 % 2, at % 4);
+    while count > 1 && at < table.len() * 2 {
+        let (shift, out) = (at / 2, at % 2);
         let lane = if shift > out { shift - 1 - out } else { out - shift } % count;
-        table[shift][0].0[4 * (count - 1 - out) + byte] = (4 * lane + byte) as u8;
-        table[shift][1].0[4 * out + byte] = (4 * (count - 1 - lane) + byte) as u8;
+        table[shift][0].0[count - 1 - out] = lane as u32;
+        table[shift][1].0[out] = (count - 1 - lane) as u32;
         at += 1;
     }
     table
