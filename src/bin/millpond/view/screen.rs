@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use pixels::wgpu::SurfaceError;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
@@ -76,8 +77,6 @@ impl Screen {
         Ok(())
     }
 
-    /// `Pixels::render` retries for ever if the window is not the size that it was told. So this
-    /// asks at the last moment, and frames are paced by a timer rather than by waiting in there.
     pub fn show(&mut self, viewer: &mut Viewer, elapsed: Duration) -> Result<()> {
         viewer.frame(elapsed, self.pixels()?.frame_mut())?;
         if self.window.inner_size() != self.fitted {
@@ -85,6 +84,10 @@ impl Screen {
         }
         self.window.pre_present_notify();
         let shown = self.pixels()?.render();
+        // The window was resized in mid-frame, or is busy. The next frame will do.
+        if let Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) = shown {
+            return Ok(());
+        }
         if std::mem::replace(&mut self.is_on_trial, shown.is_err()) || shown.is_ok() {
             return shown.context("cannot show the picture");
         }
