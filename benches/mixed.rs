@@ -137,7 +137,7 @@ impl Game {
 
 fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
-    let (valleys, rounds) = if race::is_measuring() { (100, 20) } else { (1, 1) };
+    let (valleys, rounds) = if race::is_measuring() { (100, 10) } else { (1, 1) };
     let mut sides = [Game::new(10 * valleys)?, Game::new(valleys)?];
     let mut round = || sides.each_mut().map(Game::mean_tick);
     (0..rounds).for_each(|_| _ = round());

@@ -5,6 +5,8 @@
 //! flat arrays, so a copy is two `memcpy`s. The order of a query's results depends on the grid's
 //! history, and callers must not let it show.
 
+use wide::i32x4;
+
 use super::buffer::set_bits;
 use super::math::IRect;
 use super::simd::prefetch;
@@ -168,11 +170,16 @@ impl Grid {
             for y in cells.range.top..cells.range.bottom + 1 {
                 for x in cells.range.left..cells.range.right + 1 {
                     let (cell, [least_left, least_top]) = (cells.key(x, y), cells.first_seen(x, y));
+                    let least = i32x4::from([least_left, least_top, area.left + 1, area.top + 1]);
+                    let most = i32x4::from([area.right - 1, area.bottom - 1, i32::MAX, i32::MAX]);
                     let mut index = self.heads[self.head_of(cell)];
                     while let Some(node) = self.nodes.get(index as usize) {
-                        // One branch, since none of these can be guessed.
-                        let is_new = (least_left <= node.area.left) & (least_top <= node.area.top);
-                        if (node.cell == cell) & is_new & node.area.overlaps(area) {
+                        // It overlaps, and is seen here first, if each side is in range. That is one branch, since
+                        // none of these can be guessed.
+                        let IRect { left, top, right, bottom } = node.area;
+                        let sides = i32x4::from([left, top, right, bottom]);
+                        if (node.cell == cell) & (sides.simd_lt(least) | sides.simd_gt(most)).none()
+                        {
                             visit(node.area, node.item);
                         }
                         index = node.next;

@@ -20,6 +20,7 @@ pub(crate) use gathered::Gathered;
 pub(crate) use obstacle::{Bumper, Drift, Face, Obstacle, Obstacles, Plane};
 pub(crate) use overlap::{OverlappingPools, PoolOverlap};
 pub(crate) use search::{
-    Context, ContextSearch, FlowKind, MOST_SLABS, SlabSlot, searched, widest_box, with_search,
+    Context, ContextSearch, FlowKind, MOST_SLABS, SlabSlot, searched, searched_in_px, widest_box,
+    with_search,
 };
 pub(crate) use slab::{Layer, Slab, Surroundings, sample_points};

@@ -12,7 +12,7 @@ use super::obstacle::Obstacle;
 use super::overlap::{OverlapResolver, OverlappingPools, PoolOverlap};
 use crate::base::grid::Grid;
 use crate::base::limits::RIPPLE_HEIGHT;
-use crate::base::math::{IRect, Rect, Xy};
+use crate::base::math::{IRect, Rect, UNITS, Xy};
 use crate::base::simd::Lanes;
 use crate::entity::state::{Body, Entity, ROAM};
 use crate::fluid::nearby::{FEW_PIECES, Nearby};
@@ -352,6 +352,20 @@ pub(crate) fn widest_box(body: &Body) -> Rect {
 pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment) -> IRect {
     let reach = body.half + Xy::both(environment.margin() + HULL_CLEARANCE);
     Nearby::searched(body.origin.cover(bounds.grown(reach)))
+}
+
+/// A little more than that, from the world's origin.
+#[cfg_attr(optimised, inline(always))]
+pub(crate) fn searched_in_px<L: Lanes>(
+    body: &Body<L>,
+    bounds: Rect<L>,
+    environment: &Environment,
+) -> Rect<L> {
+    let reach = body.half + Xy::both(bounds.top.splat(environment.margin() + HULL_CLEARANCE + 1.0));
+    let origin =
+        Xy::new(L::from_ints(body.origin.x), L::from_ints(body.origin.y)).scaled(1.0 / UNITS);
+    let area = bounds.grown(reach).shifted(origin);
+    Rect { top: area.top - RIPPLE_HEIGHT, ..area }
 }
 
 /// Where a body's centre is when a search that extends `reach` from it finds `slab`.

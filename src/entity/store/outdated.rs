@@ -1,14 +1,18 @@
 //! What has changed since the last step in ways that contexts may have relied on.
 
 use super::bucket::Bucket;
-use super::layout::BOUNDS;
-use crate::base::buffer::IndexSet;
+use super::layout::{BODY, BOUNDS};
+use crate::base::buffer::{IndexSet, set_bits};
 use crate::base::grid::{Entries, Grid};
-use crate::base::math::IRect;
-use crate::entity::context::{Environment, OverlappingPools, PoolOverlap, searched};
+use crate::base::math::{IRect, Rect, to_px};
+use crate::base::simd::{Kernel, Lanes};
+use crate::entity::context::{
+    Environment, OverlappingPools, PoolOverlap, searched, searched_in_px,
+};
+use crate::entity::state::Body;
 
-/// Every context is tested against the first few areas. More go in a grid, and the rest count as one.
-const FEW_AREAS: usize = 4;
+/// Every context is tested against the first few areas, in lanes. More go in a grid, and the rest count as one.
+const FEW_AREAS: usize = 128;
 const MOST_AREAS: usize = 4096;
 
 #[derive(Debug, Default)]
@@ -68,13 +72,48 @@ impl Outdated {
                 }
             }
         }
-        for row in 0..if self.areas.is_empty() { 0 } else { bucket.len() } {
+        if !self.areas.is_empty() {
+            environment.engine.run(Forgetting { areas: &self.areas, bucket, environment });
+        }
+        for row in 0..if self.more.is_empty() { 0 } else { bucket.len() } {
             let (body, mut fields) = (bucket.body(row), bucket.pages.row_mut(row));
-            let searched = searched(&body, fields.get(BOUNDS), environment);
-            let mut is_outdated = self.areas.iter().any(|area| area.overlaps(searched));
-            self.more.query(searched, |_, _| is_outdated = true);
-            if is_outdated {
-                fields.forget_context();
+            self.more.query(searched(&body, fields.get(BOUNDS), environment), |_, _| {
+                fields.forget_context()
+            });
+        }
+    }
+}
+
+/// Ends the contexts that may have seen one of `areas`.
+struct Forgetting<'a> {
+    areas: &'a [IRect],
+    bucket: &'a mut Bucket,
+    environment: &'a Environment<'a>,
+}
+
+impl Kernel for Forgetting<'_> {
+    type Output = ();
+
+    #[cfg_attr(optimised, inline(always))]
+    fn run<L: Lanes>(self, zero: L) {
+        let Self { areas, bucket, environment } = self;
+        for first in (0..bucket.len()).step_by(L::COUNT) {
+            let (rows, mut is_outdated) = (bucket.pages.rows(zero, first), zero.mask(false));
+            let seen = searched_in_px(&rows.get::<Body<L>>(BODY), rows.get(BOUNDS), environment);
+            for &IRect { left, top, right, bottom } in areas {
+                let [left, top, right, bottom] = [left, top, right, bottom].map(to_px);
+                let area = Rect {
+                    left: zero.splat(left),
+                    top: zero.splat(top),
+                    right: zero.splat(right),
+                    bottom: zero.splat(bottom),
+                };
+                is_outdated = is_outdated | area.overlaps(seen);
+            }
+            for row in set_bits(L::bits(is_outdated).into()).map(|lane| first + lane as usize) {
+                if row < bucket.len() {
+                    bucket.pages.row_mut(row).forget_context();
+                }
             }
         }
     }

@@ -91,12 +91,17 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
         let stages = Stages::<PLAIN, FLOWS, SLABS, FACE> { layout: &layout, inputs: &inputs };
-        let (mut pages, mut progress) = (self.bucket.pages.all(), [Progress::new(zero); VECTORS]);
+        // A real level has many buckets of a few rows, and filling all of these would cost more than stepping them.
+        let (mut pages, mut progress) = (self.bucket.pages.all(), [const { None }; VECTORS]);
+        for progress in &mut progress[..end.div_ceil(L::COUNT).min(VECTORS)] {
+            *progress = Some(Progress::new(zero));
+        }
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
             macro_rules! each_vector {
                 (|$row:ident, $progress:ident| $work:expr) => {
-                    for (vector, $progress) in progress.iter_mut().enumerate() {
+                    for (vector, progress) in progress.iter_mut().enumerate() {
+                        let Some($progress) = progress else { break };
                         let $row = first + vector * L::COUNT;
                         $work;
                     }
