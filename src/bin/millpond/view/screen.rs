@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use pixels::wgpu::SurfaceError;
+use pixels::wgpu::{Backends, SurfaceError};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
@@ -112,6 +112,7 @@ impl Screen {
 
 fn connect(window: &Arc<Window>) -> Result<Pixels<'static>> {
     let builder = PixelsBuilder::new(1, 1, SurfaceTexture::new(1, 1, window.clone()));
+    let builder = builder.wgpu_backend(Backends::from_env().unwrap_or(Backends::PRIMARY));
     let pixels = builder.enable_vsync(false).build().map_err(|error| match error {
         pixels::Error::AdapterNotFound | pixels::Error::CreateSurface(_) => anyhow!(NO_GPU),
         other => other.into(),
