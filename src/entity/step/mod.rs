@@ -138,9 +138,6 @@ impl Entities {
         events[first..].iter_mut().for_each(|event| event.tick = fluid.tick);
         buffers.impulses.sort_unstable_by_key(|&(rank, _)| rank);
         impulses.extend(buffers.impulses.drain(..).map(|(_, impulse)| impulse));
-        if events.capacity() > capacity {
-            buffers.impulses.shrink_to_fit();
-        }
         self.burn(environment, events);
     }
 }
