@@ -12,7 +12,7 @@ use super::obstacle::Obstacle;
 use super::overlap::{OverlapResolver, OverlappingPools, PoolOverlap};
 use crate::base::grid::Grid;
 use crate::base::limits::RIPPLE_HEIGHT;
-use crate::base::math::{IRect, Rect, UNITS, Xy};
+use crate::base::math::{IRect, Rect, Xy};
 use crate::base::simd::Lanes;
 use crate::entity::state::{Body, Entity, ROAM};
 use crate::fluid::nearby::{FEW_PIECES, Nearby};
@@ -77,6 +77,8 @@ pub(crate) struct Context {
     pub rivals: OverlappingPools,
     pub flow_kind: FlowKind,
     pub has_channels: bool,
+    /// Whether the body may be in the zone of a stream.
+    pub is_by_a_stream: bool,
     /// Whether it has one slab at most, whose sides and floor never cut an upright body.
     pub is_spanned: bool,
     /// Whether they would cut it, but it is over the liquid, and the context is good only until they meet.
@@ -123,7 +125,7 @@ impl ContextSearch {
         self.context.bounds = widest_box(body).intersection(roaming).intersection(world);
         self.look(entity, environment);
         self.keep_clear_of_solids(entity, environment)?;
-        self.keep_clear_of_streams(body, environment)?;
+        self.keep_clear_of_streams(entity, environment)?;
         self.keep_clear_of_vessels(entity, environment)?;
         self.resolve_overlaps(entity, environment)?;
         self.choose_slabs(body)?;
@@ -187,12 +189,15 @@ impl ContextSearch {
         Some(())
     }
 
-    /// A body in the zone of a stream is stepped alone.
-    fn keep_clear_of_streams(&mut self, body: &Body, environment: &Environment) -> Option<()> {
-        self.keep_clear(&environment.fluid.flow.streams.zones, (body, 1.0), |_| true)
+    /// A hull in the zone of a stream is stepped alone.
+    fn keep_clear_of_streams(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
+        let zones = &environment.fluid.flow.streams.zones;
+        self.context.is_by_a_stream =
+            self.keep_clear(zones, (&entity.body, 1.0), |_| true).is_none();
+        (!self.context.is_by_a_stream || entity.hull.is_none()).then_some(())
     }
 
-    /// So is one in the zone of a vessel that concerns it.
+    /// So is any body in the zone of a vessel that concerns it.
     fn keep_clear_of_vessels(&mut self, entity: &Entity, environment: &Environment) -> Option<()> {
         let (vessels, margin) = (environment.fluid.vessels, environment.margin() + 1.0);
         self.keep_clear(&vessels.zones, (&entity.body, margin), |index| {
@@ -347,10 +352,16 @@ pub(crate) fn widest_box(body: &Body) -> Rect {
     path.shifted(body.motion.position).grown(Xy::new(0.5 * margin, margin))
 }
 
+/// How many px from its outline a body can see.
+#[cfg_attr(optimised, inline(always))]
+fn sight(environment: &Environment) -> f32 {
+    environment.margin() + HULL_CLEARANCE
+}
+
 /// Where the things lie that can matter to a body whose centre stays in `bounds`.
 #[inline]
 pub(crate) fn searched(body: &Body, bounds: Rect, environment: &Environment) -> IRect {
-    let reach = body.half + Xy::both(environment.margin() + HULL_CLEARANCE);
+    let reach = body.half + Xy::both(sight(environment));
     Nearby::searched(body.origin.cover(bounds.grown(reach)))
 }
 
@@ -361,10 +372,8 @@ pub(crate) fn searched_in_px<L: Lanes>(
     bounds: Rect<L>,
     environment: &Environment,
 ) -> Rect<L> {
-    let reach = body.half + Xy::both(bounds.top.splat(environment.margin() + HULL_CLEARANCE + 1.0));
-    let origin =
-        Xy::new(L::from_ints(body.origin.x), L::from_ints(body.origin.y)).scaled(1.0 / UNITS);
-    let area = bounds.grown(reach).shifted(origin);
+    let reach = body.half + Xy::both(bounds.top.splat(sight(environment) + 1.0));
+    let area = bounds.grown(reach).shifted(body.origin.px());
     Rect { top: area.top - RIPPLE_HEIGHT, ..area }
 }
 

@@ -26,16 +26,12 @@ pub(crate) fn soaking(
 }
 
 /// The mass m of liquid that strikes it in a tick takes its speed: Δv = (u − v) m / (m + M).
-/// Returns whether it is near a stream, and so may not sleep.
 pub(crate) fn push(
     entity: &mut Entity,
     shape: Option<&HullShape>,
+    found: &Soaking,
     environment: &Environment,
-) -> bool {
-    if environment.fluid.flow.streams.is_empty() {
-        return false;
-    }
-    let found = soaking(entity.body.origin, entity.bounds(shape), entity.tags.layers, environment);
+) {
     if let Some((rate, start, velocity)) = found.hardest {
         let (dt, mass) = (environment.step.dt, entity.mass(shape));
         let struck =
@@ -47,5 +43,4 @@ pub(crate) fn push(
             None => entity.body.motion.velocity = entity.body.motion.velocity + change,
         }
     }
-    found.is_near
 }

@@ -9,14 +9,14 @@ use super::placing::Stepped;
 use super::tally::Tally;
 use super::wave_tables::WaveTables;
 use super::workspace::with_workspace;
-use super::{lanes, scalar};
+use super::{lanes, scalar, soaked};
 use crate::base::buffer::fill;
 use crate::base::math::{IRect, Rect};
 use crate::base::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 use crate::entity::context::{Environment, searched, widest_box};
 use crate::entity::physics::report::Reports;
 use crate::entity::store::Shapes;
-use crate::entity::store::bucket::Bucket;
+use crate::entity::store::bucket::{Bucket, Pages};
 use crate::entity::store::layout::flag;
 use crate::entity::store::outdated::Outdated;
 use crate::entity::store::place::{COLUMN_GROUP_SHIFT, Moves};
@@ -41,6 +41,8 @@ pub(super) struct Outbox {
     pub tally: Tally,
     /// The indices of those that wait for their carriers.
     pub riders: Vec<u32>,
+    /// Scratch for `soaked`.
+    before: Pages,
 }
 
 pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
@@ -54,7 +56,11 @@ pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {
     }
     with_workspace(|workspace, search| {
         let inputs = lanes::Inputs::new(environment, shapes, waves_by_pool);
-        let left = lanes::step(bucket, &inputs, &mut workspace.contacts, &mut outbox.tally);
+        let (contacts, Outbox { tally, before, .. }) = (&mut workspace.contacts, &mut *outbox);
+        let left = match bucket.class().is_by_a_stream {
+            true => soaked::step(bucket, &inputs, (contacts, before), tally),
+            false => lanes::step(bucket, &inputs, contacts, tally),
+        };
         if environment.is_large {
             fetch_surroundings(bucket, left.iter(), environment);
         }

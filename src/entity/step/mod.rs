@@ -10,6 +10,7 @@ mod lanes;
 mod placing;
 mod riders;
 mod scalar;
+mod soaked;
 mod tally;
 mod wave_tables;
 mod workspace;

@@ -121,6 +121,7 @@ pub(crate) struct Class {
     pub overlap: PoolOverlap,
     pub is_spanned: bool,
     pub is_on_a_face: bool,
+    pub is_by_a_stream: bool,
 }
 
 impl Class {
@@ -138,6 +139,7 @@ impl Class {
             overlap,
             is_spanned,
             is_on_a_face,
+            is_by_a_stream,
             ..
         }) = context
         else {
@@ -159,13 +161,15 @@ impl Class {
             overlap,
             is_spanned,
             is_on_a_face,
+            is_by_a_stream,
         }
     }
 
     /// Whether its rows are crates or balls with nothing near but one still slab that spans them.
     pub fn is_plain(&self) -> bool {
         let kind = Kind { has_coupling: self.kind.has_coupling, ..Kind::default() };
-        *self == Self { overlap: self.overlap, ..Self::awake(kind, None, self.column_group) }
+        let Self { overlap, is_by_a_stream, column_group, .. } = *self;
+        *self == Self { overlap, is_by_a_stream, ..Self::awake(kind, None, column_group) }
     }
 
     /// The same, but for one slope.

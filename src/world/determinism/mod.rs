@@ -14,7 +14,7 @@ use super::{RecordingDef, Replay, World, WorldDef};
 use crate::base::math::IRect;
 use crate::base::simd::Engine;
 use crate::base::{Event, LiquidId, Result};
-use crate::entity::def::EntityDef;
+use crate::entity::def::{EntityDef, SwimmerDef};
 use crate::fluid::pool::PoolDef;
 use crate::terrain::SolidDef;
 
@@ -144,6 +144,49 @@ fn contexts_never_show_in_a_cramped_storm() -> Result<()> {
         }
         assert_eq!(world.hashes(), without_contexts.hashes(), "seed {seed}");
     }
+    Ok(())
+}
+
+/// Water and lava come and go over a ledge, and fall into a pool on bodies that float, sink and swim.
+#[test]
+fn bodies_by_a_stream_stay_on_the_vector_path() -> Result<()> {
+    let (mut rows, mut scalar) = (0, 0);
+    for seed in seeds(0..6) {
+        let mut rng = Rng::with_seed(seed);
+        let mut world = World::new(WorldDef::default().free_liquid(true).sleep(seed % 2 == 0))?;
+        for [left, top, width, height] in
+            [[-16, -200, 16, 300], [90, -200, 16, 300], [0, 84, 90, 16], [0, -80, 40, 8]]
+        {
+            world.add_solid(SolidDef::rect(
+                [left, top].map(|px| px as f32),
+                [width, height].map(|px| px as f32),
+            ))?;
+        }
+        world.pour([60.0, 80.0], LiquidId::WATER, 4000.0)?;
+        for index in 0..40 {
+            let body = EntityDef::rect([6.0 + 78.0 * rng.f32(), -150.0 * rng.f32()], [6.0, 9.0]);
+            let body = body.density(0.2 + rng.f32()).layers(u32::from(index > 0));
+            world.spawn(if index % 8 == 7 { body.swimmer(SwimmerDef::default()) } else { body })?;
+        }
+        let mut without_contexts = world.clone();
+        for tick in 0..600 {
+            forget_contexts(&mut without_contexts);
+            let liquid = if seed % 3 == 0 && tick > 300 { LiquidId::LAVA } else { LiquidId::WATER };
+            for world in [&mut world, &mut without_contexts] {
+                if tick % 200 < 140 {
+                    world.pour([10.0, -120.0], liquid, 6.0)?;
+                }
+                world.step();
+            }
+            assert_eq!(world.events(), without_contexts.events(), "seed {seed}, tick {tick}");
+            assert_eq!(world.hashes(), without_contexts.hashes(), "seed {seed}, tick {tick}");
+            if !world.waterfalls().is_empty() {
+                (rows, scalar) =
+                    (rows + world.counts().awake_entities, scalar + world.counts().scalar_entities);
+            }
+        }
+    }
+    assert!(scalar < rows / 3, "{scalar} of {rows} were stepped alone");
     Ok(())
 }
 

@@ -76,7 +76,13 @@ impl World {
             entities.outdated.add_level(pool);
         }
         changes.new_marks.drain(..).for_each(|pool| entities.outdated.add_high_water(pool));
-        changes.new_areas.drain(..).for_each(|area| entities.outdated.add_area(area));
+        // A level that is still being built has no contexts to end.
+        let has_contexts = entities.awake() > 0;
+        changes
+            .new_areas
+            .drain(..)
+            .filter(|_| has_contexts)
+            .for_each(|area| entities.outdated.add_area(area));
         changes.disturbed.drain(..).for_each(|area| entities.wake_in(area, sleepers));
         self.wake_over_ripples();
         while let Some(hull) = self.buffers.changes.new_doorways.pop() {

@@ -24,7 +24,7 @@ use upright::Uprights;
 /// What lanes read besides their rows.
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
-    environment: &'a Environment<'a>,
+    pub environment: &'a Environment<'a>,
     shapes: &'a Shapes,
     waves_by_pool: &'a WaveTables,
     pools: &'a [Quads<2>],
@@ -64,6 +64,10 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    pub fn without_sleep(self) -> Self {
+        Self { may_sleep: false, ..self }
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn may_flow(&self, class: &Class) -> bool {
         self.levels_move || class.flow_kind != FlowKind::Still
@@ -79,6 +83,14 @@ impl Rows {
     fn add_undone<L: Lanes>(&mut self, first: usize, done: L::Mask, end: usize) {
         let rows = (1 << L::COUNT.min(end - first)) - 1;
         self.0[first / 64] |= u64::from(!L::bits(done) & rows) << (first % 64);
+    }
+
+    pub fn add(&mut self, row: usize) {
+        self.0[row / 64] |= 1 << (row % 64);
+    }
+
+    pub fn has(&self, row: usize) -> bool {
+        self.0[row / 64] >> (row % 64) & 1 != 0
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> {

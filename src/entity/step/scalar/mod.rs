@@ -37,7 +37,17 @@ pub(super) fn step(
         Some(shape) => hull::step(entity, shape, environment, workspace, (reports, &mut tally)),
         None => upright::step(entity, environment, workspace, reports),
     };
-    let is_near_a_stream = soak::push(entity, shape, environment);
+    let mut is_near_a_stream = false;
+    if !environment.fluid.flow.streams.is_empty() {
+        let found = soak::soaking(
+            entity.body.origin,
+            entity.bounds(shape),
+            entity.tags.layers,
+            environment,
+        );
+        soak::push(entity, shape, &found, environment);
+        is_near_a_stream = found.is_near;
+    }
     if is_at_rest && !is_near_a_stream {
         ask_for_sleep(entity, environment, reports);
     }
