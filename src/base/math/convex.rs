@@ -7,7 +7,8 @@ use crate::base::simd::Lanes;
 const SLIVER: f32 = 1e-3;
 
 fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+    (1..=corners.len())
+        .map(|to| [corners[to - 1], corners[if to == corners.len() { 0 } else { to }]])
 }
 
 pub(crate) fn area(corners: &[Xy]) -> f32 {

@@ -1,5 +1,7 @@
 //! The vessels around a body, as solids that move.
 
+use std::ops::Range;
+
 use crate::base::math::{IRect, Origin, Rect, UNITS, Xy, convex};
 use crate::base::simd::Lanes;
 use crate::entity::state::Entity;
@@ -55,18 +57,31 @@ impl Deck {
     }
 }
 
-/// Each slice is where it is as the tick ends, and its `solid` counts on from [`NO_SOLID`] through the decks.
+/// A convex piece of a vessel, where it is as the tick ends.
+#[derive(Debug, Clone)]
+struct PlacedPlate {
+    /// Among those of all the plates.
+    corners: Range<usize>,
+    /// Around all that it passed through in the tick.
+    swept: IRect,
+    /// It counts on from [`NO_SOLID`] through the decks.
+    solid: u32,
+    moved: [i32; 2],
+}
+
+/// A body meets few of the plates around it, so each is sliced only when it is asked for.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Decks {
-    pub slices: Vec<Slice>,
     pub decks: Vec<Deck>,
+    plates: Vec<PlacedPlate>,
     corners: Vec<[i32; 2]>,
 }
 
 impl Decks {
     pub fn clear(&mut self) {
-        self.slices.clear();
         self.decks.clear();
+        self.plates.clear();
+        self.corners.clear();
     }
 
     /// Adds what a vessel has in `area`, which is from `origin`.
@@ -78,7 +93,7 @@ impl Decks {
     ) {
         let in_units =
             |point: Xy| <[f32; 2]>::from(point).map(|px| (px * UNITS).nearest_whole() as i32);
-        let (stance, moved) = (vessel.stance.seen_from(origin), Some(in_units(deck.velocity * dt)));
+        let (stance, moved) = (vessel.stance.seen_from(origin), in_units(deck.velocity * dt));
         self.decks.push(deck);
         let solid = NO_SOLID + self.decks.len() as u32;
         for plate in vessel
@@ -88,11 +103,22 @@ impl Decks {
             .iter()
             .filter(|plate| stance.around(plate.bounds).overlaps(area))
         {
-            self.corners.clear();
-            self.corners.extend(plate.corners.iter().map(|&corner| in_units(stance.place(corner))));
-            convex::each_slice(&self.corners, |shape| {
-                let shape = shape.shifted([origin.x, origin.y]);
-                self.slices.push(Slice { shape, solid, one_way: false, friction: FRICTION, moved });
+            let (first, placed) = (
+                self.corners.len(),
+                plate.corners.iter().map(|&corner| in_units(stance.place(corner))),
+            );
+            self.corners.extend(placed.map(|[x, y]| [origin.x + x, origin.y + y]));
+            let Some(bounds) =
+                self.corners[first..].iter().copied().map(IRect::cell).reduce(IRect::union)
+            else {
+                continue;
+            };
+            let swept = bounds.union(bounds.shifted(moved.map(|units| -units)));
+            self.plates.push(PlacedPlate {
+                corners: first..self.corners.len(),
+                swept,
+                solid,
+                moved,
             });
         }
     }
@@ -101,7 +127,24 @@ impl Decks {
         self.decks.get(slice.solid.checked_sub(NO_SOLID + 1)? as usize).copied()
     }
 
-    pub fn slices_in(&self, area: IRect) -> impl Iterator<Item = Slice> {
-        self.slices.iter().copied().filter(move |slice| slice.swept().overlaps(area))
+    pub fn slices_in(&self, area: IRect, mut visit: impl FnMut(Slice)) {
+        for plate in self.plates.iter().filter(|plate| plate.swept.overlaps(area)) {
+            self.slice_up(plate, |slice| {
+                if slice.swept().overlaps(area) {
+                    visit(slice);
+                }
+            });
+        }
+    }
+
+    pub fn all_slices(&self, mut visit: impl FnMut(Slice)) {
+        self.plates.iter().for_each(|plate| self.slice_up(plate, &mut visit));
+    }
+
+    fn slice_up(&self, plate: &PlacedPlate, mut visit: impl FnMut(Slice)) {
+        let (solid, moved) = (plate.solid, Some(plate.moved));
+        convex::each_slice(&self.corners[plate.corners.clone()], |shape| {
+            visit(Slice { shape, solid, one_way: false, friction: FRICTION, moved });
+        });
     }
 }

@@ -50,7 +50,9 @@ impl Environment<'_> {
         if !matches!(self.solids, Solids::Nothing) {
             self.fluid.terrain.slices_in(area, &mut visit);
         }
-        self.decks().iter().flat_map(|decks| decks.slices_in(area)).for_each(visit);
+        if let Some(decks) = self.decks() {
+            decks.slices_in(area, visit);
+        }
     }
 
     #[inline]

@@ -24,7 +24,7 @@ use crate::fluid::vessel::Vessel;
 const TOUCH: f32 = 1e-3;
 /// A load wakes its carrier when it changes by enough to move that at this many px/s.
 const JOLT: f32 = 0.01;
-/// Decks are sliced this many px beyond a rider's reach, for it to climb onto or be put out on.
+/// Decks are placed this many px beyond a rider's reach, for it to climb onto or be put out on.
 const BEYOND: f32 = 64.0;
 
 impl Entities {
@@ -47,7 +47,8 @@ impl Entities {
             after.is_some() || has_cargo && environment.fluid.vessels.all.get(index).is_none();
         entity.tags.restraints.set(Restraint::Coupled, is_coupled);
         self.put_back(&entity);
-        for carrier in before.iter().chain(&after).map(|bearing| bearing.carrier) {
+        let [left, joined] = [before, after].map(|it| it.map(|bearing| bearing.carrier));
+        for carrier in left.into_iter().chain(joined.filter(|_| joined != left)) {
             let [old, new] = [before, after].map(|it| {
                 it.filter(|it| it.carrier == carrier).map_or(Xy::default(), |it| it.impulse.linear)
             });
@@ -277,7 +278,7 @@ impl<'a> Rider<'a> {
         })
     }
 
-    /// Slices the platforms that are `near`, and the vessel that it is `within`.
+    /// Places the platforms that are `near`, and the vessel that it is `within`.
     fn find_decks(&self, near: &[u32], within: Option<u32>, decks: &mut Decks) {
         let (origin, dt) = (self.entity.body.origin, self.environment.step.dt);
         let reach = origin.rect(reach_of(&self.entity, &self.environment)).grown(Xy::both(BEYOND));
@@ -341,16 +342,13 @@ impl<'a> Rider<'a> {
             to: body.motion.position + range,
             early: [dt; 2],
         };
-        let under = decks
-            .slices_in(body.origin.cover(body.rect().grown(range)))
-            .filter(|slice| decks.of(slice).is_some_and(|own| own.vessel == deck.vessel));
-        let hits = under.map(|slice| {
-            Tracer::new(body.half, tags.round)
-                .first_hit(&[(bumper.fixed(&slice), drift)][..], &path, true)
-                .0
-                .time
+        let (tracer, mut time) = (Tracer::new(body.half, tags.round), 2.0_f32);
+        decks.slices_in(body.origin.cover(body.rect().grown(range)), |slice| {
+            if decks.of(&slice).is_some_and(|own| own.vessel == deck.vessel) {
+                let (hit, _) = tracer.first_hit(&[(bumper.fixed(&slice), drift)][..], &path, true);
+                time = time.at_most(hit.time);
+            }
         });
-        let time = hits.fold(2.0, f32::at_most);
         if 0.0 < time && time <= 1.0 {
             body.motion.position = path.from + range * (2.0 * time);
         }
@@ -396,21 +394,25 @@ impl<'a> Rider<'a> {
 
     /// The vessel that it is nearest to. Of two that it touches, it keeps the `last`.
     fn nearest_deck(&self, decks: &Decks, last: Option<u32>) -> Option<u32> {
+        if let [only] = decks.decks[..] {
+            return Some(only.vessel);
+        }
         let bounds = self.entity.bounds(self.shape);
         let bumper = Bumper {
             origin: self.entity.body.origin,
             half: bounds.half(),
             round: self.entity.tags.round && self.shape.is_none(),
         };
-        let gaps = decks.slices.iter().filter_map(|slice| {
-            let vessel = decks.of(slice)?.vessel;
-            Some((
-                bumper.fixed(slice).gap(Rect::at(bounds.middle())).at_least(0.0)
-                    + 0.1.only(last != Some(vessel)),
-                vessel,
-            ))
+        let mut nearest = None;
+        decks.all_slices(|slice| {
+            let Some(Deck { vessel, .. }) = decks.of(&slice) else { return };
+            let gap = bumper.fixed(&slice).gap(Rect::at(bounds.middle())).at_least(0.0)
+                + 0.1.only(last != Some(vessel));
+            if nearest.is_none_or(|(least, _)| gap < least) {
+                nearest = Some((gap, vessel));
+            }
         });
-        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, vessel)| vessel)
+        nearest.map(|(_, vessel)| vessel)
     }
 
     /// The impulse that it gave its carrier since the `start`, and the mass and inertia that go with that.
