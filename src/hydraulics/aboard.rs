@@ -145,7 +145,7 @@ impl Hydraulics {
             height: f64::from(2.0 * half.y.abs()),
             ..Aperture::of(&def, self.links.table[link].flow)
         };
-        let ends = [0, 1].map(|end| {
+        let mut node_at = |end: usize| {
             let pool = def.pools()[end];
             vessel.build.hollows.iter().position(|hollow| hollow.pool == pool).unwrap_or_else(
                 || {
@@ -175,7 +175,8 @@ impl Hydraulics {
                     scratch.nodes.len() - 1
                 },
             )
-        });
+        };
+        let ends = [node_at(0), node_at(1)];
         (aperture, ends)
     }
 

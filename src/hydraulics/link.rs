@@ -113,10 +113,8 @@ impl LinkDef {
 
     /// Where one that is aboard a vessel is, from that entity's position.
     pub(crate) fn centre_aboard(&self, pools: &Pools) -> Xy {
-        let x = || match self
-            .pools()
-            .map(|pool| pools.fill(pool).hull.map(|_| pools.table[pool].shape.bounds))
-        {
+        let room = |pool: u32| pools.fill(pool).hull.map(|_| pools.table[pool].shape.bounds);
+        let x = || match [room(self.from.index()), room(self.to.index())] {
             [Some(room), None] | [None, Some(room)] => to_px(room.left.midpoint(room.right)),
             _ => self.mouth(0, pools)[0].midpoint(self.mouth(1, pools)[0]),
         };

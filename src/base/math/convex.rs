@@ -7,8 +7,7 @@ use crate::base::simd::Lanes;
 const SLIVER: f32 = 1e-3;
 
 fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> {
-    (1..=corners.len())
-        .map(|to| [corners[to - 1], corners[if to == corners.len() { 0 } else { to }]])
+    (0..corners.len()).map(|from| [corners[from], *corners.get(from + 1).unwrap_or(&corners[0])])
 }
 
 pub(crate) fn area(corners: &[Xy]) -> f32 {

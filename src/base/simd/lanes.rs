@@ -46,9 +46,11 @@ pub(crate) trait Lanes:
     /// The even lanes of this and `next`, and the odd ones.
     fn unzipped(self, next: Self) -> [Self; 2];
     fn picked(self, picks: &Picks) -> Self;
-    /// The vectors that lie across the join of this one and `next`, starting one and two lanes
-    /// into this one, then two and one short of `next`. Not for a single lane.
-    fn straddling(self, next: Self) -> [Self; 4];
+    /// The vectors that lie across the join of this one and `next`, starting two lanes into this
+    /// one, and two short of `next`. Not for a single lane.
+    fn straddling(self, next: Self) -> [Self; 2];
+    /// In each four lanes, the middle two of this one and then those of `other`. Not for a single lane.
+    fn middles(self, other: Self) -> Self;
 
     /// The first, second, third and fourth value of each lane's `quad`.
     fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];

@@ -32,10 +32,13 @@ impl Lanes for f32x4 {
         [f32x4::from_array([a, c, e, g]), f32x4::from_array([b, d, f, h])]
     }
     #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { f32x4::from_array([0, 1, 2, 3].map(|lane| self.as_array()[picks.0[lane] as usize % 4])) }
-    #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 4] {
-        let ([_, b, c, d], [e, f, g, _]) = (self.to_array(), next.to_array());
-        let middle = f32x4::from_array([c, d, e, f]);
-        [f32x4::from_array([b, c, d, e]), middle, middle, f32x4::from_array([d, e, f, g])]
+    #[cfg_attr(optimised, inline(always))] fn middles(self, other: Self) -> Self {
+        let ([_, a, b, _], [_, c, d, _]) = (self.to_array(), other.to_array());
+        f32x4::from_array([a, b, c, d])
+    }
+    #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 2] {
+        let ([.., a, b], [c, d, ..]) = (self.to_array(), next.to_array());
+        [f32x4::from_array([a, b, c, d]); 2]
     }
     #[cfg_attr(optimised, inline(always))] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         f32x4::transpose([quad(0).into(), quad(1).into(), quad(2).into(), quad(3).into()])

@@ -26,7 +26,8 @@ impl Lanes for f32 {
     #[cfg_attr(optimised, inline(always))] fn reversed(self) -> Self { self }
     #[cfg_attr(optimised, inline(always))] fn unzipped(self, next: Self) -> [Self; 2] { [self, next] }
     #[cfg_attr(optimised, inline(always))] fn picked(self, _: &Picks) -> Self { self }
-    #[cfg_attr(optimised, inline(always))] fn straddling(self, _: Self) -> [Self; 4] { unreachable!("one lane straddles nothing") }
+    #[cfg_attr(optimised, inline(always))] fn straddling(self, _: Self) -> [Self; 2] { unreachable!("one lane straddles nothing") }
+    #[cfg_attr(optimised, inline(always))] fn middles(self, _: Self) -> Self { unreachable!("one lane has no middle") }
     #[cfg_attr(optimised, inline(always))] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { quad(0) }
     #[cfg_attr(optimised, inline(always))] fn pairs_at(self, values: &[f32], index: &i32) -> [Self; 2] { pair_at(values, *index) }
     #[cfg_attr(optimised, inline(always))] fn bit_pattern(self) -> i32 { self.to_bits() as i32 }

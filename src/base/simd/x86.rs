@@ -149,11 +149,19 @@ fearless_simd::kernel!(
     }
 );
 
+fearless_simd::kernel!(
+    #[cfg_attr(optimised, inline(always))]
+    fn middles_of_8(_avx2: Avx2, a: __m256, b: __m256) -> __m256 {
+        _mm256_shuffle_ps::<0x99>(a, b)
+    }
+);
+
 /// What is written in intrinsics. The loads, which take each lane from a place of its own, go eight
 /// lanes at a time. Gather instructions are no faster.
 trait Intrinsic<S: Simd>: Sized {
     fn min_and_max(self, other: Self) -> [Self; 2];
     fn permuted(self, picks: &Picks) -> Self;
+    fn inner_pairs(self, other: Self) -> Self;
     fn quads(simd: S, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     fn pairs(simd: S, values: &[f32], indices: &[i32]) -> [Self; 2];
 }
@@ -173,6 +181,11 @@ macro_rules! eight {
 }
 
 impl<S: Simd> Intrinsic<S> for f32x8<S> {
+    #[cfg_attr(optimised, inline(always))]
+    fn inner_pairs(self, other: Self) -> Self {
+        middles_of_8(avx2_of(self.simd), self.into(), other.into()).simd_into(self.simd)
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn permuted(self, picks: &Picks) -> Self {
         picks_of_8(avx2_of(self.simd), self.into(), picks).simd_into(self.simd)
@@ -208,6 +221,12 @@ impl<S: Simd> Intrinsic<S> for f32x8<S> {
 }
 
 impl<S: Simd> Intrinsic<S> for f32x16<S> {
+    #[cfg_attr(optimised, inline(always))]
+    fn inner_pairs(self, other: Self) -> Self {
+        let (own, others) = (self.split(), other.split());
+        own.0.inner_pairs(others.0).combine(own.1.inner_pairs(others.1))
+    }
+
     #[cfg_attr(optimised, inline(always))]
     fn permuted(self, picks: &Picks) -> Self {
         match self.simd.level().as_avx512() {
@@ -264,9 +283,8 @@ macro_rules! lanes {
             #[cfg_attr(optimised, inline(always))] fn reversed(self) -> Self { self.reverse() }
             #[cfg_attr(optimised, inline(always))] fn unzipped(self, next: Self) -> [Self; 2] { self.deinterleave(next).into() }
             #[cfg_attr(optimised, inline(always))] fn picked(self, picks: &Picks) -> Self { self.permuted(picks) }
-            #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 4] {
-                [self.slide::<1>(next), self.slide::<2>(next), self.slide::<{ $count - 2 }>(next), self.slide::<{ $count - 1 }>(next)]
-            }
+            #[cfg_attr(optimised, inline(always))] fn straddling(self, next: Self) -> [Self; 2] { [self.slide::<2>(next), self.slide::<{ $count - 2 }>(next)] }
+            #[cfg_attr(optimised, inline(always))] fn middles(self, other: Self) -> Self { self.inner_pairs(other) }
             #[cfg_attr(optimised, inline(always))] fn transposed(self, quad: impl Fn(usize) -> [f32; 4]) -> [Self; 4] { Self::quads(self.simd, quad) }
             #[cfg_attr(optimised, inline(always))] fn pairs_at(self, values: &[f32], indices: &$ints<S>) -> [Self; 2] { Self::pairs(self.simd, values, indices.as_slice()) }
             #[cfg_attr(optimised, inline(always))] fn bit_pattern(self) -> $ints<S> { self.bitcast() }

@@ -91,17 +91,28 @@ impl<const PLAIN: bool, const FLOWS: bool, const SLABS: usize, const FACE: bool>
         // Copies, which the compiler knows that no store can change.
         let (end, layout, inputs) = (self.bucket.len(), self.bucket.layout, *self.inputs);
         let stages = Stages::<PLAIN, FLOWS, SLABS, FACE> { layout: &layout, inputs: &inputs };
-        // A real level has many buckets of a few rows, and filling all of these would cost more than stepping them.
-        let (mut pages, mut progress) = (self.bucket.pages.all(), [const { None }; VECTORS]);
-        for progress in &mut progress[..end.div_ceil(L::COUNT).min(VECTORS)] {
-            *progress = Some(Progress::new(zero));
-        }
+        // A real level has many buckets of a few rows, and filling all the vectors would cost more than stepping them.
+        let (mut one, mut few, mut all);
+        let progress: &mut [_] = match end.div_ceil(L::COUNT) {
+            ..=1 => {
+                one = [Progress::new(zero)];
+                &mut one
+            }
+            2..=3 => {
+                few = [Progress::new(zero); 3];
+                &mut few
+            }
+            _ => {
+                all = [Progress::new(zero); VECTORS];
+                &mut all
+            }
+        };
+        let mut pages = self.bucket.pages.all();
         for first in (0..end).step_by(VECTORS * L::COUNT) {
             let progress = &mut progress[..(end - first).div_ceil(L::COUNT).min(VECTORS)];
             macro_rules! each_vector {
                 (|$row:ident, $progress:ident| $work:expr) => {
-                    for (vector, progress) in progress.iter_mut().enumerate() {
-                        let Some($progress) = progress else { break };
+                    for (vector, $progress) in progress.iter_mut().enumerate() {
                         let $row = first + vector * L::COUNT;
                         $work;
                     }

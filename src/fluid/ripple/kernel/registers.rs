@@ -38,20 +38,27 @@ const fn across_the_overlap(count: usize) -> [[Picks; 2]; MAX_LANES / 2 + 1] {
     table
 }
 
-/// `left` and `right` are the sprung heights one and two columns away.
+/// `near` and `far` are the sums of the two sprung heights that are one column away, and two.
 #[cfg_attr(optimised, inline(always))]
-fn spread<L: Lanes>(stencil: &Stencil, here: L, left: [L; 2], right: [L; 2]) -> L {
-    let [near, far] = stencil.nearest;
-    new_height(here, (left[0] + right[0]) * near + (left[1] + right[1]) * far)
+fn spread<L: Lanes>(stencil: &Stencil, here: L, near: L, far: L) -> L {
+    new_height(here, near * stencil.nearest[0] + far * stencil.nearest[1])
+}
+
+/// The same from the sprung heights two columns to the `left` and `right`. A shift by one lane costs two shuffles on
+/// x86-64, and is not needed: the columns on each side of one are two apart, so their sum is in the next lane.
+#[cfg_attr(optimised, inline(always))]
+fn spread_between<L: Lanes>(stencil: &Stencil, left: L, here: L, right: L) -> L {
+    spread(stencil, here, (left + here).middles(here + right), left + right)
 }
 
 /// For a whole pool that fits in one vector.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn step_short<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &mut [f32]) {
     let here = block.stencil.spring(zero.load(now), zero.load(before));
-    let [a, b, c, d] = &NEIGHBOURS[usize::from(block.len)];
-    let (left, right) = ([here.picked(a), here.picked(b)], [here.picked(c), here.picked(d)]);
-    spread(&block.stencil, here, left, right).store(before);
+    let [left, far_left, right, far_right] = &NEIGHBOURS[usize::from(block.len)];
+    let near = here.picked(left) + here.picked(right);
+    spread(&block.stencil, here, near, here.picked(far_left) + here.picked(far_right))
+        .store(before);
 }
 
 /// For a whole pool that fills one vector and fits in two. It has no branch, which lengths in no order would mislead.
@@ -61,12 +68,11 @@ pub(super) fn step_pair<L: Lanes>(zero: L, block: &Block, now: &[f32], before: &
     let first = stencil.spring(zero.load(now), zero.load(before));
     let last = stencil.spring(zero.load(&now[shift..]), zero.load(&before[shift..]));
     let [behind, beyond] = &const { across_the_overlap(L::COUNT) }[shift];
-    let [a, b, c, d] = &NEIGHBOURS[L::COUNT];
-    let [near, far, ..] = first.straddling(last.picked(beyond));
-    spread(stencil, first, [first.picked(a), first.picked(b)], [near, far]).store(before);
-    let [.., far, near] = first.picked(behind).straddling(last);
-    spread(stencil, last, [near, far], [last.picked(c), last.picked(d)])
-        .store(&mut before[shift..]);
+    let [_, far_left, _, far_right] = &NEIGHBOURS[L::COUNT];
+    let [right, _] = first.straddling(last.picked(beyond));
+    spread_between(stencil, first.picked(far_left), first, right).store(before);
+    let [_, left] = first.picked(behind).straddling(last);
+    spread_between(stencil, left, last, last.picked(far_right)).store(&mut before[shift..]);
 }
 
 /// For a block that fills at least one vector.
@@ -84,13 +90,12 @@ pub(super) fn step_long<L: Lanes>(
             stencil.spring(zero.load(&now[$at..]), zero.load(&before[$at..]))
         };
     }
-    let mut here = sprung!(0);
+    let here = sprung!(0);
     let behind = match block.joined[0] {
         true => zero.load(&halos[block.joint as usize].before),
         false => here,
     };
-    let [.., far, near] = behind.reversed().straddling(here);
-    let mut left = [near, far];
+    let [_, left] = behind.reversed().straddling(here);
 
     // The last vector ends where the block does, so that no lane needs a mask. It may overlap the
     // one before, and so is worked out first and stored last.
@@ -98,24 +103,44 @@ pub(super) fn step_long<L: Lanes>(
     let last = sprung!(last_at);
     let left_of_last = match last_at {
         0 => left,
-        1 => [here, left[0]],
-        _ => [sprung!(last_at - 1), sprung!(last_at - 2)],
+        1 => left.middles(here),
+        _ => sprung!(last_at - 2),
     };
     let beyond = match block.joined[1] {
         true => zero.load(&halos[block.joint.wrapping_add(1) as usize].after),
         false => last.reversed(),
     };
-    let [near, far, ..] = last.straddling(beyond);
-    let ending = spread(&stencil, last, left_of_last, [near, far]);
+    let [right_of_last, _] = last.straddling(beyond);
+    let ending = spread_between(&stencil, left_of_last, last, right_of_last);
 
-    let (mut out, rest) = before.split_at_mut(L::COUNT);
-    let vectors = now[L::COUNT..].chunks_exact(L::COUNT);
-    for (now, before) in vectors.zip(rest.chunks_exact_mut(L::COUNT)) {
+    let (out, rest) = before.split_at_mut(L::COUNT);
+    let mut sweep = Sweep { stencil, left, here, out };
+    let mut lines_now = now[L::COUNT..].chunks_exact(MAX_LANES);
+    let mut lines_before = rest.chunks_exact_mut(MAX_LANES);
+    for (now, before) in lines_now.by_ref().zip(&mut lines_before) {
         fetch_columns_ahead(now, before);
-        let next = stencil.spring(zero.load(now), zero.load(before));
-        let [right, far_right, far, near] = here.straddling(next);
-        spread(&stencil, here, left, [right, far_right]).store(out);
-        (here, left, out) = (next, [near, far], before);
+        sweep.pass_over(now, before);
     }
+    sweep.pass_over(lines_now.remainder(), lines_before.into_remainder());
     ending.store(&mut before[last_at..]);
+}
+
+/// A vector that is sprung, and waits for the one after it.
+struct Sweep<'a, L> {
+    stencil: Stencil,
+    left: L,
+    here: L,
+    out: &'a mut [f32],
+}
+
+impl<'a, L: Lanes> Sweep<'a, L> {
+    #[cfg_attr(optimised, inline(always))]
+    fn pass_over(&mut self, now: &[f32], before: &'a mut [f32]) {
+        for (now, before) in now.chunks_exact(L::COUNT).zip(before.chunks_exact_mut(L::COUNT)) {
+            let next = self.stencil.spring(self.here.load(now), self.here.load(before));
+            let [right, left_of_next] = self.here.straddling(next);
+            spread_between(&self.stencil, self.left, self.here, right).store(self.out);
+            (self.left, self.here, self.out) = (left_of_next, next, before);
+        }
+    }
 }
