@@ -153,7 +153,8 @@ impl LinkDef {
 
     /// Where it meets the pool at `end`.
     pub(super) fn mouth(&self, end: usize, pools: &Pools) -> [f32; 2] {
-        let [own, other] = [end, 1 - end].map(|end| pools.table[self.pools()[end]].shape.bounds);
+        let bounds = |end: usize| pools.table[self.pools()[end]].shape.bounds;
+        let (own, other) = (bounds(end), bounds(1 - end));
         let shared = own.intersection(other);
         let x = self.x.unwrap_or(to_px(shared.left + shared.width() / 2));
         [x.within(to_px(own.left), to_px(own.right)), self.y]
