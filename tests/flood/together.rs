@@ -131,3 +131,32 @@ fn a_room_whose_pool_has_grown_can_come_back() -> Result<()> {
     assert!((0.5 * full..=full).contains(&all_liquid(&world)));
     Ok(())
 }
+
+#[test]
+fn a_pool_that_liquid_made_leaves_with_its_room_whatever_the_game_did_to_it() -> Result<()> {
+    let room = RegionDef::new().cells("room", [0.0; 2], 16.0, &SHELF, PoolSettings::default())?;
+    let edits: [fn(&mut World, LinkId, PoolId) -> Result<()>; 2] = [
+        |world, link, _| world.remove_link(link),
+        |world, _, pool| {
+            let [x, y] = world.pool(pool)?.position();
+            world.move_pool(pool, [x, y - 1.0])
+        },
+    ];
+    let made_by_liquid = |world: &World| {
+        let mut links = world.links().map(|(link, def)| (link, def.to));
+        links.find(|&(_, pool)| world.pool(pool).is_ok_and(|pool| pool.name().is_none()))
+    };
+    for (number, edit) in edits.into_iter().enumerate() {
+        let mut world = World::new(WorldDef::default().free_liquid(true))?;
+        let id = world.add_region(&room)?;
+        world.pour([112.0, 8.0], LiquidId::WATER, 2000.0)?;
+        step_until(&mut world, |world| made_by_liquid(world).is_some());
+        let (link, pool) = made_by_liquid(&world).unwrap();
+        edit(&mut world, link, pool)?;
+
+        let mut opened = World::from_bytes(&world.to_bytes())?;
+        opened.remove_region(id)?;
+        assert_eq!((all_liquid(&opened), opened.counts().pools), (0.0, 0), "edit {number}");
+    }
+    Ok(())
+}

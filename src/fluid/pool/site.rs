@@ -55,7 +55,7 @@ impl Outlet {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Site {
     pub hold: Hold,
-    /// Liquid made it, and it goes when it is dry.
+    /// Liquid made it. It goes with the region that it is in, or when it is a dry room.
     pub is_born: bool,
     /// Its outlets, vents and openings have been found from the terrain. That waits until it is disturbed.
     pub is_surveyed: bool,
@@ -90,6 +90,11 @@ impl Site {
             hull: None,
             is_channel: false,
         }
+    }
+
+    /// That of the same pool under another `hold`, which is yet to be surveyed.
+    pub fn held_by(&self, hold: Hold) -> Self {
+        Self { is_born: self.is_born, ..Self::new(hold) }
     }
 
     /// That of a pool which liquid makes out of this one.

@@ -8,7 +8,7 @@ use super::refit::rows_cut_by;
 use crate::base::error::check_count;
 use crate::base::math::{EDGE, IRect, UNITS, VOLUME_UNITS};
 use crate::base::{LiquidId, Result, SolidId, limits};
-use crate::fluid::pool::{Hold, Shape, Site, Way};
+use crate::fluid::pool::{Hold, Shape, Way};
 use crate::fluid::stream::Start;
 use crate::hydraulics::Hydraulics;
 use crate::hydraulics::editor::FluidEditor;
@@ -43,7 +43,7 @@ impl Hydraulics {
         if had_no_top {
             areas[0].top = rest.min(fill.level_units() - 1).min(areas[0].bottom - 1).max(1 - EDGE);
         }
-        let site = Site { is_born: record.site.is_born, ..Site::new(Hold::Free) };
+        let site = record.site.held_by(Hold::Free);
         let walls = walls.map(|wall| editor.add_solid(SolidPlan::plain(wall))).collect();
         *editor.pools.site_mut(pool) = site;
         let shape = editor.landscape_of(pool).shape(areas, rest);
@@ -107,7 +107,7 @@ impl Hydraulics {
     /// Has the game hold a pool again, since it is changing its shape or openings itself.
     pub fn declare(&mut self, pool: u32, editor: &mut FluidEditor) {
         if editor.pools.table[pool].site.is_room() {
-            *editor.pools.site_mut(pool) = Site::default();
+            *editor.pools.site_mut(pool) = editor.pools.table[pool].site.held_by(Hold::Declared);
             self.layered.remove(pool);
             editor.set_displaced(pool, 0);
             editor.note_pool(pool);
