@@ -15,8 +15,9 @@ use crate::base::math::{IRect, Rect};
 use crate::base::simd::{FETCHED_AT_ONCE, WORDS_A_LINE, prefetch};
 use crate::entity::context::{Environment, searched, widest_box};
 use crate::entity::physics::report::Reports;
+use crate::entity::state::Entity;
 use crate::entity::store::Shapes;
-use crate::entity::store::bucket::{Bucket, Pages};
+use crate::entity::store::bucket::Bucket;
 use crate::entity::store::layout::flag;
 use crate::entity::store::outdated::Outdated;
 use crate::entity::store::place::{COLUMN_GROUP_SHIFT, Moves};
@@ -42,7 +43,7 @@ pub(super) struct Outbox {
     /// The indices of those that wait for their carriers.
     pub riders: Vec<u32>,
     /// Scratch for `soaked`.
-    before: Pages,
+    before: Vec<Entity>,
 }
 
 pub(super) fn step(bucket: &mut Bucket, shared: &Shared, outbox: &mut Outbox) {

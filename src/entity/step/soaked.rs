@@ -8,20 +8,21 @@ use super::tally::Tally;
 use crate::entity::context::Environment;
 use crate::entity::physics::contact::Contacts;
 use crate::entity::physics::soak;
-use crate::entity::store::bucket::{Bucket, Pages};
+use crate::entity::state::Entity;
+use crate::entity::store::bucket::Bucket;
 
 /// Returns the rows that it has left as they were. `before` is scratch.
 pub(super) fn step(
     bucket: &mut Bucket,
     inputs: &Inputs,
-    (contacts, before): (&mut Contacts, &mut Pages),
+    (contacts, before): (&mut Contacts, &mut Vec<Entity>),
     tally: &mut Tally,
 ) -> Rows {
-    before.clone_from(&bucket.pages);
+    before.extend((0..bucket.len()).map(|row| bucket.entity(row)));
     let mut left = lanes::step(bucket, &inputs.without_sleep(), contacts, tally);
-    for row in 0..bucket.len() {
+    for (row, entity) in before.drain(..).enumerate() {
         if !left.has(row) && !soak_quietly(bucket, row, inputs.environment) {
-            bucket.set_entity(row, &bucket.layout.entity(before.row(row), bucket.tags[row]));
+            bucket.set_entity(row, &entity);
             left.add(row);
         }
     }

@@ -119,8 +119,10 @@ pub(crate) struct Bucket {
     pub tags: Vec<Tags>,
     /// Of sleepers alone: each one's place in the grid that wakes them.
     pub(super) entries: Vec<Entries>,
+    /// The most fields that its rows have had, and so that it has memory for.
+    pub(super) widest: usize,
 }
-reusing_clone!(Bucket { layout, pages, tags, entries });
+reusing_clone!(Bucket { layout, pages, tags, entries, widest });
 
 /// A copy into these keeps any that are spare, emptied, so that a rollback allocates nothing.
 #[derive(Debug, Default)]
@@ -167,6 +169,7 @@ impl Bucket {
     pub(super) fn set_class(&mut self, class: Class) {
         self.layout = Layout::new(class);
         self.pages.fields = self.layout.fields;
+        self.widest = self.widest.max(self.layout.fields);
     }
 
     pub fn bytes(&self) -> usize {
@@ -176,6 +179,7 @@ impl Bucket {
     }
 
     pub fn shrink_to_fit(&mut self) {
+        self.widest = self.layout.fields;
         self.pages.lines.shrink_to_fit();
         self.tags.shrink_to_fit();
         self.entries.shrink_to_fit();

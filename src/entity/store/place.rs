@@ -132,7 +132,8 @@ impl Entities {
                 Layout::new(class).fields,
                 self.buckets.iter().enumerate().filter(|(_, bucket)| bucket.len() == 0),
             );
-            empty.min_by_key(|(_, bucket)| bucket.layout.fields.abs_diff(fields)).map(|(at, _)| at)
+            let misfit = |bucket: &Bucket| (bucket.widest < fields, bucket.widest.abs_diff(fields));
+            empty.min_by_key(|(_, bucket)| misfit(bucket)).map(|(at, _)| at)
         });
         let open = found.unwrap_or(self.buckets.len());
         if open == self.buckets.len() {
