@@ -140,10 +140,10 @@ impl Entities {
             self.buckets.push(Bucket::default());
         }
         self.buckets[open].set_class(class);
-        match known {
-            Ok(at) => self.open_buckets[at].1 = open,
-            Err(at) => self.open_buckets.insert(at, (class, open)),
-        }
+        // Or every class that the world has ever had would stay in the list.
+        self.open_buckets.retain(|&(other, bucket)| other != class && bucket != open);
+        let at = self.open_buckets.partition_point(|open| open.0 < class);
+        self.open_buckets.insert(at, (class, open));
         open
     }
 
