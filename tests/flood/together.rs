@@ -135,7 +135,8 @@ fn a_room_whose_pool_has_grown_can_come_back() -> Result<()> {
 #[test]
 fn a_pool_that_liquid_made_leaves_with_its_room_whatever_the_game_did_to_it() -> Result<()> {
     let room = RegionDef::new().cells("room", [0.0; 2], 16.0, &SHELF, PoolSettings::default())?;
-    let edits: [fn(&mut World, LinkId, PoolId) -> Result<()>; 2] = [
+    type Meddling = fn(&mut World, LinkId, PoolId) -> Result<()>;
+    let edits: [Meddling; 2] = [
         |world, link, _| world.remove_link(link),
         |world, _, pool| {
             let [x, y] = world.pool(pool)?.position();

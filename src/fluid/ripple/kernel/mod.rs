@@ -6,7 +6,7 @@
 //! Lanes run along a pool. Across pools a bare kernel is 1.2 to 1.6 times as fast, which is a twentieth of a tick.
 //! But the pools of a vector would need one length and would sleep together, and the columns under an entity would
 //! lie on up to six cache lines instead of one or two.
-//! On AVX2 the sweep is limited by its additions: loading a vector further ahead or going through a buffer is no faster.
+//! Loading a vector further ahead, or going through a buffer, gains less than sweeping a cache line at a time.
 
 mod buffered;
 mod registers;
